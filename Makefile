@@ -1,0 +1,136 @@
+# make              builds ./pprof.so; honours CC, CFLAGS, CPPFLAGS and LDFLAGS
+# make deps TARGET  installs the packages that are missing, then makes TARGET
+# make demo         prints the hot functions of a bundled profile, or of PROFILE=path
+# make test         runs the cmocka suites; SANITIZE=address,undefined or =thread adds sanitizers
+# make lint         clang-format and clang-tidy; `make format` applies the former
+#
+# docs/development.md lists the other targets, which live in the *.mk files included at the end.
+
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+# What is installed decides the flags, so the other goals get a fresh make.
+OTHER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
+.PHONY: $(MAKECMDGOALS)
+deps:
+	@CC='$(CC)' sh .scripts/install-deps
+	$(if $(OTHER_GOALS),@$(MAKE) --no-print-directory $(OTHER_GOALS))
+$(OTHER_GOALS): deps
+	@:
+else
+
+CFLAGS ?= -O2 -g
+comma := ,
+hash := \#
+BUILD ?= build/$(if $(SANITIZE),$(subst $(comma),-,$(SANITIZE)),default)
+
+ifeq ($(shell uname -s),Darwin)
+SUFFIX := dylib
+SHARED := -dynamiclib
+# Apple's own sqlite3 cannot load extensions; Homebrew's can.
+BREW := $(shell brew --prefix 2>/dev/null)
+PLATFORM_CPPFLAGS := $(if $(BREW),-I$(BREW)/opt/sqlite/include -I$(BREW)/include)
+PLATFORM_LDFLAGS := $(if $(BREW),-L$(BREW)/opt/sqlite/lib -L$(BREW)/lib)
+SQLITE3 ?= $(if $(BREW),$(BREW)/opt/sqlite/bin/)sqlite3
+else
+SUFFIX := so
+# A sanitizer's runtime may belong to the host, which leaves its symbols undefined here.
+SHARED := -shared $(if $(SANITIZE),,-Wl$(comma)-z$(comma)defs)
+SQLITE3 ?= sqlite3
+endif
+
+# $(call found,header,library) is the library's name if a program can use it.
+found = $(shell printf '$(hash)include <$1>\nint main(void){return 0;}' | $(CC) -x c - -o /dev/null \
+	$(PLATFORM_CPPFLAGS) $(CPPFLAGS) $(PLATFORM_LDFLAGS) $(LDFLAGS) -l$2 2>/dev/null && echo $2)
+
+# The optional libraries to use. `make WITH=` builds on zlib alone.
+ifeq ($(origin WITH),undefined)
+WITH := $(call found,libdeflate.h,deflate) $(call found,zstd.h,zstd) $(call found,lz4frame.h,lz4)
+endif
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
+	-Wmissing-prototypes -Wformat=2 -Wvla
+SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+ALL_CPPFLAGS := -Icodec -Iext -Itests -I$(BUILD) -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
+	$(addprefix -DPP_WITH_,$(shell echo $(WITH) | tr a-z A-Z)) $(PLATFORM_CPPFLAGS) $(CPPFLAGS)
+ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread $(WARNINGS) $(SANITIZER) $(CFLAGS)
+ALL_LDFLAGS = $(PLATFORM_LDFLAGS) $(LDFLAGS)
+LIBS = $(addprefix -l,$(WITH)) -lz -lm $(LDLIBS)
+
+CODEC_SOURCES := $(sort $(wildcard codec/*/*.c codec/*/*/*.c))
+EXT_SOURCES := $(sort $(wildcard ext/*.c ext/tables/*.c ext/functions/*.c))
+CODEC_OBJECTS := $(CODEC_SOURCES:%.c=$(BUILD)/%.o)
+EXT_OBJECTS := $(EXT_SOURCES:%.c=$(BUILD)/%.o)
+EXTENSION := $(BUILD)/pprof.$(SUFFIX)
+
+# A script or style sheet in codec/ becomes the initializer of a char array: #include "write/x.js.inc".
+EMBEDDED := $(patsubst codec/%,$(BUILD)/%.inc,$(wildcard codec/*/*/*.js codec/*/*/*.css))
+
+.PHONY: all demo test lint format clean FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: pprof.$(SUFFIX)
+
+# By rename, so that a process that has the old file loaded keeps running.
+pprof.$(SUFFIX): $(EXTENSION) FORCE
+	@cmp -s $< $@ || { cp $< $@.new && mv $@.new $@; }
+
+$(EXTENSION): $(CODEC_OBJECTS) $(EXT_OBJECTS)
+	@echo "link $@"
+	@$(CC) $(ALL_CFLAGS) $(SHARED) $(ALL_LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/%.o: %.c $(BUILD)/flags | $(EMBEDDED)
+	@mkdir -p $(@D)
+	@echo "compile $<"
+	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/%.inc: codec/%
+	@mkdir -p $(@D)
+	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
+
+# Changes when the flags do, so that other flags rebuild everything.
+$(BUILD)/flags: export FLAGS = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(LIBS)
+$(BUILD)/flags: FORCE
+	@mkdir -p $(@D)
+	@echo "$$FLAGS" | cmp -s - $@ || echo "$$FLAGS" > $@
+
+# The path goes through the environment, so that no character in it is special.
+PROFILE ?=
+demo: export DEMO_PROFILE = $(or $(value PROFILE),testdata/go-cpu.pb.gz)
+demo: all
+	@$(SQLITE3) -bail -column -header :memory: '.load ./pprof' '.parameter init' \
+		"INSERT INTO temp.sqlite_parameters VALUES (':profile', \
+		'$$(printf %s "$$DEMO_PROFILE" | sed "s/'/''/g")')" '.read sql/hot_functions.sql'
+
+SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+SUITES := $(patsubst %.c,%,$(sort $(wildcard tests/codec/test_*.c tests/ext/test_*.c)))
+
+$(SUITES:%=$(BUILD)/%): %: %.o $(SUPPORT_OBJECTS) $(CODEC_OBJECTS)
+	@$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ -lcmocka -lsqlite3 $(LIBS)
+
+# `make tests/ext/test_top` runs one suite.
+.PHONY: $(SUITES)
+$(SUITES): %: $(BUILD)/% $(EXTENSION)
+	@PPROF_EXTENSION='$(abspath $(EXTENSION))' SQLITE3='$(SQLITE3)' $<
+
+test: $(SUITES)
+
+C_FILES = $(shell find codec ext tests -name '*.[ch]' -not -path '*/node_modules/*' | sort)
+TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+
+lint: $(TIDY)
+	clang-format --dry-run --Werror $(C_FILES)
+
+tidy/%: % $(EMBEDDED)
+	@echo "clang-tidy $<"
+	@clang-tidy --quiet $< -- -std=c11 $(ALL_CPPFLAGS) $(WARNINGS) -fno-caret-diagnostics
+
+format:
+	clang-format -i $(C_FILES)
+
+clean:
+	rm -rf build dist pprof.so pprof.dylib libpprof.a
+
+include $(wildcard ext/*.mk tests/*/*.mk)
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+
+endif
