@@ -1,0 +1,28 @@
+// Exact arithmetic on sample values.
+#ifndef PP_BASE_NUMBER_H
+#define PP_BASE_NUMBER_H
+
+#include "base/context.h"
+
+// Sums are taken in 128 bits, where 2^32 values cannot overflow, and narrowed once. So whether a
+// sum fits does not depend on the order of its terms.
+__extension__ typedef __int128 pp_sum;
+__extension__ typedef unsigned __int128 pp_uint128;
+
+// `sum` as a value, or 0 and an error.
+static inline int64_t pp_narrow(pp_context *ctx, pp_sum sum) {
+    if (sum >= INT64_MIN && sum <= INT64_MAX)
+        return (int64_t)sum;
+    pp_fail(ctx, PP_OVERFLOW, "integer overflow: a sum of sample values does not fit 64 bits");
+    return 0;
+}
+
+// abs(), defined for INT64_MIN too.
+static inline uint64_t pp_magnitude(int64_t value) {
+    return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+// Negative, 0 or positive as `a` is below, equal to or above `b`.
+#define PP_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+#endif

@@ -1,0 +1,102 @@
+#include "base/parallel.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/pool.h"
+
+struct job {
+    pp_task *run;
+    void *shared;
+    size_t tasks;
+    atomic_size_t next;
+    atomic_bool failed;      // start no more tasks
+    atomic_bool interrupted; // give up the running ones too
+};
+
+struct worker {
+    struct job *job;
+    pp_context ctx;
+    size_t number, last_task;
+    pthread_t thread;
+};
+
+static bool job_interrupted(void *host) {
+    struct job *job = host;
+    return atomic_load(&job->interrupted);
+}
+
+// Tasks are taken in order, so all that precede a failed one have started, and will finish.
+static void *work(void *argument) {
+    struct worker *self = argument;
+    struct job *job = self->job;
+    while (!atomic_load(&job->failed)) {
+        self->last_task = atomic_fetch_add(&job->next, 1);
+        if (self->last_task >= job->tasks)
+            break;
+        if (pp_poll(&self->ctx))
+            job->run(&self->ctx, job->shared, self->last_task, self->number);
+        if (self->ctx.status == PP_INTERRUPTED)
+            atomic_store(&job->interrupted, true);
+        if (!pp_ok(&self->ctx))
+            atomic_store(&job->failed, true);
+    }
+    return NULL;
+}
+
+// Starts all but the first worker, as far as the system allows, and returns how many there then
+// are. The threads block every signal, so that the host's handlers never run on them.
+static size_t start_threads(struct worker *workers, size_t count) {
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    size_t started = 1;
+    for (; started < count; started++) {
+        struct worker *next = &workers[started];
+        next->ctx.cancelled = job_interrupted;
+        next->ctx.host = next->job;
+        if (pthread_create(&next->thread, NULL, work, next) != 0)
+            break;
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return started;
+}
+
+size_t pp_workers(const pp_context *ctx, size_t tasks) {
+    return pp_max(1, pp_min(pp_min(ctx->threads, PP_MAX_THREADS), tasks));
+}
+
+bool pp_parallel(pp_context *ctx, size_t tasks, pp_task *run, void *shared) {
+    size_t count = pp_workers(ctx, tasks);
+    if (count == 1 || !pp_ok(ctx)) {
+        for (size_t task = 0; task < tasks && (task ? pp_poll(ctx) : pp_ok(ctx)); task++)
+            run(ctx, shared, task, 0);
+        return pp_ok(ctx);
+    }
+    // Not from a pool: max_bytes must allow the same work on any number of threads.
+    struct worker *workers = malloc(count * sizeof *workers);
+    if (!workers)
+        return pp_fail(ctx, PP_OUT_OF_MEMORY, "out of memory");
+    struct job job = {.run = run, .shared = shared, .tasks = tasks};
+    for (size_t i = 0; i < count; i++) {
+        workers[i] = (struct worker){.job = &job, .ctx = *ctx, .number = i};
+        workers[i].ctx.threads = 1;
+    }
+    count = start_threads(workers, count);
+    work(&workers[0]);
+    const struct worker *first_failed = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const struct worker *done = &workers[i];
+        if (i > 0)
+            pthread_join(done->thread, NULL);
+        if (!pp_ok(&done->ctx) && (!first_failed || done->last_task < first_failed->last_task))
+            first_failed = done;
+    }
+    if (first_failed)
+        pp_fail(ctx, first_failed->ctx.status, "%s", first_failed->ctx.message);
+    free(workers);
+    return pp_ok(ctx);
+}

@@ -1,0 +1,20 @@
+// Independent tasks on a few threads, with the outcome that running them in order would have.
+#ifndef PP_BASE_PARALLEL_H
+#define PP_BASE_PARALLEL_H
+
+#include "base/context.h"
+
+enum { PP_MAX_THREADS = 64 };
+
+// One task. It reports errors to `ctx`, which is its thread's own and ends with pp_parallel().
+// No two tasks run at once with the same `worker`, which is below pp_workers().
+typedef void pp_task(pp_context *ctx, void *shared, size_t task, size_t worker);
+
+// The most threads, the caller's included, that `tasks` tasks will run on. At least 1.
+size_t pp_workers(const pp_context *ctx, size_t tasks);
+
+// Runs tasks 0 to tasks - 1, and joins every thread that it starts. If some fail, the error is that
+// of the lowest, and higher ones may not have run.
+bool pp_parallel(pp_context *ctx, size_t tasks, pp_task *run, void *shared);
+
+#endif

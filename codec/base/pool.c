@@ -1,0 +1,125 @@
+#include "base/pool.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Stands before each allocation.
+typedef struct pp_block {
+    alignas(max_align_t) struct pp_block *previous;
+    struct pp_block *next;
+    size_t bytes;
+} block;
+
+static block *block_of(void *items) {
+    return (block *)items - 1;
+}
+
+static void *attach(pp_pool *pool, block *added, size_t bytes) {
+    *added = (block){.next = pool->blocks, .bytes = bytes};
+    if (pool->blocks)
+        pool->blocks->previous = added;
+    pool->blocks = added;
+    pool->bytes += bytes;
+    return added + 1;
+}
+
+static void detach(pp_pool *pool, const block *removed) {
+    *(removed->previous ? &removed->previous->next : &pool->blocks) = removed->next;
+    if (removed->next)
+        removed->next->previous = removed->previous;
+    pool->bytes -= removed->bytes;
+}
+
+// How many items of `size` bytes the budget allows in place of the block `items`.
+static size_t affordable(const pp_pool *pool, void *items, size_t size) {
+    size_t others = pool->bytes - (items ? block_of(items)->bytes : 0);
+    size_t limit = pool->ctx->max_bytes;
+    return (limit - pp_min(others, limit)) / pp_max(size, 1);
+}
+
+static bool may_allocate(pp_pool *pool, void *items, size_t count, size_t size) {
+    if (count > affordable(pool, items, size))
+        return pp_too_large(pool->ctx, pool->contents);
+    return pp_ok(pool->ctx);
+}
+
+static void *out_of_memory(pp_pool *pool) {
+    pp_fail(pool->ctx, PP_OUT_OF_MEMORY, "out of memory");
+    return NULL;
+}
+
+bool pp_too_large(pp_context *ctx, const char *contents) {
+    return pp_fail(ctx, PP_TOO_LARGE,
+                   "too large: %s would take more than %zu bytes; "
+                   "raise the limit with pprof_config('max_bytes', N)",
+                   contents, ctx->max_bytes);
+}
+
+void pp_pool_free(pp_pool *pool) {
+    while (pool->blocks) {
+        block *next = pool->blocks->next;
+        free(pool->blocks);
+        pool->blocks = next;
+    }
+    pool->bytes = 0;
+}
+
+void *pp_alloc(pp_pool *pool, size_t count, size_t size) {
+    return pp_resize(pool, NULL, count, size);
+}
+
+void *pp_alloc_zeroed(pp_pool *pool, size_t count, size_t size) {
+    if (!may_allocate(pool, NULL, count, size))
+        return NULL;
+    block *added = calloc(1, sizeof *added + count * size);
+    return added ? attach(pool, added, count * size) : out_of_memory(pool);
+}
+
+uint32_t *pp_alloc_none(pp_pool *pool, size_t count) {
+    uint32_t *indexes = pp_alloc(pool, count, sizeof *indexes);
+    return indexes ? memset(indexes, 0xff, count * sizeof *indexes) : NULL;
+}
+
+void *pp_resize(pp_pool *pool, void *items, size_t count, size_t size) {
+    if (!may_allocate(pool, items, count, size))
+        return NULL;
+    block *old = items ? block_of(items) : NULL;
+    if (old)
+        detach(pool, old);
+    block *resized = realloc(old, sizeof *resized + count * size);
+    if (resized)
+        return attach(pool, resized, count * size);
+    if (old)
+        attach(pool, old, old->bytes);
+    return out_of_memory(pool);
+}
+
+void pp_release(pp_pool *pool, void *items) {
+    if (!items)
+        return;
+    detach(pool, block_of(items));
+    free(block_of(items));
+}
+
+void *pp_grow(pp_pool *pool, void *items, size_t *cap, size_t len, size_t extra, size_t size) {
+    size_t needed = len + extra;
+    size_t allowed = affordable(pool, items, size);
+    if (extra > allowed || needed > allowed) {
+        pp_too_large(pool->ctx, pool->contents);
+        return items;
+    }
+    if (needed >= PP_NONE) {
+        pp_fail(pool->ctx, PP_TOO_LARGE, "too large: %s would pass the limit of 2^32 items",
+                pool->contents);
+        return items;
+    }
+    // Double, but leave most of what remains of the budget to the pool's other arrays.
+    size_t spare = pp_min(pp_max(2 * len, needed) - needed, (allowed - needed) / 4);
+    size_t wanted = pp_min(needed + spare, PP_NONE - 1);
+    void *grown = pp_resize(pool, items, wanted, size);
+    if (!grown)
+        return items;
+    *cap = wanted;
+    return grown;
+}

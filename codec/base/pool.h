@@ -1,0 +1,75 @@
+// Memory. Everything is allocated from a pool, which is charged against max_bytes before memory is
+// taken, and is freed as a whole. So each thing that we build has its own budget, and an error path
+// has one thing to release.
+#ifndef PP_BASE_POOL_H
+#define PP_BASE_POOL_H
+
+#include "base/context.h"
+
+typedef struct {
+    pp_context *ctx;
+    const char *contents; // for the error: "the report" is larger than max_bytes
+    size_t bytes;
+    struct pp_block *blocks;
+} pp_pool;
+
+static inline pp_pool pp_pool_for(pp_context *ctx, const char *contents) {
+    return (pp_pool){.ctx = ctx, .contents = contents};
+}
+
+// Frees every block. The pool may be used again.
+void pp_pool_free(pp_pool *pool);
+
+// Records that `contents` would not fit max_bytes. Returns false.
+bool pp_too_large(pp_context *ctx, const char *contents);
+
+// An array of `count` items, zeroed or not. NULL only on failure, even for no items.
+void *pp_alloc(pp_pool *pool, size_t count, size_t size);
+void *pp_alloc_zeroed(pp_pool *pool, size_t count, size_t size);
+
+// An array of `count` indexes, each PP_NONE.
+uint32_t *pp_alloc_none(pp_pool *pool, size_t count);
+
+// Like realloc(): `items` may be NULL, and stays valid on failure.
+void *pp_resize(pp_pool *pool, void *items, size_t count, size_t size);
+
+// Frees one block ahead of its pool. `items` may be NULL.
+void pp_release(pp_pool *pool, void *items);
+
+// A growable array, empty when zeroed. It holds fewer than PP_NONE items, so any position fits an
+// index. These macros evaluate `vec` more than once.
+#define PP_VEC(type)                                                                               \
+    struct {                                                                                       \
+        type *at;                                                                                  \
+        size_t len, cap;                                                                           \
+    }
+
+typedef PP_VEC(uint32_t) pp_indexes;
+
+// Makes room for `extra` more items. On success `at` is not NULL.
+#define pp_reserve(pool, vec, extra)                                                               \
+    pp_result(                                                                                     \
+        ((vec)->at && (extra) <= (vec)->cap - (vec)->len) ||                                       \
+        ((vec)->at = pp_grow(pool, (vec)->at, &(vec)->cap, (vec)->len, extra, sizeof *(vec)->at),  \
+         (vec)->at && pp_ok((pool)->ctx)))
+
+#define pp_push(pool, vec, ...)                                                                    \
+    pp_result(pp_reserve(pool, vec, 1) && ((vec)->at[(vec)->len] = (__VA_ARGS__), ++(vec)->len))
+
+// For the macros above. Returns the array, which is unchanged on failure.
+void *pp_grow(pp_pool *pool, void *items, size_t *cap, size_t len, size_t extra, size_t size);
+
+// Lets a caller ignore a macro's result, as it may a function's.
+static inline bool pp_result(bool ok) {
+    return ok;
+}
+
+static inline size_t pp_min(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t pp_max(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+#endif

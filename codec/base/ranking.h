@@ -1,0 +1,32 @@
+// Sorting on demand. The first k of n items cost O(n + k log k), so `LIMIT 20` does not pay for the
+// order of a whole report. qsort() would not do anyway: it passes no argument to the comparison.
+#ifndef PP_BASE_RANKING_H
+#define PP_BASE_RANKING_H
+
+#include "base/pool.h"
+
+// Negative if item `a` comes before item `b`. Ties keep the order of the items' numbers.
+typedef int pp_comparison(const void *items, uint32_t a, uint32_t b);
+
+typedef struct {
+    pp_comparison *compare;
+    const void *items;
+    uint32_t *order;
+    uint32_t count;
+    uint32_t settled;    // order[0 .. settled) is final
+    uint32_t pivots[64]; // later positions that are final too, the nearest last
+    uint32_t pivot_count;
+    uint64_t random;
+} pp_ranking;
+
+// Prepares to rank the items numbered 0 to count - 1. `items` must outlive the ranking.
+bool pp_ranking_init(pp_pool *pool, pp_ranking *ranking, size_t count, pp_comparison *compare,
+                     const void *items);
+
+// The number of the item at `rank`, which is below the count.
+uint32_t pp_ranked(pp_ranking *ranking, size_t rank);
+
+// The numbers of all the items, in order.
+uint32_t *pp_sorted(pp_pool *pool, size_t count, pp_comparison *compare, const void *items);
+
+#endif

@@ -1,0 +1,80 @@
+// Byte strings, and how bytes become valid UTF-8. Nothing here depends on the locale.
+#ifndef PP_BASE_TEXT_H
+#define PP_BASE_TEXT_H
+
+#include <string.h>
+
+#include "base/pool.h"
+
+// Borrowed bytes, not terminated. `at` is never NULL, even when there are none.
+typedef struct {
+    const char *at;
+    size_t len;
+} pp_str;
+
+#define PP_STR(literal) ((pp_str){"" literal, sizeof(literal) - 1})
+
+static inline pp_str pp_cstr(const char *terminated) {
+    return (pp_str){terminated, strlen(terminated)};
+}
+
+static inline pp_str pp_slice(pp_str s, size_t from, size_t to) {
+    return (pp_str){s.at + from, to - from};
+}
+
+static inline pp_str pp_skip(pp_str s, size_t count) {
+    return pp_slice(s, count, s.len);
+}
+
+static inline bool pp_equal(pp_str a, pp_str b) {
+    return a.len == b.len && memcmp(a.at, b.at, a.len) == 0;
+}
+
+static inline bool pp_starts_with(pp_str s, pp_str prefix) {
+    return s.len >= prefix.len && memcmp(s.at, prefix.at, prefix.len) == 0;
+}
+
+static inline bool pp_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+// Orders by bytes, like SQLite's BINARY collation.
+int pp_compare(pp_str a, pp_str b);
+
+// Where `needle`, which is not empty, first occurs in `s`; s.len if it does not.
+size_t pp_find(pp_str s, pp_str needle);
+
+// Returns what precedes the first `separator` in `*rest`, or all of it, and moves past both.
+pp_str pp_split(pp_str *rest, char separator);
+
+// What follows the last '/'.
+pp_str pp_base_name(pp_str path);
+
+// A copy in `pool`, with a NUL after it. Empty on failure.
+pp_str pp_copy(pp_pool *pool, pp_str s);
+
+// Reads the character that `s`, which is not empty, starts with. Returns its length in bytes, or 0
+// if those bytes are not valid UTF-8.
+size_t pp_utf8_decode(pp_str s, uint32_t *character);
+
+// Writes a character of at most U+10FFFF and returns its length.
+size_t pp_utf8_encode(uint32_t character, char bytes[4]);
+
+// "Text" is valid UTF-8 without NUL. To *repair* bytes is to spell each of the others as \xNN.
+
+// The length of the longest start of `s` that is text.
+size_t pp_text_prefix(pp_str s);
+
+// `s` itself if it is text, else a repaired copy in `pool`. Empty on failure.
+pp_str pp_repair(pp_pool *pool, pp_str s);
+
+// Repairs as much as fits `size` bytes, with a NUL after it. Returns the length written.
+size_t pp_repair_into(char *out, size_t size, pp_str s);
+
+// The start of `s`, fit for a message: pp_fail(..., "'%s'", pp_excerpt(s).text).
+typedef struct {
+    char text[128];
+} pp_excerpt_text;
+pp_excerpt_text pp_excerpt(pp_str s);
+
+#endif
