@@ -1,0 +1,273 @@
+#include "model/builder.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "model/prune.h"
+
+bool pp_builder_init(pp_builder *builder, pp_context *ctx) {
+    pp_pool pool = pp_pool_for(ctx, "the decoded profile");
+    pp_profile *profile = pp_alloc_zeroed(&pool, 1, sizeof *profile);
+    if (!profile)
+        return false;
+    profile->pool = pool;
+    profile->format = "pprof";
+    *builder = (pp_builder){.ctx = ctx,
+                            .profile = profile,
+                            .scratch = pp_pool_for(ctx, "building the profile"),
+                            .wrapped = pp_keys_in(&builder->scratch, 1)};
+    // String 0, and the arrays that pp_string_at() and pp_sample_at() take addresses in.
+    pp_push(&profile->pool, &profile->string_starts, 0);
+    pp_push(&profile->pool, &profile->string_starts, 0);
+    pp_push(&profile->pool, &profile->stack_starts, 0);
+    pp_reserve(&profile->pool, &profile->string_bytes, 1);
+    pp_reserve(&profile->pool, &profile->stacks, 1);
+    pp_reserve(&profile->pool, &profile->values, 1);
+    pp_reserve(&profile->pool, &profile->lines, 1);
+    if (pp_ok(ctx))
+        return true;
+    pp_profile_free(profile);
+    return false;
+}
+
+// A pattern that does not compile is ignored when frames are made. Say so while there is a builder.
+static void check_pattern(pp_builder *builder, const char *field, pp_string pattern) {
+    pp_context *ctx = builder->ctx;
+    if (!pp_ok(ctx))
+        return;
+    char why[sizeof ctx->message];
+    pp_compile_frames_pattern(&builder->scratch, pp_string_at(builder->profile, pattern), why);
+    if (why[0])
+        pp_warn(builder, "%s is ignored: %s", field, why);
+}
+
+pp_profile *pp_builder_finish(pp_builder *builder) {
+    for (size_t i = 0; i < builder->wraps.len; i++)
+        pp_narrow(builder->ctx, builder->wraps.at[i] * ((pp_sum)1 << 64));
+    check_pattern(builder, "drop_frames", builder->profile->header.drop_frames);
+    check_pattern(builder, "keep_frames", builder->profile->header.keep_frames);
+    pp_pool_free(&builder->scratch);
+    builder->profile->pool.ctx = NULL; // the profile may outlive the context
+    if (pp_ok(builder->ctx))
+        return builder->profile;
+    pp_profile_free(builder->profile);
+    return NULL;
+}
+
+// Enters the row that was just appended, as the last of `count`, into its table's index.
+static uint32_t indexed(pp_builder *builder, pp_index *index, uint64_t hash, size_t count) {
+    if (!pp_ok(builder->ctx) || !pp_index_add(&builder->scratch, index, hash, count - 1))
+        return 0;
+    return (uint32_t)count - 1;
+}
+
+pp_string pp_add_string(pp_builder *builder, pp_str bytes) {
+    pp_profile *profile = builder->profile;
+    if (bytes.len == 0 || !pp_ok(builder->ctx))
+        return 0;
+    uint64_t hash = pp_hash_bytes(builder->ctx->seed, bytes.at, bytes.len);
+    pp_probe probe = pp_index_probe(&builder->strings, hash);
+    for (uint32_t i; pp_probe_next(&probe, &i);)
+        if (pp_equal(pp_string_at(profile, i), bytes))
+            return i;
+    if (!pp_reserve(&profile->pool, &profile->string_bytes, bytes.len))
+        return 0;
+    memcpy(profile->string_bytes.at + profile->string_bytes.len, bytes.at, bytes.len);
+    profile->string_bytes.len += bytes.len;
+    pp_push(&profile->pool, &profile->string_starts, (uint32_t)profile->string_bytes.len);
+    return indexed(builder, &builder->strings, hash, pp_string_count(profile));
+}
+
+pp_value_type pp_value_type_of(pp_builder *builder, const char *type, const char *unit) {
+    pp_string name = pp_add_string(builder, pp_cstr(type));
+    return (pp_value_type){name, pp_add_string(builder, pp_cstr(unit))};
+}
+
+void pp_add_type(pp_builder *builder, pp_value_type type) {
+    pp_push(&builder->profile->pool, &builder->profile->types, type);
+}
+
+static bool same_mapping(const pp_mapping *a, const pp_mapping *b) {
+    return a->memory_start == b->memory_start && a->memory_limit == b->memory_limit &&
+           a->file_offset == b->file_offset && a->filename == b->filename &&
+           a->build_id == b->build_id;
+}
+
+uint32_t pp_add_mapping(pp_builder *builder, pp_mapping mapping) {
+    pp_profile *profile = builder->profile;
+    uint64_t key[] = {mapping.memory_start, mapping.memory_limit, mapping.file_offset,
+                      mapping.filename, mapping.build_id};
+    uint64_t hash = pp_hash_bytes(builder->ctx->seed, key, sizeof key);
+    pp_probe probe = pp_index_probe(&builder->mappings, hash);
+    for (uint32_t i; pp_probe_next(&probe, &i);)
+        if (same_mapping(&profile->mappings.at[i], &mapping))
+            return i;
+    mapping.id = profile->mappings.len + 1;
+    pp_push(&profile->pool, &profile->mappings, mapping);
+    return indexed(builder, &builder->mappings, hash, profile->mappings.len);
+}
+
+static bool same_function(const pp_function *a, const pp_function *b) {
+    return a->name == b->name && a->system_name == b->system_name && a->filename == b->filename &&
+           a->start_line == b->start_line;
+}
+
+uint32_t pp_add_function(pp_builder *builder, pp_function function) {
+    pp_profile *profile = builder->profile;
+    uint64_t hash = pp_hash_word(builder->ctx->seed, (uint64_t)function.start_line);
+    hash = pp_hash_word(hash, (uint64_t)function.name << 32 | function.system_name);
+    hash = pp_hash_word(hash, function.filename);
+    pp_probe probe = pp_index_probe(&builder->functions, hash);
+    for (uint32_t i; pp_probe_next(&probe, &i);)
+        if (same_function(&profile->functions.at[i], &function))
+            return i;
+    function.id = profile->functions.len + 1;
+    pp_push(&profile->pool, &profile->functions, function);
+    return indexed(builder, &builder->functions, hash, profile->functions.len);
+}
+
+static uint64_t hash_location(uint64_t hash, const pp_location *location, const pp_line *lines) {
+    hash = pp_hash_word(pp_hash_word(hash, location->address), location->mapping);
+    for (size_t i = 0; i < location->line_count; i++) {
+        hash = pp_hash_word(pp_hash_word(hash, lines[i].function), (uint64_t)lines[i].line);
+        hash = pp_hash_word(hash, (uint64_t)lines[i].column);
+    }
+    return hash;
+}
+
+static bool same_location(const pp_profile *profile, const pp_location *stored,
+                          const pp_location *location, const pp_line *lines) {
+    if (stored->address != location->address || stored->mapping != location->mapping ||
+        stored->line_count != location->line_count || stored->is_folded != location->is_folded)
+        return false;
+    for (size_t i = 0; i < location->line_count; i++) {
+        const pp_line *line = &profile->lines.at[stored->first_line + i];
+        if (line->function != lines[i].function || line->line != lines[i].line ||
+            line->column != lines[i].column)
+            return false;
+    }
+    return true;
+}
+
+uint32_t pp_add_location(pp_builder *builder, pp_location location, const pp_line *lines) {
+    pp_profile *profile = builder->profile;
+    if (!pp_ok(builder->ctx))
+        return 0;
+    uint64_t hash = hash_location(builder->ctx->seed, &location, lines);
+    pp_probe probe = pp_index_probe(&builder->locations, hash);
+    for (uint32_t i; pp_probe_next(&probe, &i);)
+        if (same_location(profile, &profile->locations.at[i], &location, lines))
+            return i;
+    location.id = profile->locations.len + 1;
+    location.first_line = (uint32_t)profile->lines.len;
+    for (size_t i = 0; i < location.line_count; i++)
+        pp_push(&profile->pool, &profile->lines, lines[i]);
+    pp_push(&profile->pool, &profile->locations, location);
+    return indexed(builder, &builder->locations, hash, profile->locations.len);
+}
+
+uint32_t pp_add_frame(pp_builder *builder, pp_str name, pp_str filename, int64_t start_line,
+                      int64_t line) {
+    pp_function function = {.name = pp_add_string(builder, name), .start_line = start_line};
+    function.system_name = function.name;
+    function.filename = pp_add_string(builder, filename);
+    return pp_add_location(
+        builder, (pp_location){.mapping = PP_NONE, .line_count = 1},
+        &(pp_line){.function = pp_add_function(builder, function), .line = line});
+}
+
+static void add_labels(pp_profile *profile, const pp_sample *sample) {
+    pp_indexes *starts = &profile->label_starts;
+    // The starts only exist from the first label on, so earlier samples may be owed theirs.
+    while (starts->len <= profile->sample_count)
+        if (!pp_push(&profile->pool, starts, 0))
+            return;
+    for (size_t i = 0; i < sample->label_count; i++)
+        pp_push(&profile->pool, &profile->labels, sample->labels[i]);
+    pp_push(&profile->pool, starts, (uint32_t)profile->labels.len);
+}
+
+void pp_add_sample(pp_builder *builder, const pp_sample *sample) {
+    pp_profile *profile = builder->profile;
+    if (!pp_proceed(builder->ctx, sample->depth) ||
+        !pp_reserve(&profile->pool, &profile->stacks, sample->depth) ||
+        !pp_reserve(&profile->pool, &profile->values, profile->types.len))
+        return;
+    for (size_t i = 0; i < sample->depth; i++)
+        profile->stacks.at[profile->stacks.len + i] = sample->stack[i];
+    profile->stacks.len += sample->depth;
+    for (size_t i = 0; i < profile->types.len; i++)
+        profile->values.at[profile->values.len++] = sample->values[i];
+    pp_push(&profile->pool, &profile->stack_starts, (uint32_t)profile->stacks.len);
+    if (sample->label_count > 0 || profile->labels.len > 0)
+        add_labels(profile, sample);
+    profile->sample_count++;
+}
+
+static uint64_t hash_sample(uint64_t hash, const pp_sample *sample) {
+    hash = pp_hash_bytes(hash, sample->stack, sample->depth * sizeof *sample->stack);
+    for (size_t i = 0; i < sample->label_count; i++) {
+        const pp_label *label = &sample->labels[i];
+        hash = pp_hash_word(hash, (uint64_t)label->key << 32 | label->str);
+        hash = pp_hash_word(pp_hash_word(hash, (uint64_t)label->num), label->num_unit);
+    }
+    return hash;
+}
+
+static bool same_sample(const pp_sample *a, const pp_sample *b) {
+    if (a->depth != b->depth || a->label_count != b->label_count ||
+        (a->depth > 0 && memcmp(a->stack, b->stack, a->depth * sizeof *a->stack) != 0))
+        return false;
+    for (size_t i = 0; i < a->label_count; i++) {
+        const pp_label *x = &a->labels[i];
+        const pp_label *y = &b->labels[i];
+        if (x->key != y->key || x->str != y->str || x->num != y->num || x->num_unit != y->num_unit)
+            return false;
+    }
+    return true;
+}
+
+// A sum may leave 64 bits and come back. That is too rare to widen every value for.
+static void add_value(pp_builder *builder, size_t position, int64_t value) {
+    int64_t *sum = &builder->profile->values.at[position];
+    if (!__builtin_add_overflow(*sum, value, sum))
+        return;
+    uint32_t number = pp_keys_add(&builder->wrapped, (uint64_t[]){position});
+    if (number == builder->wraps.len)
+        pp_push(&builder->scratch, &builder->wraps, 0);
+    if (pp_ok(builder->ctx))
+        builder->wraps.at[number] += value < 0 ? -1 : 1;
+}
+
+void pp_sum_sample(pp_builder *builder, const pp_sample *sample) {
+    pp_profile *profile = builder->profile;
+    if (!pp_proceed(builder->ctx, sample->depth))
+        return;
+    uint64_t hash = hash_sample(builder->ctx->seed, sample);
+    pp_probe probe = pp_index_probe(&builder->samples, hash);
+    for (uint32_t i; pp_probe_next(&probe, &i);) {
+        pp_sample stored = pp_sample_at(profile, i);
+        if (!same_sample(&stored, sample))
+            continue;
+        for (size_t type = 0; type < profile->types.len; type++)
+            add_value(builder, i * profile->types.len + type, sample->values[type]);
+        return;
+    }
+    pp_add_sample(builder, sample);
+    indexed(builder, &builder->samples, hash, profile->sample_count);
+}
+
+void pp_add_comment(pp_builder *builder, pp_str comment) {
+    pp_string string = pp_add_string(builder, comment);
+    pp_push(&builder->profile->pool, &builder->profile->comments, string);
+}
+
+void pp_warn(pp_builder *builder, const char *format, ...) {
+    char warning[sizeof builder->ctx->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning, sizeof warning, format, arguments);
+    va_end(arguments);
+    pp_string string = pp_add_string(builder, pp_cstr(warning));
+    pp_push(&builder->profile->pool, &builder->profile->warnings, string);
+}

@@ -1,0 +1,57 @@
+// Makes a profile from content. Equal strings, mappings, functions and locations are stored once,
+// and get the ids 1, 2, 3, ... (For a file that brings its own ids, see model/declare.h.)
+//
+// After a failure every call does nothing and returns 0, so results may be passed on unchecked.
+// They must not be used as subscripts before the context has been checked.
+#ifndef PP_MODEL_BUILDER_H
+#define PP_MODEL_BUILDER_H
+
+#include "base/index.h"
+#include "model/profile.h"
+
+typedef struct {
+    pp_context *ctx;
+    pp_profile *profile; // its header may be set directly
+    pp_pool scratch;     // freed by pp_builder_finish(); callers may allocate from it too
+    pp_index strings, mappings, functions, locations, samples;
+    pp_keys wrapped;       // (position in values) of the sums that have left 64 bits on the way
+    PP_VEC(int64_t) wraps; // how often, upwards less downwards
+} pp_builder;
+
+// If this succeeds, pp_builder_finish() must follow, and the builder must not move.
+bool pp_builder_init(pp_builder *builder, pp_context *ctx);
+
+// Returns the profile, which the caller frees, or NULL if the context holds an error.
+pp_profile *pp_builder_finish(pp_builder *builder);
+
+// Copies `bytes`, which must not point into the profile.
+pp_string pp_add_string(pp_builder *builder, pp_str bytes);
+
+pp_value_type pp_value_type_of(pp_builder *builder, const char *type, const char *unit);
+
+// All types come before the first sample.
+void pp_add_type(pp_builder *builder, pp_value_type type);
+
+// These return an index. They ignore `id`, and the location's `first_line`.
+uint32_t pp_add_mapping(pp_builder *builder, pp_mapping mapping);
+uint32_t pp_add_function(pp_builder *builder, pp_function function);
+uint32_t pp_add_location(pp_builder *builder, pp_location location, const pp_line *lines);
+
+// The location of one line of one function, with no mapping or address. The system name is the
+// name.
+uint32_t pp_add_frame(pp_builder *builder, pp_str name, pp_str filename, int64_t start_line,
+                      int64_t line);
+
+// Appends a sample.
+void pp_add_sample(pp_builder *builder, const pp_sample *sample);
+
+// Adds the values to those of the sample with the same stack and the same labels in the same order
+// that an earlier call made, or else appends it. A sum that ends outside 64 bits fails the finish.
+void pp_sum_sample(pp_builder *builder, const pp_sample *sample);
+
+void pp_add_comment(pp_builder *builder, pp_str comment);
+
+// Notes a defect of the input that was tolerated.
+void pp_warn(pp_builder *builder, const char *format, ...) PP_PRINTF(2, 3);
+
+#endif

@@ -1,0 +1,62 @@
+// Stacks as pprof shows them: inlined calls are frames of their own, drop_frames is applied, and
+// every frame has a name. Frames are stored once for each location, not for each sample.
+#ifndef PP_MODEL_FRAMES_H
+#define PP_MODEL_FRAMES_H
+
+#include "base/buffer.h"
+#include "base/index.h"
+#include "model/prune.h"
+
+typedef struct {
+    uint32_t name, filename; // in the frames' names
+    uint32_t location;
+    uint32_t line; // in the profile's lines; PP_NONE if the location has none
+} pp_frame;
+
+typedef struct {
+    const pp_profile *profile;
+    pp_pruning pruning;
+    pp_names names;   // repaired text, each once; number 0 is empty
+    pp_frame *at;     // each location's frames, innermost first
+    uint32_t *starts; // into `at`, by location; one more than there are locations
+} pp_frames;
+
+// Fails if the samples' frames, at 8 bytes each, would pass max_bytes. So whoever has the frames
+// may walk all of them. `profile` and `pool` must outlive them.
+bool pp_frames_init(pp_pool *pool, const pp_profile *profile, pp_frames *frames);
+
+// The number of frames in all samples.
+size_t pp_frames_total(const pp_frames *frames);
+
+// The sample, with the part of its stack that drop_frames leaves.
+static inline pp_sample pp_shown_sample(const pp_frames *frames, size_t index) {
+    return pp_pruned_sample(frames->profile, &frames->pruning, index);
+}
+
+// Replaces `stack`, which grows in `pool`, by a sample's frames, leaf first.
+bool pp_expand_stack(pp_pool *pool, const pp_frames *frames, size_t sample, pp_indexes *stack);
+
+static inline pp_str pp_frame_name(const pp_frames *frames, uint32_t frame) {
+    return frames->names.at[frames->at[frame].name];
+}
+
+static inline pp_str pp_frame_filename(const pp_frames *frames, uint32_t frame) {
+    return frames->names.at[frames->at[frame].filename];
+}
+
+// 0 if unknown.
+static inline int64_t pp_frame_line(const pp_frames *frames, uint32_t frame) {
+    uint32_t line = frames->at[frame].line;
+    return line == PP_NONE ? 0 : frames->profile->lines.at[line].line;
+}
+
+// Whether the frame was inlined into the next one.
+static inline bool pp_frame_is_inlined(const pp_frames *frames, uint32_t frame) {
+    return frame + 1 < frames->starts[frames->at[frame].location + 1];
+}
+
+// Appends a sample's frame names as in folded text: root first, joined by ';'. Inside a name, ';'
+// becomes ':', and CR and LF become spaces.
+void pp_put_stack(pp_buffer *out, const pp_frames *frames, size_t sample);
+
+#endif

@@ -1,0 +1,8 @@
+#include "model/profile.h"
+
+void pp_profile_free(pp_profile *profile) {
+    if (!profile)
+        return;
+    pp_pool pool = profile->pool; // a copy, since the pool holds the profile
+    pp_pool_free(&pool);
+}

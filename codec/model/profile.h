@@ -1,0 +1,120 @@
+// A profile in memory: flat arrays that refer to each other by 32-bit index. It is made by a
+// builder and never changes afterwards, and every index in it is valid.
+#ifndef PP_MODEL_PROFILE_H
+#define PP_MODEL_PROFILE_H
+
+#include "base/text.h"
+
+// A string's index in the profile. String 0 is empty. Equal strings may have different indexes.
+typedef uint32_t pp_string;
+
+typedef struct {
+    pp_string type, unit;
+} pp_value_type;
+
+typedef struct {
+    uint64_t id, memory_start, memory_limit, file_offset;
+    pp_string filename, build_id;
+    bool has_functions, has_filenames, has_line_numbers, has_inline_frames;
+} pp_mapping;
+
+typedef struct {
+    uint64_t id;
+    int64_t start_line;
+    pp_string name, system_name, filename;
+} pp_function;
+
+typedef struct {
+    int64_t line, column;
+    uint32_t function;
+} pp_line;
+
+typedef struct {
+    uint64_t id, address;
+    uint32_t mapping; // or PP_NONE
+    uint32_t first_line,
+        line_count; // innermost first; the last is what the others were inlined into
+    bool is_folded;
+} pp_location;
+
+// As stored; model/labels.h tells whether it is text or a number.
+typedef struct {
+    int64_t num;
+    pp_string key, str, num_unit;
+} pp_label;
+
+// One sample's part of the arrays.
+typedef struct {
+    const uint32_t *stack; // locations, leaf first
+    size_t depth;
+    const int64_t *values; // one for each sample type
+    const pp_label *labels;
+    size_t label_count;
+} pp_sample;
+
+// What a profile says about itself. 0 is "not set".
+typedef struct {
+    int64_t time_nanos, duration_nanos, period;
+    pp_value_type period_type;
+    pp_string default_sample_type, drop_frames, keep_frames, doc_url;
+} pp_header;
+
+typedef struct {
+    pp_pool pool;       // holds all of it, this struct too
+    const char *format; // that it was read from, as pprof_meta names it
+    pp_header header;
+    pp_indexes comments, warnings; // strings
+
+    PP_VEC(char) string_bytes;
+    pp_indexes string_starts; // one more than there are strings
+
+    PP_VEC(pp_value_type) types;
+    PP_VEC(pp_mapping) mappings;
+    PP_VEC(pp_function) functions;
+    PP_VEC(pp_location) locations;
+    PP_VEC(pp_line) lines;
+
+    size_t sample_count;
+    PP_VEC(int64_t) values;
+    pp_indexes stacks;
+    pp_indexes stack_starts; // one more than there are samples
+    PP_VEC(pp_label) labels;
+    pp_indexes label_starts; // likewise, but empty if there are no labels
+} pp_profile;
+
+// `profile` may be NULL.
+void pp_profile_free(pp_profile *profile);
+
+static inline size_t pp_string_count(const pp_profile *profile) {
+    return profile->string_starts.len - 1;
+}
+
+// The bytes as stored, which need not be text.
+static inline pp_str pp_string_at(const pp_profile *profile, pp_string string) {
+    const uint32_t *start = &profile->string_starts.at[string];
+    return (pp_str){profile->string_bytes.at + start[0], start[1] - start[0]};
+}
+
+static inline pp_sample pp_sample_at(const pp_profile *profile, size_t index) {
+    const uint32_t *start = &profile->stack_starts.at[index];
+    pp_sample sample = {.stack = profile->stacks.at + start[0],
+                        .depth = start[1] - start[0],
+                        .values = profile->values.at + index * profile->types.len};
+    if (profile->labels.len > 0) {
+        start = &profile->label_starts.at[index];
+        sample.labels = profile->labels.at + start[0];
+        sample.label_count = start[1] - start[0];
+    }
+    return sample;
+}
+
+static inline int64_t pp_value_at(const pp_profile *profile, size_t sample, uint32_t type) {
+    return profile->values.at[sample * profile->types.len + type];
+}
+
+// The file name of a location's mapping; empty if it has none.
+static inline pp_string pp_mapping_file(const pp_profile *profile, const pp_location *location) {
+    return location->mapping == PP_NONE ? 0 : profile->mappings.at[location->mapping].filename;
+}
+
+#endif

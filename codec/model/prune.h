@@ -1,0 +1,43 @@
+// What a profile's drop_frames and keep_frames remove, by pprof's rule: going from the root, past
+// any leading locations that hold a dropped function, the next dropped function goes, and with it
+// everything nearer the leaf.
+#ifndef PP_MODEL_PRUNE_H
+#define PP_MODEL_PRUNE_H
+
+#include "base/regex.h"
+#include "model/profile.h"
+
+// Nothing is removed when zeroed.
+typedef struct {
+    uint32_t *lines;     // for each location, how many of its innermost lines go; or NULL
+    uint32_t *locations; // for each sample, how many locations go at the leaf; or NULL
+} pp_pruning;
+
+bool pp_prune(pp_pool *pool, const pp_profile *profile, pp_pruning *pruning);
+
+static inline pp_location pp_pruned_location(const pp_profile *profile, const pp_pruning *pruning,
+                                             size_t index) {
+    pp_location location = profile->locations.at[index];
+    uint32_t removed = pruning->lines ? pruning->lines[index] : 0;
+    location.first_line += removed;
+    location.line_count -= removed;
+    return location;
+}
+
+static inline pp_sample pp_pruned_sample(const pp_profile *profile, const pp_pruning *pruning,
+                                         size_t index) {
+    pp_sample sample = pp_sample_at(profile, index);
+    uint32_t removed = pruning->locations ? pruning->locations[index] : 0;
+    sample.stack += removed;
+    sample.depth -= removed;
+    return sample;
+}
+
+// A function's name without a leading '.' and without its argument list: what the patterns see.
+pp_str pp_simplified_name(pp_str name);
+
+// NULL if the pattern is empty, on failure, and if it does not compile. The last is no error: the
+// reason goes to `why`, which has the size of a context's message and is otherwise left empty.
+pp_regex *pp_compile_frames_pattern(pp_pool *pool, pp_str pattern, char *why);
+
+#endif
