@@ -1,0 +1,12 @@
+# make test-regex   compares our patterns with Go's regexp on generated cases; needs `go`.
+#                   REGEX_SEED and REGEX_PATTERNS choose other cases, or more.
+
+REGEX_SEED ?= 1
+REGEX_PATTERNS ?= 40000
+
+$(BUILD)/tests/regex/answer: %: %.o $(filter $(BUILD)/codec/base/%,$(CODEC_OBJECTS))
+	@$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ $(LIBS)
+
+.PHONY: test-regex
+test-regex: $(BUILD)/tests/regex/answer
+	@go run tests/regex/compare.go -seed $(REGEX_SEED) -patterns $(REGEX_PATTERNS) $<
