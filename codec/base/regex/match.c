@@ -1,10 +1,10 @@
 // Compiles patterns and feeds texts to them, within the limit on steps.
-#include "base/regex/nfa.h"
+#include "base/regex/dfa.h"
 
-#define MAX_STEPS 1000000000
+enum { MAX_STEPS = 1000000000 };
 
 struct pp_regex {
-    pp_nfa nfa;
+    pp_dfa dfa;
     pp_excerpt_text pattern;
 };
 
@@ -12,36 +12,27 @@ pp_regex *pp_regex_compile(pp_pool *pool, pp_str pattern, pp_anchoring anchoring
     pp_regex *regex = pp_alloc_zeroed(pool, 1, sizeof *regex);
     if (!regex)
         return NULL;
-    regex->nfa = (pp_nfa){.program = {.pool = pool, .pattern = pattern}, .anchoring = anchoring};
     regex->pattern = pp_excerpt(pattern);
-    return pp_program_parse(&regex->nfa.program) && pp_nfa_prepare(&regex->nfa) ? regex : NULL;
-}
-
-// As in Go, a byte that is not UTF-8 reads as U+FFFD.
-static uint32_t take_character(pp_str *text) {
-    if (text->len == 0)
-        return PP_TEXT_EDGE;
-    uint32_t character = (uint8_t)text->at[0];
-    size_t size = character < 128 ? 1 : pp_utf8_decode(*text, &character);
-    *text = pp_skip(*text, pp_max(size, 1));
-    return size ? character : 0xfffd;
+    pp_nfa *nfa = &regex->dfa.nfa;
+    *nfa = (pp_nfa){.program = {.pool = pool, .pattern = pattern}, .anchoring = anchoring};
+    if (pp_program_parse(&nfa->program) && pp_nfa_prepare(nfa) && pp_dfa_prepare(&regex->dfa))
+        return regex;
+    return NULL;
 }
 
 bool pp_regex_match(pp_regex *regex, pp_str text) {
-    pp_nfa *nfa = &regex->nfa;
+    const pp_nfa *nfa = &regex->dfa.nfa;
     pp_context *ctx = nfa->program.pool->ctx;
-    pp_nfa_verdict verdict = PP_NFA_UNDECIDED;
-    pp_nfa_restart(nfa);
-    while (verdict == PP_NFA_UNDECIDED) {
+    uint16_t state = pp_dfa_start(&regex->dfa);
+    while (state != PP_DFA_MATCHED && state != PP_DFA_FAILED) {
         uint64_t before = nfa->steps;
-        verdict = pp_nfa_step(nfa, take_character(&text));
+        state = pp_dfa_advance(&regex->dfa, state, &text);
         if (nfa->steps > MAX_STEPS)
-            return pp_fail(
-                ctx, PP_TOO_LARGE,
-                "too large: matching the pattern '%s' would pass the limit of 10^9 steps",
-                regex->pattern.text);
+            return pp_fail(ctx, PP_TOO_LARGE,
+                           "too large: the pattern '%s' would pass the limit of 10^9 steps",
+                           regex->pattern.text);
         if (!pp_proceed(ctx, nfa->steps - before))
             return false;
     }
-    return verdict == PP_NFA_MATCHED;
+    return state == PP_DFA_MATCHED;
 }

@@ -24,7 +24,7 @@ static uint32_t assertions_between(enum kind before, enum kind after) {
 bool pp_nfa_prepare(pp_nfa *nfa) {
     pp_pool *pool = nfa->program.pool;
     size_t size = nfa->program.code.len;
-    // As a stack, a state also takes one entry for each split.
+    // A step uses the old state as its stack, where each split may add an entry.
     nfa->state = pp_alloc(pool, size + 1, sizeof *nfa->state);
     nfa->spare = pp_alloc(pool, size + 1, sizeof *nfa->spare);
     nfa->visited = pp_alloc_zeroed(pool, size, sizeof *nfa->visited);

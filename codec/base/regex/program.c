@@ -37,6 +37,11 @@ void pp_program_emit(pp_program *program, pp_opcode op, uint32_t argument) {
 
 void pp_program_emit_class(pp_program *program, pp_charset set) {
     pp_charset_tidy(&set);
+    // Folding may have left room for a thousand ranges.
+    set.at = pp_resize(program->pool, set.at, set.len, sizeof *set.at);
+    set.cap = set.len;
+    if (!set.at)
+        return;
     pp_character_class class = {.set = set};
     for (size_t i = 0; i < set.len; i++)
         for (uint32_t c = set.at[i].first; c <= set.at[i].last && c < 128; c++)

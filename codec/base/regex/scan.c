@@ -1,5 +1,6 @@
 #include "base/regex/scan.h"
 
+// The first and last character of each range.
 #define RANGES(pairs)                                                                              \
     { pairs, sizeof(pairs) - 1 }
 
