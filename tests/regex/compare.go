@@ -23,7 +23,7 @@ var (
 	members   = strings.Fields(`a-c A-Z j-t 0-9 à-ÿ \x00-\x{10ffff} \x{100}-\x{17f} --a ^ [ . [:foo:]`)
 	posix     = strings.Fields(`alnum alpha ascii blank cntrl digit graph lower print punct space
 		upper word xdigit`)
-	openings = strings.Fields(`( ( ( (?: (?: (?i: (?s: (?m: (?-i: (?iU-s: (?P<n> (?P<_1>`)
+	openings = strings.Fields(`( ( ( (?: (?: (?i: (?s: (?m: (?-i: (?iU-s: (?P<n> (?P<_1> (?<n>`)
 	repeats  = strings.Fields(`* * + + ? ? *? +? ?? {0} {1} {2} {0,} {1,} {2,} {0,1} {0,2} {1,3} {2,3}?`)
 	// Thrown together at random, these mostly make patterns that are wrong.
 	debris = append(strings.Fields(`( ( ) ) [ [ [^ ] ] { } | * + ? \ \ - - ^ $ : , < > = ! (? (?P (?P<
@@ -127,9 +127,10 @@ func (q *questions) addGenerated(g generator, count int) {
 		if i%2 == 0 {
 			pattern = g.join(8, "", func() string { return g.pick(debris) })
 		}
-		if newer := strings.Contains(pattern, "(?<"); !newer || knows("(?<n>)") {
-			q.add(pattern, g.texts(pattern))
+		if !knows("(?<n>)") { // before Go 1.22
+			pattern = strings.ReplaceAll(pattern, "(?<", "(?P<")
 		}
+		q.add(pattern, g.texts(pattern))
 	}
 }
 
@@ -153,7 +154,7 @@ func (q *questions) addNamedClasses() {
 	}
 }
 
-// Each letter must match its cases, and nothing in the rest of Unicode may fold into it.
+// Each letter that has cases must match them, and not their neighbours.
 func (q *questions) addCaseFolding() {
 	for c := rune(1); c < unicode.MaxRune; c++ {
 		if unicode.SimpleFold(c) == c {
