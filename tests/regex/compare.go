@@ -127,6 +127,7 @@ func (q *questions) addGenerated(g generator, count int) {
 		if i%2 == 0 {
 			pattern = g.join(8, "", func() string { return g.pick(debris) })
 		}
+		pattern = strings.ReplaceAll(pattern, `\P`, `\Z`) // Go has Unicode classes; we refuse them
 		if !knows("(?<n>)") { // before Go 1.22
 			pattern = strings.ReplaceAll(pattern, "(?<", "(?P<")
 		}
