@@ -56,7 +56,7 @@ ALL_LDFLAGS = $(PLATFORM_LDFLAGS) $(LDFLAGS)
 LIBS = $(addprefix -l,$(WITH)) -lz -lm $(LDLIBS)
 
 CODEC_SOURCES := $(sort $(wildcard codec/*/*.c codec/*/*/*.c))
-EXT_SOURCES := $(sort $(wildcard ext/*.c ext/tables/*.c ext/functions/*.c))
+EXT_SOURCES := $(sort $(wildcard ext/*.c ext/*/*.c))
 CODEC_OBJECTS := $(CODEC_SOURCES:%.c=$(BUILD)/%.o)
 EXT_OBJECTS := $(EXT_SOURCES:%.c=$(BUILD)/%.o)
 EXTENSION := $(BUILD)/pprof.$(SUFFIX)

@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 
+#include <float.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -16,6 +17,15 @@ void pp_put_int(pp_buffer *buffer, int64_t value) {
     if (value < 0)
         digits[--start] = '-';
     pp_put(buffer, (pp_str){digits + start, sizeof digits - start});
+}
+
+void pp_put_fixed(pp_buffer *buffer, double value, int decimals) {
+    // printf() rounds correctly; only what it writes between the two runs of digits is replaced.
+    char text[DBL_MAX_10_EXP + 32];
+    int length = snprintf(text, sizeof text, "%.*f", decimals, value);
+    pp_put(buffer, (pp_str){text, strspn(text, "-0123456789")});
+    pp_put_char(buffer, '.');
+    pp_put(buffer, pp_cstr(text + length - decimals));
 }
 
 void pp_put_utf8(pp_buffer *buffer, uint32_t character) {

@@ -33,6 +33,9 @@ static inline void pp_put_char(pp_buffer *buffer, char c) {
 
 void pp_put_int(pp_buffer *buffer, int64_t value);
 
+// A finite number with 1 to 9 decimals, and a point whatever the locale.
+void pp_put_fixed(pp_buffer *buffer, double value, int decimals);
+
 // A character of at most U+10FFFF, as UTF-8.
 void pp_put_utf8(pp_buffer *buffer, uint32_t character);
 

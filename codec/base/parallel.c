@@ -79,7 +79,7 @@ bool pp_parallel(pp_context *ctx, size_t tasks, pp_task *run, void *shared) {
     // Not from a pool: max_bytes must allow the same work on any number of threads.
     struct worker *workers = malloc(count * sizeof *workers);
     if (!workers)
-        return pp_fail(ctx, PP_OUT_OF_MEMORY, "out of memory");
+        return pp_out_of_memory(ctx);
     struct job job = {.run = run, .shared = shared, .tasks = tasks};
     for (size_t i = 0; i < count; i++) {
         workers[i] = (struct worker){.job = &job, .ctx = *ctx, .number = i};

@@ -44,9 +44,8 @@ static bool may_allocate(pp_pool *pool, void *items, size_t count, size_t size) 
     return pp_ok(pool->ctx);
 }
 
-static void *out_of_memory(pp_pool *pool) {
-    pp_fail(pool->ctx, PP_OUT_OF_MEMORY, "out of memory");
-    return NULL;
+bool pp_out_of_memory(pp_context *ctx) {
+    return pp_fail(ctx, PP_OUT_OF_MEMORY, "out of memory");
 }
 
 bool pp_too_large(pp_context *ctx, const char *contents) {
@@ -65,6 +64,14 @@ void pp_pool_free(pp_pool *pool) {
     pool->bytes = 0;
 }
 
+void pp_pool_move(pp_pool *to, pp_pool *from) {
+    while (from->blocks) {
+        block *moved = from->blocks;
+        detach(from, moved);
+        attach(to, moved, moved->bytes);
+    }
+}
+
 void *pp_alloc(pp_pool *pool, size_t count, size_t size) {
     return pp_resize(pool, NULL, count, size);
 }
@@ -73,7 +80,10 @@ void *pp_alloc_zeroed(pp_pool *pool, size_t count, size_t size) {
     if (!may_allocate(pool, NULL, count, size))
         return NULL;
     block *added = calloc(1, sizeof *added + count * size);
-    return added ? attach(pool, added, count * size) : out_of_memory(pool);
+    if (added)
+        return attach(pool, added, count * size);
+    pp_out_of_memory(pool->ctx);
+    return NULL;
 }
 
 uint32_t *pp_alloc_none(pp_pool *pool, size_t count) {
@@ -92,7 +102,8 @@ void *pp_resize(pp_pool *pool, void *items, size_t count, size_t size) {
         return attach(pool, resized, count * size);
     if (old)
         attach(pool, old, old->bytes);
-    return out_of_memory(pool);
+    pp_out_of_memory(pool->ctx);
+    return NULL;
 }
 
 void pp_release(pp_pool *pool, void *items) {

@@ -20,8 +20,14 @@ static inline pp_pool pp_pool_for(pp_context *ctx, const char *contents) {
 // Frees every block. The pool may be used again.
 void pp_pool_free(pp_pool *pool);
 
+// Hands every block of `from` over to `to`, whose budget is not asked.
+void pp_pool_move(pp_pool *to, pp_pool *from);
+
 // Records that `contents` would not fit max_bytes. Returns false.
 bool pp_too_large(pp_context *ctx, const char *contents);
+
+// Records that the system, or a library, has no memory to give. Returns false.
+bool pp_out_of_memory(pp_context *ctx);
 
 // An array of `count` items, zeroed or not. NULL only on failure, even for no items.
 void *pp_alloc(pp_pool *pool, size_t count, size_t size);

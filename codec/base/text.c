@@ -2,6 +2,21 @@
 
 enum { ESCAPE_LENGTH = 4 }; // of \xNN
 
+bool pp_equal_ignoring_case(pp_str a, pp_str b) {
+    if (a.len != b.len)
+        return false;
+    for (size_t i = 0; i < a.len; i++)
+        if (pp_lower(a.at[i]) != pp_lower(b.at[i]))
+            return false;
+    return true;
+}
+
+pp_str pp_skip_space(pp_str s) {
+    while (s.len > 0 && (s.at[0] == ' ' || s.at[0] == '\t' || s.at[0] == '\r' || s.at[0] == '\n'))
+        s = pp_skip(s, 1);
+    return s;
+}
+
 int pp_compare(pp_str a, pp_str b) {
     int order = memcmp(a.at, b.at, pp_min(a.len, b.len));
     return order ? order : (a.len > b.len) - (a.len < b.len);
@@ -40,6 +55,14 @@ pp_str pp_copy(pp_pool *pool, pp_str s) {
     memcpy(copy, s.at, s.len);
     copy[s.len] = '\0';
     return (pp_str){copy, s.len};
+}
+
+pp_str pp_tolerate_error(pp_pool *pool) {
+    if (pp_aborted(pool->ctx))
+        return PP_STR("");
+    pp_context failed = *pool->ctx;
+    pp_recover(pool->ctx);
+    return pp_copy(pool, pp_cstr(failed.message));
 }
 
 size_t pp_utf8_decode(pp_str s, uint32_t *character) {

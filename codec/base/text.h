@@ -34,9 +34,23 @@ static inline bool pp_starts_with(pp_str s, pp_str prefix) {
     return s.len >= prefix.len && memcmp(s.at, prefix.at, prefix.len) == 0;
 }
 
+static inline bool pp_ends_with(pp_str s, pp_str suffix) {
+    return s.len >= suffix.len && pp_equal(pp_skip(s, s.len - suffix.len), suffix);
+}
+
+static inline char pp_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
 static inline bool pp_is_digit(char c) {
     return c >= '0' && c <= '9';
 }
+
+// Of ASCII letters only.
+bool pp_equal_ignoring_case(pp_str a, pp_str b);
+
+// Without the spaces, tabs and line ends that it starts with.
+pp_str pp_skip_space(pp_str s);
 
 // Orders by bytes, like SQLite's BINARY collation.
 int pp_compare(pp_str a, pp_str b);
@@ -52,6 +66,10 @@ pp_str pp_base_name(pp_str path);
 
 // A copy in `pool`, with a NUL after it. Empty on failure.
 pp_str pp_copy(pp_pool *pool, pp_str s);
+
+// Clears the error of the pool's context and returns a copy of its message. An error that lies with
+// the host stays, and the result is then empty.
+pp_str pp_tolerate_error(pp_pool *pool);
 
 // Reads the character that `s`, which is not empty, starts with. Returns its length in bytes, or 0
 // if those bytes are not valid UTF-8.

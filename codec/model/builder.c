@@ -268,6 +268,8 @@ void pp_warn(pp_builder *builder, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(warning, sizeof warning, format, arguments);
     va_end(arguments);
+    size_t first_new = pp_string_count(builder->profile);
     pp_string string = pp_add_string(builder, pp_cstr(warning));
-    pp_push(&builder->profile->pool, &builder->profile->warnings, string);
+    if (string == first_new)
+        pp_push(&builder->profile->pool, &builder->profile->warnings, string);
 }

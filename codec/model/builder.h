@@ -51,7 +51,7 @@ void pp_sum_sample(pp_builder *builder, const pp_sample *sample);
 
 void pp_add_comment(pp_builder *builder, pp_str comment);
 
-// Notes a defect of the input that was tolerated.
+// Notes a defect of the input that was tolerated. A repeat is left out.
 void pp_warn(pp_builder *builder, const char *format, ...) PP_PRINTF(2, 3);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
     const pp_profile *profile;
     pp_pruning pruning;
     pp_names names;   // repaired text, each once; number 0 is empty
-    pp_frame *at;     // each location's frames, innermost first
+    pp_frame *at;     // each location's frames, innermost first; fewer than 2^31
     uint32_t *starts; // into `at`, by location; one more than there are locations
 } pp_frames;
 

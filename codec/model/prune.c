@@ -1,26 +1,11 @@
 #include "model/prune.h"
 
-enum { UNSEEN, KEPT, DROPPED };
+#include "model/matcher.h"
 
 struct pruner {
     const pp_profile *profile;
-    pp_pool *pool;
-    pp_regex *drop, *keep;
-    uint8_t *verdicts; // by string, since many functions may share one long name
+    pp_matcher drop, keep; // the second may have no regex
 };
-
-pp_str pp_simplified_name(pp_str name) {
-    const pp_str anonymous = PP_STR("(anonymous namespace)");
-    const pp_str call = PP_STR("operator()");
-    if (pp_starts_with(name, PP_STR(".")))
-        name = pp_skip(name, 1);
-    for (size_t at = 0; at < name.len;) {
-        if (name.at[at] == '(' && !pp_starts_with(pp_skip(name, at), anonymous))
-            return pp_slice(name, 0, at);
-        at += name.at[at] == 'o' && pp_starts_with(pp_skip(name, at), call) ? call.len : 1;
-    }
-    return name;
-}
 
 pp_regex *pp_compile_frames_pattern(pp_pool *pool, pp_str pattern, char *why) {
     why[0] = '\0';
@@ -34,16 +19,21 @@ pp_regex *pp_compile_frames_pattern(pp_pool *pool, pp_str pattern, char *why) {
     return regex;
 }
 
+// False if the pattern is not in force.
+static bool init_matcher(pp_pool *pool, const pp_profile *profile, pp_string pattern,
+                         pp_matcher *matcher) {
+    char why[sizeof pool->ctx->message]; // already a warning of the profile
+    pp_regex *regex = pp_compile_frames_pattern(pool, pp_string_at(profile, pattern), why);
+    if (!regex || !pp_matcher_init(pool, profile, regex, matcher))
+        return false;
+    matcher->simplifies_names = true;
+    return true;
+}
+
 static bool is_dropped(struct pruner *pruner, const pp_line *line) {
     pp_string name = pruner->profile->functions.at[line->function].name;
-    if (pruner->verdicts[name] == UNSEEN) {
-        pp_str text = pp_repair(pruner->pool, pp_string_at(pruner->profile, name));
-        pp_str simplified = pp_simplified_name(text);
-        bool dropped = text.len > 0 && pp_regex_match(pruner->drop, simplified) &&
-                       !(pruner->keep && pp_regex_match(pruner->keep, simplified));
-        pruner->verdicts[name] = dropped ? DROPPED : KEPT;
-    }
-    return pruner->verdicts[name] == DROPPED;
+    return pp_matches(&pruner->drop, name) &&
+           !(pruner->keep.regex && pp_matches(&pruner->keep, name));
 }
 
 // How many lines there are from the innermost to the outermost dropped one.
@@ -70,7 +60,7 @@ static uint32_t dropped_locations(const pp_profile *profile, const uint32_t *lin
 
 static void find_dropped(struct pruner *pruner, const pp_pruning *pruning) {
     const pp_profile *profile = pruner->profile;
-    pp_context *ctx = pruner->pool->ctx;
+    pp_context *ctx = pruner->drop.pool->ctx;
     for (size_t i = 0; i < profile->locations.len && pp_proceed(ctx, 1); i++)
         pruning->lines[i] = dropped_lines(pruner, &profile->locations.at[i]);
     for (size_t i = 0; i < profile->sample_count && pp_proceed(ctx, 16); i++)
@@ -85,15 +75,9 @@ static void find_dropped(struct pruner *pruner, const pp_pruning *pruning) {
 bool pp_prune(pp_pool *pool, const pp_profile *profile, pp_pruning *pruning) {
     *pruning = (pp_pruning){0};
     pp_pool scratch = pp_pool_for(pool->ctx, "applying drop_frames");
-    struct pruner pruner = {.profile = profile, .pool = &scratch};
-    char why[sizeof pool->ctx->message]; // already a warning of the profile
-    const pp_header *header = &profile->header;
-    pruner.drop =
-        pp_compile_frames_pattern(&scratch, pp_string_at(profile, header->drop_frames), why);
-    if (pruner.drop) {
-        pruner.keep =
-            pp_compile_frames_pattern(&scratch, pp_string_at(profile, header->keep_frames), why);
-        pruner.verdicts = pp_alloc_zeroed(&scratch, pp_string_count(profile), 1);
+    struct pruner pruner = {.profile = profile};
+    if (init_matcher(&scratch, profile, profile->header.drop_frames, &pruner.drop)) {
+        init_matcher(&scratch, profile, profile->header.keep_frames, &pruner.keep);
         pruning->lines = pp_alloc(pool, profile->locations.len, sizeof *pruning->lines);
         pruning->locations = pp_alloc(pool, profile->sample_count, sizeof *pruning->locations);
         if (pp_ok(pool->ctx))

@@ -33,9 +33,6 @@ static inline pp_sample pp_pruned_sample(const pp_profile *profile, const pp_pru
     return sample;
 }
 
-// A function's name without a leading '.' and without its argument list: what the patterns see.
-pp_str pp_simplified_name(pp_str name);
-
 // NULL if the pattern is empty, on failure, and if it does not compile. The last is no error: the
 // reason goes to `why`, which has the size of a context's message and is otherwise left empty.
 pp_regex *pp_compile_frames_pattern(pp_pool *pool, pp_str pattern, char *why);

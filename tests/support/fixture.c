@@ -125,7 +125,7 @@ pp_str proto_of_stacks(const char *lines) {
         pp_put_format(&notation, "4{1:%zu 4{1:%zu}} 5{1:%zu 2:$'%.*s'}", id, id, id,
                       (int)names.at[id - 1].len, names.at[id - 1].at);
     pp_put_char(&notation, '\0');
-    return proto(notation.at);
+    return proto(pp_contents(&notation).at);
 }
 
 pp_str gzipped(pp_str data) {

@@ -1,0 +1,126 @@
+#include "model/declare.h"
+
+#include <inttypes.h>
+
+pp_declarer pp_declarer_for(pp_builder *builder) {
+    pp_keys none = pp_keys_in(&builder->scratch, 1);
+    return (pp_declarer){
+        builder, {"mapping", 0, none}, {"function", 0, none}, {"location", 0, none}};
+}
+
+void pp_declare_strings(pp_declarer *declarer, const pp_str *strings, size_t count) {
+    pp_context *ctx = declarer->builder->ctx;
+    pp_profile *profile = declarer->builder->profile;
+    if (count == 0)
+        pp_fail(ctx, PP_MISSING_STRING_TABLE,
+                "missing string table; the file may have been cut short");
+    else if (strings[0].len > 0)
+        pp_fail(ctx, PP_FIRST_STRING_NOT_EMPTY,
+                "the first string of the string table must be empty, but is '%s'",
+                pp_excerpt(strings[0]).text);
+    size_t bytes = 0;
+    for (size_t i = 1; i < count; i++)
+        bytes += strings[i].len;
+    if (!pp_ok(ctx) || !pp_reserve(&profile->pool, &profile->string_bytes, bytes) ||
+        !pp_reserve(&profile->pool, &profile->string_starts, count))
+        return;
+    for (size_t i = 1; i < count; i++) {
+        memcpy(profile->string_bytes.at + profile->string_bytes.len, strings[i].at, strings[i].len);
+        profile->string_bytes.len += strings[i].len;
+        profile->string_starts.at[profile->string_starts.len++] =
+            (uint32_t)profile->string_bytes.len;
+    }
+}
+
+pp_string pp_declared_string(pp_context *ctx, const pp_profile *profile, uint64_t index,
+                             const char *field) {
+    if (index < pp_string_count(profile))
+        return (pp_string)index;
+    pp_fail(ctx, PP_STRING_INDEX, "%s has string index %" PRId64 ", but the last string is %zu",
+            field, (int64_t)index, pp_string_count(profile) - 1);
+    return 0;
+}
+
+static void declare_id(pp_context *ctx, pp_ids *ids, uint64_t id) {
+    if (id == ids->dense + 1 && ids->others.count == 0)
+        ids->dense++;
+    else if (id == 0)
+        pp_fail(ctx, PP_RESERVED_ID, "%s %zu has id 0, which is reserved", ids->table,
+                ids->dense + ids->others.count + 1);
+    else if (pp_row_of(ids, id) != PP_NONE)
+        pp_fail(ctx, PP_DUPLICATE_ID, "duplicate %s id %" PRIu64, ids->table, id);
+    else
+        pp_keys_add(&ids->others, &id);
+}
+
+void pp_undeclared(pp_context *ctx, const char *kind, uint64_t from, const pp_ids *ids,
+                   uint64_t id) {
+    pp_fail(ctx, PP_DANGLING_ID,
+            "%s %" PRIu64 " references %s id %" PRIu64 ", which is not declared", kind, from,
+            ids->table, id);
+}
+
+void pp_declare_mapping(pp_declarer *declarer, pp_mapping mapping) {
+    pp_profile *profile = declarer->builder->profile;
+    declare_id(declarer->builder->ctx, &declarer->mappings, mapping.id);
+    pp_push(&profile->pool, &profile->mappings, mapping);
+}
+
+void pp_declare_function(pp_declarer *declarer, pp_function function) {
+    pp_profile *profile = declarer->builder->profile;
+    declare_id(declarer->builder->ctx, &declarer->functions, function.id);
+    pp_push(&profile->pool, &profile->functions, function);
+}
+
+void pp_declare_line(pp_declarer *declarer, uint64_t location_id, uint64_t function_id,
+                     pp_line line) {
+    pp_profile *profile = declarer->builder->profile;
+    line.function = pp_referenced(declarer->builder->ctx, "location id", location_id,
+                                  &declarer->functions, function_id);
+    pp_push(&profile->pool, &profile->lines, line);
+}
+
+void pp_declare_location(pp_declarer *declarer, pp_location location, uint64_t mapping_id) {
+    pp_context *ctx = declarer->builder->ctx;
+    pp_profile *profile = declarer->builder->profile;
+    declare_id(ctx, &declarer->locations, location.id);
+    location.first_line = (uint32_t)profile->lines.len - location.line_count;
+    location.mapping = mapping_id == 0 ? PP_NONE
+                                       : pp_referenced(ctx, "location id", location.id,
+                                                       &declarer->mappings, mapping_id);
+    pp_push(&profile->pool, &profile->locations, location);
+}
+
+bool pp_check_value_count(pp_context *ctx, const pp_profile *profile, size_t sample, size_t count) {
+    size_t types = profile->types.len;
+    if (types == 0)
+        return pp_fail(
+            ctx, PP_MISSING_SAMPLE_TYPE,
+            "missing sample type: there are samples, but nothing says what they measure");
+    if (count != types)
+        return pp_fail(ctx, PP_VALUE_COUNT, "sample %zu has %zu value%s for %zu sample type%s",
+                       sample + 1, count, count == 1 ? "" : "s", types, types == 1 ? "" : "s");
+    return true;
+}
+
+bool pp_declare_samples(pp_declarer *declarer, size_t samples, size_t stack_entries,
+                        size_t labels) {
+    pp_profile *profile = declarer->builder->profile;
+    size_t values = samples * profile->types.len;
+    size_t label_starts = labels > 0 ? samples + 1 : 0;
+    if (!pp_reserve(&profile->pool, &profile->stacks, stack_entries) ||
+        !pp_reserve(&profile->pool, &profile->stack_starts, samples) ||
+        !pp_reserve(&profile->pool, &profile->values, values) ||
+        !pp_reserve(&profile->pool, &profile->labels, labels) ||
+        !pp_reserve(&profile->pool, &profile->label_starts, label_starts))
+        return false;
+    profile->sample_count = samples;
+    profile->stacks.len = stack_entries;
+    profile->stack_starts.len = samples + 1;
+    profile->values.len = values;
+    profile->labels.len = labels;
+    profile->label_starts.len = label_starts;
+    if (labels > 0)
+        profile->label_starts.at[0] = 0;
+    return true;
+}

@@ -1,0 +1,67 @@
+// The builder's other door, for a file that brings its own string table and ids: rows are kept as
+// stored, and this is where they are validated and where ids become indexes. Declare strings,
+// types, mappings, functions, locations and samples, in that order.
+//
+// As in the builder, calls do no harm after a failure.
+#ifndef PP_MODEL_DECLARE_H
+#define PP_MODEL_DECLARE_H
+
+#include "model/builder.h"
+
+// The ids of one table.
+typedef struct {
+    const char *table;
+    size_t dense;   // the first rows have the ids 1 to `dense`, and need no hash
+    pp_keys others; // the rest, in order
+} pp_ids;
+
+// The row with this id, or PP_NONE.
+static inline uint32_t pp_row_of(const pp_ids *ids, uint64_t id) {
+    if (id - 1 < ids->dense)
+        return (uint32_t)(id - 1);
+    uint32_t number = pp_keys_find(&ids->others, (uint64_t[]){id});
+    return number == PP_NONE ? PP_NONE : (uint32_t)ids->dense + number;
+}
+
+void pp_undeclared(pp_context *ctx, const char *kind, uint64_t from, const pp_ids *ids,
+                   uint64_t id);
+
+// The same, with an error if there is none. The reference is from, say, `kind` "sample" number
+// `from`.
+static inline uint32_t pp_referenced(pp_context *ctx, const char *kind, uint64_t from,
+                                     const pp_ids *ids, uint64_t id) {
+    uint32_t row = pp_row_of(ids, id);
+    if (row == PP_NONE)
+        pp_undeclared(ctx, kind, from, ids, id);
+    return row;
+}
+
+typedef struct {
+    pp_builder *builder;
+    pp_ids mappings, functions, locations;
+} pp_declarer;
+
+pp_declarer pp_declarer_for(pp_builder *builder);
+
+// The whole string table, which must start with the empty string.
+void pp_declare_strings(pp_declarer *declarer, const pp_str *strings, size_t count);
+
+// Checks the string index that a file gives for `field`. Any thread may call it with its own `ctx`.
+pp_string pp_declared_string(pp_context *ctx, const pp_profile *profile, uint64_t index,
+                             const char *field);
+
+void pp_declare_mapping(pp_declarer *declarer, pp_mapping mapping);
+void pp_declare_function(pp_declarer *declarer, pp_function function);
+
+// A location's lines come before it. `mapping_id` is 0 for none.
+void pp_declare_line(pp_declarer *declarer, uint64_t location_id, uint64_t function_id,
+                     pp_line line);
+void pp_declare_location(pp_declarer *declarer, pp_location location, uint64_t mapping_id);
+
+// Checks how many values a sample has. Samples are numbered from 0 here, and from 1 in messages.
+bool pp_check_value_count(pp_context *ctx, const pp_profile *profile, size_t sample, size_t count);
+
+// Gives the samples' arrays their final sizes. The caller then fills them in.
+bool pp_declare_samples(pp_declarer *declarer, size_t samples, size_t stack_entries, size_t labels);
+
+#endif

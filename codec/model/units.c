@@ -1,0 +1,75 @@
+#include "model/units.h"
+
+#include <math.h>
+
+enum quantity { MEMORY, TIME, COMPUTE };
+
+// Each quantity's units, in ascending order.
+static const struct unit {
+    enum quantity quantity;
+    double factor;
+    const char *symbol;
+    const char *aliases; // lower case and singular
+} units[] = {
+    {MEMORY, 1, "B", "b byte"},
+    {MEMORY, 0x1p10, "kB", "kb kbyte kilobyte"},
+    {MEMORY, 0x1p20, "MB", "mb mbyte megabyte"},
+    {MEMORY, 0x1p30, "GB", "gb gbyte gigabyte"},
+    {MEMORY, 0x1p40, "TB", "tb tbyte terabyte"},
+    {MEMORY, 0x1p50, "PB", "pb pbyte petabyte"},
+    {TIME, 1, "ns", "ns nanosecond"},
+    {TIME, 1e3, "us", "us \u03bc \u00b5 microsecond"},
+    {TIME, 1e6, "ms", "ms millisecond"},
+    {TIME, 1e9, "s", "s sec second"},
+    {TIME, 3600e9, "hrs", "hr hour"},
+    {COMPUTE, 1e-9, "n*GCU", "nanogcu"},
+    {COMPUTE, 1e-6, "u*GCU", "microgcu"},
+    {COMPUTE, 1e-3, "m*GCU", "milligcu"},
+    {COMPUTE, 1, "GCU", "gcu"},
+    {COMPUTE, 1e3, "k*GCU", "kilogcu"},
+    {COMPUTE, 1e6, "M*GCU", "megagcu"},
+    {COMPUTE, 1e9, "G*GCU", "gigagcu"},
+    {COMPUTE, 1e12, "T*GCU", "teragcu"},
+    {COMPUTE, 1e15, "P*GCU", "petagcu"},
+};
+
+static const struct unit *find_unit(pp_str name) {
+    if (name.len > 2 && pp_lower(name.at[name.len - 1]) == 's')
+        name.len--;
+    for (size_t i = 0; i < PP_COUNT(units); i++)
+        for (pp_str aliases = pp_cstr(units[i].aliases); aliases.len > 0;)
+            if (pp_equal_ignoring_case(name, pp_split(&aliases, ' ')))
+                return &units[i];
+    return NULL;
+}
+
+// The largest unit of the same quantity that `amount`, in units of factor 1, is at least one of.
+static const struct unit *best_unit(const struct unit *given, double amount) {
+    const struct unit *best = given;
+    for (size_t i = 0; i < PP_COUNT(units); i++)
+        if (units[i].quantity == given->quantity && fabs(amount) / units[i].factor >= 1)
+            best = &units[i];
+    return best;
+}
+
+void pp_put_human(pp_buffer *out, double value, pp_str unit) {
+    const struct unit *scale = find_unit(unit);
+    if (scale && isfinite(value * scale->factor)) {
+        double amount = value * scale->factor;
+        scale = best_unit(scale, amount);
+        value = amount / scale->factor;
+    }
+    if (fabs(value) < 0.005) {
+        pp_put_char(out, '0');
+        return;
+    }
+    pp_put_fixed(out, value, 2);
+    if (pp_ends_with(pp_contents(out), PP_STR(".00")))
+        out->len -= strlen(".00");
+    pp_put(out, pp_cstr(scale ? scale->symbol : ""));
+}
+
+double pp_unit_nanoseconds(pp_str unit) {
+    const struct unit *found = find_unit(unit);
+    return found && found->quantity == TIME ? found->factor : 0;
+}
