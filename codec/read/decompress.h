@@ -1,0 +1,16 @@
+// gzip, zstd and LZ4 frames. A size that a file declares is at most a hint.
+#ifndef PP_READ_DECOMPRESS_H
+#define PP_READ_DECOMPRESS_H
+
+#include "base/buffer.h"
+
+typedef struct pp_compression pp_compression;
+
+// What `data` is compressed with, or NULL.
+const pp_compression *pp_compression_of(pp_str data);
+
+// Appends the contents of every member. Returns the number of bytes after the last one that are
+// neither zeros nor white space, and so were ignored.
+size_t pp_decompress(pp_buffer *out, const pp_compression *compression, pp_str data);
+
+#endif

@@ -1,0 +1,135 @@
+#include "read/foreign.h"
+
+// No signature here can start a sound file of a format that we read.
+struct signature {
+    size_t offset;
+    pp_str bytes;
+    const char *also; // or NULL; must occur in the first HEAD_BYTES
+    const char *description;
+};
+
+enum { HEAD_BYTES = 256 };
+
+#define BYTES(literal)                                                                             \
+    { literal, sizeof(literal) - 1 }
+#define GO_TEXT(kind) "a Go " kind " profile as text (debug=1); fetch it with debug=0"
+#define EXECUTABLE "an executable, not a profile; give the file that the profiler wrote"
+#define GPERFTOOLS(kind)                                                                           \
+    "a legacy gperftools " kind " profile; convert it with: pprof -proto BINARY FILE"
+
+static const struct signature signatures[] = {
+    {0, BYTES("\x1f\xef\xbf\xbd"), NULL,
+     "a gzip file that was damaged by being decoded as UTF-8 text; fetch it again as binary"},
+    {0, BYTES("go 1."), " trace",
+     "a Go execution trace, not a profile; get one from it with: go tool trace -pprof=TYPE"},
+    {0, BYTES("heap profile: "), "@ heap/", GO_TEXT("heap")},
+    {0, BYTES("heap profile: "), "] @ ", GPERFTOOLS("heap")},
+    {0, BYTES("goroutine profile: total "), NULL, GO_TEXT("goroutine")},
+    {0, BYTES("threadcreate profile: total "), NULL, GO_TEXT("threadcreate")},
+    {0, BYTES("--- mutex:"), "cycles/second", GO_TEXT("mutex")},
+    {0, BYTES("--- contention:"), "cycles/second", GO_TEXT("block")},
+    {0, BYTES("goroutine "), " [running]:\n",
+     "a dump of Go's goroutines (debug=2); fetch it with debug=0"},
+    {0, BYTES("--"), "\nContent-Disposition:",
+     "a multipart form upload; save only the part that holds the profile"},
+    {0, BYTES("\177ELF"), NULL, EXECUTABLE},
+    {0, BYTES("\xcf\xfa\xed\xfe"), NULL, EXECUTABLE},
+    {0, BYTES("MZ\x90\0"), NULL, EXECUTABLE},
+    {0, BYTES("PK\3\4"), NULL, "a zip archive; unpack it first"},
+    {257, BYTES("ustar\00000"), NULL, "a tar archive; unpack it first"},
+    {257, BYTES("ustar  \0"), NULL, "a tar archive; unpack it first"},
+    {0, BYTES("\3757zXZ\0"), NULL, "compressed with xz; decompress it first"},
+    {0, BYTES("BZh"), "1AY&SY", "compressed with bzip2; decompress it first"},
+    {0, BYTES("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"), NULL, GPERFTOOLS("CPU")},
+    {0, BYTES("\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, GPERFTOOLS("CPU")},
+    {0, BYTES("PERFILE2"), NULL,
+     "a Linux perf.data recording; convert it with perf_to_profile, or fold the output of perf "
+     "script"},
+    {0, BYTES("FLR\0"), NULL,
+     "a Java Flight Recorder (JFR) file; convert it with: jfrconv -o pprof"},
+    {0, BYTES("PANDA\0\0\0"), NULL,
+     "ArkCompiler bytecode (.abc); give the .aspt trace, and keep this file beside it"},
+    {0, BYTES("SQLite format 3\0"), NULL,
+     "a SQLite database; attach it, and pass the column that holds the profiles"},
+};
+
+static bool contains(pp_str text, const char *needle) {
+    return pp_find(text, pp_cstr(needle)) < text.len;
+}
+
+size_t pp_plain_prefix(pp_str data) {
+    size_t length = 0;
+    for (; length < data.len; length++) {
+        uint8_t c = (uint8_t)data.at[length];
+        if (c < ' ' && (c < '\t' || c > '\r') && c != '\033')
+            break;
+    }
+    return length;
+}
+
+bool pp_refuse_foreign(pp_context *ctx, pp_str data) {
+    pp_str head = pp_slice(data, 0, pp_min(data.len, HEAD_BYTES));
+    for (size_t i = 0; i < PP_COUNT(signatures); i++) {
+        const struct signature *signature = &signatures[i];
+        if (signature->offset < data.len &&
+            pp_starts_with(pp_skip(data, signature->offset), signature->bytes) &&
+            (!signature->also || contains(head, signature->also)))
+            return pp_fail(ctx, PP_NOT_A_PROFILE, "this is %s", signature->description);
+    }
+    return pp_ok(ctx);
+}
+
+static bool is_html(pp_str text) {
+    pp_str head = pp_slice(text, 0, pp_min(text.len, HEAD_BYTES));
+    return text.at[0] == '<' && (contains(head, "html") || contains(head, "HTML"));
+}
+
+static bool is_json(pp_str text) {
+    pp_str inside = pp_skip_space(pp_skip(text, 1));
+    return (text.at[0] == '{' || text.at[0] == '[') && inside.len > 0 && inside.at[0] != '\0' &&
+           strchr("\"{}[]", inside.at[0]);
+}
+
+void pp_refuse_text(pp_context *ctx, pp_str text) {
+    size_t plain = pp_plain_prefix(text);
+    pp_str content = pp_skip_space(text);
+    pp_str lines = content;
+    pp_str first_line = pp_split(&lines, '\n');
+    first_line.len -= pp_ends_with(first_line, PP_STR("\r"));
+    if (content.len == 0)
+        pp_fail(ctx, PP_NOT_A_PROFILE,
+                "it is empty; the program may still be running, or was killed before it wrote the "
+                "profile");
+    else if (plain < text.len)
+        pp_fail(ctx, PP_MALFORMED, "line %zu: %s in what is otherwise text; the file is damaged",
+                pp_line_after(pp_slice(text, 0, plain)),
+                text.at[plain] ? "a control character" : "a NUL byte");
+    else if (is_html(content))
+        pp_fail(ctx, PP_NOT_A_PROFILE,
+                "this is an HTML page, not a profile; the download may have failed");
+    else if (is_json(content) && contains(content, "\"callFrame\""))
+        pp_fail(ctx, PP_NOT_A_PROFILE,
+                "this is a V8 .cpuprofile; record pprof instead (@datadog/pprof), or convert it to "
+                "folded stacks");
+    else if (is_json(content))
+        pp_fail(ctx, PP_NOT_A_PROFILE, "this is JSON, not a profile; it begins: %s",
+                pp_excerpt(content).text);
+    else
+        pp_fail(ctx, PP_NOT_A_PROFILE, "this text is not a profile; line %zu reads: %s",
+                pp_line_after(pp_slice(text, 0, text.len - content.len)),
+                pp_excerpt(first_line).text);
+}
+
+bool pp_starts_as_text(pp_str data) {
+    pp_str plain = pp_skip_space(pp_slice(data, 0, pp_plain_prefix(data)));
+    pp_str first_line = pp_split(&plain, '\n');
+    return first_line.len >= 3 && first_line.at + first_line.len < plain.at &&
+           pp_text_prefix(first_line) == first_line.len;
+}
+
+size_t pp_line_after(pp_str text) {
+    size_t line = 1;
+    for (size_t i = 0; i < text.len; i++)
+        line += text.at[i] == '\n';
+    return line;
+}

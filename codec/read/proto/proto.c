@@ -1,0 +1,207 @@
+// Fields come in any order, and strings usually last. So one pass outlines the file, and then the
+// tables are decoded in the order in which they refer to each other.
+#include "read/proto/proto.h"
+
+#include "read/foreign.h"
+#include "read/proto/messages.h"
+#include "read/proto/samples.h"
+
+// Large enough to be worth a thread's start. It is fixed, so that errors do not depend on threads.
+enum { BATCH_BYTES = 256 << 10 };
+
+typedef PP_VEC(pp_str) field_list;
+
+struct outline {
+    pp_wire file;
+    pp_scalars scalars;
+    field_list nested[PP_FIELD_LIMIT]; // by number, except for the samples
+    PP_VEC(pp_sample_batch) batches;
+    size_t samples;
+    size_t times_set, runs_of_types;
+};
+
+// `field` is the whole of one sample's field, tag included.
+static void outline_sample(pp_pool *pool, struct outline *outline, pp_str field) {
+    pp_str *last =
+        outline->batches.len ? &outline->batches.at[outline->batches.len - 1].fields : NULL;
+    if (last && last->len < BATCH_BYTES)
+        last->len = (size_t)(field.at - last->at) + field.len;
+    else if (pp_poll(pool->ctx))
+        pp_push(pool, &outline->batches,
+                (pp_sample_batch){field, .before.samples = outline->samples});
+    outline->samples++;
+}
+
+static void outline_file(pp_pool *pool, struct outline *outline) {
+    pp_wire wire = outline->file;
+    uint32_t previous = 0;
+    const char *start = (const char *)wire.next;
+    for (pp_field field; pp_ok(wire.ctx) && pp_read_field(&wire, &pp_profile_message, &field);) {
+        const char *end = (const char *)wire.next;
+        if (field.number == PP_PROFILE_SAMPLE) {
+            outline_sample(pool, outline, (pp_str){start, (size_t)(end - start)});
+        } else if (pp_profile_message.fields[field.number].wire_types == PP_SCALAR) {
+            outline->scalars.of[field.number] = field.value;
+            outline->times_set += field.number == PP_PROFILE_TIME_NANOS && field.value != 0;
+        } else {
+            pp_push(pool, &outline->nested[field.number], field.bytes);
+            outline->runs_of_types +=
+                field.number == PP_PROFILE_SAMPLE_TYPE && previous != field.number;
+        }
+        previous = field.number;
+        start = end;
+    }
+}
+
+static pp_string string_of(const pp_declarer *declarer, const pp_message *message,
+                           const pp_scalars *fields, uint32_t number) {
+    return pp_declared_string(declarer->builder->ctx, declarer->builder->profile,
+                              fields->of[number], message->fields[number].name);
+}
+
+static pp_value_type decode_value_type(pp_declarer *declarer, pp_wire wire) {
+    const pp_message *message = &pp_value_type_message;
+    pp_scalars fields = pp_read_scalars(wire, message);
+    pp_string type = string_of(declarer, message, &fields, PP_VALUE_TYPE_TYPE);
+    return (pp_value_type){type, string_of(declarer, message, &fields, PP_VALUE_TYPE_UNIT)};
+}
+
+static void decode_sample_type(pp_declarer *declarer, pp_wire wire) {
+    pp_add_type(declarer->builder, decode_value_type(declarer, wire));
+}
+
+static void decode_period_type(pp_declarer *declarer, pp_wire wire) {
+    declarer->builder->profile->header.period_type = decode_value_type(declarer, wire);
+}
+
+static void decode_comments(pp_declarer *declarer, pp_wire wire) {
+    pp_profile *profile = declarer->builder->profile;
+    for (uint64_t index;
+         wire.next < wire.end && pp_ok(wire.ctx) && pp_read_varint(&wire, &index);) {
+        pp_string comment = pp_declared_string(wire.ctx, profile, index, "the text");
+        pp_push(&profile->pool, &profile->comments, comment);
+    }
+}
+
+static void decode_mapping(pp_declarer *declarer, pp_wire wire) {
+    pp_scalars fields = pp_read_scalars(wire, &pp_mapping_message);
+    pp_mapping mapping = {
+        .id = fields.of[PP_MAPPING_ID],
+        .memory_start = fields.of[PP_MAPPING_MEMORY_START],
+        .memory_limit = fields.of[PP_MAPPING_MEMORY_LIMIT],
+        .file_offset = fields.of[PP_MAPPING_FILE_OFFSET],
+        .has_functions = fields.of[PP_MAPPING_HAS_FUNCTIONS],
+        .has_filenames = fields.of[PP_MAPPING_HAS_FILENAMES],
+        .has_line_numbers = fields.of[PP_MAPPING_HAS_LINE_NUMBERS],
+        .has_inline_frames = fields.of[PP_MAPPING_HAS_INLINE_FRAMES],
+    };
+    mapping.filename = string_of(declarer, &pp_mapping_message, &fields, PP_MAPPING_FILENAME);
+    mapping.build_id = string_of(declarer, &pp_mapping_message, &fields, PP_MAPPING_BUILD_ID);
+    pp_declare_mapping(declarer, mapping);
+}
+
+static void decode_function(pp_declarer *declarer, pp_wire wire) {
+    const pp_message *message = &pp_function_message;
+    pp_scalars fields = pp_read_scalars(wire, message);
+    pp_function function = {.id = fields.of[PP_FUNCTION_ID],
+                            .start_line = (int64_t)fields.of[PP_FUNCTION_START_LINE]};
+    function.name = string_of(declarer, message, &fields, PP_FUNCTION_NAME);
+    function.system_name = string_of(declarer, message, &fields, PP_FUNCTION_SYSTEM_NAME);
+    function.filename = string_of(declarer, message, &fields, PP_FUNCTION_FILENAME);
+    pp_declare_function(declarer, function);
+}
+
+static void decode_location(pp_declarer *declarer, pp_wire wire) {
+    pp_scalars fields = pp_read_scalars(wire, &pp_location_message);
+    pp_location location = {.id = fields.of[PP_LOCATION_ID],
+                            .address = fields.of[PP_LOCATION_ADDRESS],
+                            .is_folded = fields.of[PP_LOCATION_IS_FOLDED]};
+    for (pp_field field; pp_ok(wire.ctx) && pp_read_field(&wire, &pp_location_message, &field);) {
+        if (field.number != PP_LOCATION_LINE)
+            continue;
+        pp_scalars line = pp_read_scalars(pp_wire_within(&wire, field.bytes), &pp_line_message);
+        pp_declare_line(declarer, location.id, line.of[PP_LINE_FUNCTION_ID],
+                        (pp_line){.line = (int64_t)line.of[PP_LINE_LINE],
+                                  .column = (int64_t)line.of[PP_LINE_COLUMN]});
+        location.line_count++;
+    }
+    pp_declare_location(declarer, location, fields.of[PP_LOCATION_MAPPING_ID]);
+}
+
+static void decode_each(pp_declarer *declarer, const struct outline *outline, uint32_t number,
+                        void (*decode)(pp_declarer *, pp_wire)) {
+    pp_context *ctx = declarer->builder->ctx;
+    const field_list *list = &outline->nested[number];
+    for (size_t i = 0; i < list->len && pp_proceed(ctx, list->at[i].len); i++) {
+        decode(declarer, pp_wire_within(&outline->file, list->at[i]));
+        if (ctx->status == PP_STRING_INDEX)
+            pp_blame(ctx, "%s %zu", pp_profile_message.fields[number].name, i + 1);
+    }
+}
+
+static void decode_header(pp_declarer *declarer, const pp_scalars *fields) {
+    const pp_message *message = &pp_profile_message;
+    pp_header *header = &declarer->builder->profile->header;
+    header->time_nanos = (int64_t)fields->of[PP_PROFILE_TIME_NANOS];
+    header->duration_nanos = (int64_t)fields->of[PP_PROFILE_DURATION_NANOS];
+    header->period = (int64_t)fields->of[PP_PROFILE_PERIOD];
+    header->drop_frames = string_of(declarer, message, fields, PP_PROFILE_DROP_FRAMES);
+    header->keep_frames = string_of(declarer, message, fields, PP_PROFILE_KEEP_FRAMES);
+    header->default_sample_type =
+        string_of(declarer, message, fields, PP_PROFILE_DEFAULT_SAMPLE_TYPE);
+    header->doc_url = string_of(declarer, message, fields, PP_PROFILE_DOC_URL);
+}
+
+static void decode_tables(pp_builder *builder, struct outline *outline) {
+    pp_profile *profile = builder->profile;
+    const field_list *nested = outline->nested;
+    pp_declarer declarer = pp_declarer_for(builder);
+    pp_declare_strings(&declarer, nested[PP_PROFILE_STRING_TABLE].at,
+                       nested[PP_PROFILE_STRING_TABLE].len);
+    pp_reserve(&profile->pool, &profile->functions, nested[PP_PROFILE_FUNCTION].len);
+    pp_reserve(&profile->pool, &profile->locations, nested[PP_PROFILE_LOCATION].len);
+    pp_reserve(&profile->pool, &profile->lines, nested[PP_PROFILE_LOCATION].len);
+    decode_header(&declarer, &outline->scalars);
+    decode_each(&declarer, outline, PP_PROFILE_PERIOD_TYPE, decode_period_type);
+    decode_each(&declarer, outline, PP_PROFILE_COMMENT, decode_comments);
+    decode_each(&declarer, outline, PP_PROFILE_SAMPLE_TYPE, decode_sample_type);
+    decode_each(&declarer, outline, PP_PROFILE_MAPPING, decode_mapping);
+    decode_each(&declarer, outline, PP_PROFILE_FUNCTION, decode_function);
+    decode_each(&declarer, outline, PP_PROFILE_LOCATION, decode_location);
+    pp_decode_samples(&declarer, outline->file.file, outline->batches.at, outline->batches.len);
+}
+
+// Profiles joined end to end parse as one message. Its sample types start again and it has a second
+// empty string; a sound file may do both, so they only explain another fault, or a second time.
+static bool is_concatenated(const pp_context *ctx, const struct outline *outline) {
+    const field_list *strings = &outline->nested[PP_PROFILE_STRING_TABLE];
+    if (outline->runs_of_types < 2 || pp_aborted(ctx) || ctx->status == PP_TOO_LARGE ||
+        (pp_ok(ctx) && outline->times_set < 2))
+        return false;
+    size_t empty_strings = 0;
+    for (size_t i = 0; i < strings->len; i++)
+        empty_strings += strings->at[i].len == 0;
+    return empty_strings >= 2;
+}
+
+static void read_proto(pp_builder *builder, pp_str data, const pp_origin *origin) {
+    (void)origin;
+    pp_context *ctx = builder->ctx;
+    struct outline outline = {.file = pp_wire_over(ctx, data.at, data)};
+    outline_file(&builder->scratch, &outline);
+    if (!pp_ok(ctx))
+        return;
+    decode_tables(builder, &outline);
+    if (is_concatenated(ctx, &outline)) {
+        pp_recover(ctx);
+        pp_fail(ctx, PP_CONCATENATED,
+                "several profiles are concatenated in this file; keep them in separate files, and "
+                "merge them with a glob or pprof_merge()");
+    }
+}
+
+static bool detect_proto(pp_str data) {
+    return pp_plain_prefix(data) < data.len;
+}
+
+const pp_format pp_proto_format = {"pprof", detect_proto, read_proto};

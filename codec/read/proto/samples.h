@@ -1,0 +1,23 @@
+// The samples of profile.proto, which are most of a large file. They are decoded in batches on
+// several threads, and twice: once to size the arrays exactly, and once to fill them.
+#ifndef PP_READ_PROTO_SAMPLES_H
+#define PP_READ_PROTO_SAMPLES_H
+
+#include "model/declare.h"
+
+// How many of each there are in a batch, or before it.
+typedef struct {
+    size_t samples, stack_entries, labels;
+} pp_sample_counts;
+
+// A run of the Profile's fields, of which all but the samples are passed over.
+typedef struct {
+    pp_str fields;
+    pp_sample_counts before, own; // the caller sets before.samples
+} pp_sample_batch;
+
+// All other tables must have been declared. `file` is where offsets count from.
+void pp_decode_samples(pp_declarer *declarer, const char *file, pp_sample_batch *batches,
+                       size_t count);
+
+#endif
