@@ -1,0 +1,26 @@
+// The full outer join of two tops.
+#ifndef PP_OPS_DIFF_H
+#define PP_OPS_DIFF_H
+
+#include "ops/top.h"
+
+typedef struct {
+    pp_top_row delta; // profile minus base
+    int64_t base_flat, base_cum, flat, cum;
+} pp_diff_row;
+
+typedef struct {
+    PP_VEC(pp_diff_row) rows; // in no order
+    pp_ranking ranking;       // as in a top, on the deltas
+    pp_sum base_total, total;
+} pp_diff;
+
+// Both tops have this granularity. The rows borrow the text that theirs do.
+bool pp_diff_init(pp_pool *pool, const pp_top *base, const pp_top *top, pp_granularity granularity,
+                  pp_diff *diff);
+
+static inline const pp_diff_row *pp_diff_at(pp_diff *diff, size_t rank) {
+    return &diff->rows.at[pp_ranked(&diff->ranking, rank)];
+}
+
+#endif

@@ -1,0 +1,26 @@
+// Who calls whom, as `pprof -peek` reports it: a pair counts once per sample, and self-calls not at
+// all.
+#ifndef PP_OPS_EDGES_H
+#define PP_OPS_EDGES_H
+
+#include "base/ranking.h"
+#include "model/frames.h"
+
+typedef struct {
+    pp_str caller, callee;
+    int64_t value;
+} pp_edge;
+
+typedef struct {
+    PP_VEC(pp_edge) rows; // in no order, and without those whose value is 0
+    pp_ranking ranking;   // the largest absolute value first, then by caller and callee
+} pp_edges;
+
+// The rows borrow their text from `frames`.
+bool pp_edges_init(pp_pool *pool, const pp_frames *frames, uint32_t type, pp_edges *edges);
+
+static inline const pp_edge *pp_edge_at(pp_edges *edges, size_t rank) {
+    return &edges->rows.at[pp_ranked(&edges->ranking, rank)];
+}
+
+#endif

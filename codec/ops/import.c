@@ -1,0 +1,139 @@
+#include "ops/import.h"
+
+enum { PAGE_BYTES = 4096 };
+
+bool pp_importer_init(pp_importer *importer, pp_builder *builder, const pp_profile *from) {
+    *importer = (pp_importer){
+        .builder = builder, .from = from, .pool = pp_pool_for(builder->ctx, "copying the profile")};
+    importer->strings = pp_alloc_none(&importer->pool, pp_string_count(from));
+    importer->functions = pp_alloc_none(&importer->pool, from->functions.len);
+    importer->mappings = pp_alloc_none(&importer->pool, from->mappings.len);
+    importer->locations = pp_alloc_none(&importer->pool, from->locations.len);
+    if (pp_ok(builder->ctx))
+        return true;
+    pp_importer_free(importer);
+    return false;
+}
+
+void pp_importer_free(pp_importer *importer) {
+    pp_pool_free(&importer->pool);
+}
+
+pp_string pp_import_string(pp_importer *importer, pp_string string) {
+    if (importer->strings[string] == PP_NONE)
+        importer->strings[string] =
+            pp_add_string(importer->builder, pp_string_at(importer->from, string));
+    return importer->strings[string];
+}
+
+pp_value_type pp_import_value_type(pp_importer *importer, pp_value_type type) {
+    type.type = pp_import_string(importer, type.type);
+    type.unit = pp_import_string(importer, type.unit);
+    return type;
+}
+
+static uint32_t import_function(pp_importer *importer, uint32_t index) {
+    if (importer->functions[index] == PP_NONE) {
+        pp_function function = importer->from->functions.at[index];
+        function.name = pp_import_string(importer, function.name);
+        function.system_name = pp_import_string(importer, function.system_name);
+        function.filename = pp_import_string(importer, function.filename);
+        importer->functions[index] = pp_add_function(importer->builder, function);
+    }
+    return importer->functions[index];
+}
+
+static uint32_t add_mapping(pp_importer *importer, pp_mapping mapping) {
+    if (importer->binaries) {
+        uint64_t pages =
+            (mapping.memory_limit - mapping.memory_start + PAGE_BYTES - 1) / PAGE_BYTES;
+        uint64_t key[] = {mapping.file_offset, pages,
+                          mapping.build_id ? mapping.build_id : mapping.filename};
+        // Each new key adds one mapping, so a key's number is its mapping's index.
+        uint32_t known = pp_keys_add(importer->binaries, key);
+        if (known < importer->builder->profile->mappings.len)
+            return known;
+    }
+    return pp_add_mapping(importer->builder, mapping);
+}
+
+static uint32_t import_mapping(pp_importer *importer, uint32_t index) {
+    if (importer->mappings[index] == PP_NONE) {
+        pp_mapping mapping = importer->from->mappings.at[index];
+        mapping.filename = pp_import_string(importer, mapping.filename);
+        mapping.build_id = pp_import_string(importer, mapping.build_id);
+        importer->mappings[index] = add_mapping(importer, mapping);
+    }
+    return importer->mappings[index];
+}
+
+static uint32_t add_location(pp_importer *importer, pp_location location) {
+    const pp_profile *from = importer->from;
+    importer->lines.len = 0;
+    for (size_t i = location.first_line; i < location.first_line + location.line_count; i++) {
+        if (importer->is_line_removed && importer->is_line_removed[i])
+            continue;
+        pp_line line = from->lines.at[i];
+        line.function = import_function(importer, line.function);
+        pp_push(&importer->pool, &importer->lines, line);
+    }
+    location.line_count = (uint32_t)importer->lines.len;
+    if (location.mapping != PP_NONE) {
+        location.address -= from->mappings.at[location.mapping].memory_start;
+        location.mapping = import_mapping(importer, location.mapping);
+        if (!pp_ok(importer->builder->ctx))
+            return 0;
+        location.address += importer->builder->profile->mappings.at[location.mapping].memory_start;
+    }
+    return pp_add_location(importer->builder, location, importer->lines.at);
+}
+
+void pp_import_main_binary(pp_importer *importer) {
+    if (importer->from->mappings.len > 0 && importer->builder->profile->mappings.len == 0)
+        import_mapping(importer, 0);
+}
+
+void pp_import_header(pp_importer *importer) {
+    const pp_profile *from = importer->from;
+    pp_builder *builder = importer->builder;
+    pp_header header = from->header;
+    header.period_type = pp_import_value_type(importer, header.period_type);
+    header.default_sample_type = pp_import_string(importer, header.default_sample_type);
+    header.drop_frames = pp_import_string(importer, header.drop_frames);
+    header.keep_frames = pp_import_string(importer, header.keep_frames);
+    header.doc_url = pp_import_string(importer, header.doc_url);
+    builder->profile->header = header;
+    builder->profile->format = from->format;
+    for (size_t i = 0; i < from->comments.len; i++) {
+        pp_string comment = pp_import_string(importer, from->comments.at[i]);
+        pp_push(&builder->profile->pool, &builder->profile->comments, comment);
+    }
+    for (size_t i = 0; i < from->warnings.len; i++) {
+        pp_str warning = pp_string_at(from, from->warnings.at[i]);
+        pp_warn(builder, "%.*s", (int)warning.len, warning.at);
+    }
+    pp_import_main_binary(importer);
+}
+
+pp_sample pp_import_sample(pp_importer *importer, pp_sample sample) {
+    if (!pp_reserve(&importer->pool, &importer->stack, sample.depth) ||
+        !pp_reserve(&importer->pool, &importer->labels, sample.label_count))
+        return (pp_sample){.values = sample.values};
+    for (size_t i = 0; i < sample.depth; i++) {
+        uint32_t *location = &importer->locations[sample.stack[i]];
+        if (*location == PP_NONE)
+            *location = add_location(importer, importer->from->locations.at[sample.stack[i]]);
+        importer->stack.at[i] = *location;
+    }
+    for (size_t i = 0; i < sample.label_count; i++) {
+        pp_label label = sample.labels[i];
+        label.key = pp_import_string(importer, label.key);
+        label.str = pp_import_string(importer, label.str);
+        label.num = label.str ? 0 : label.num;
+        label.num_unit = label.str ? 0 : pp_import_string(importer, label.num_unit);
+        importer->labels.at[i] = label;
+    }
+    sample.stack = importer->stack.at;
+    sample.labels = importer->labels.at;
+    return sample;
+}

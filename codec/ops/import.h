@@ -1,0 +1,42 @@
+// Copies parts of a profile into a builder. Each string, function, mapping and location is copied
+// once, when it is first needed, so what no sample uses is left behind.
+//
+// As in the builder, calls do no harm after a failure.
+#ifndef PP_OPS_IMPORT_H
+#define PP_OPS_IMPORT_H
+
+#include "model/builder.h"
+
+typedef struct {
+    pp_builder *builder;
+    const pp_profile *from;
+
+    // Optional, and set before the first import.
+    pp_keys
+        *binaries; // of width 3; mappings of one binary become one, with addresses shifted to it
+    const bool *is_line_removed; // by line of `from`
+
+    pp_pool pool;
+    uint32_t *strings, *functions, *mappings, *locations; // what each became, or PP_NONE
+    PP_VEC(pp_line) lines;
+    pp_indexes stack;
+    PP_VEC(pp_label) labels;
+} pp_importer;
+
+// If this succeeds, pp_importer_free() must follow.
+bool pp_importer_init(pp_importer *importer, pp_builder *builder, const pp_profile *from);
+void pp_importer_free(pp_importer *importer);
+
+pp_string pp_import_string(pp_importer *importer, pp_string string);
+pp_value_type pp_import_value_type(pp_importer *importer, pp_value_type type);
+
+// The first mapping is the main binary, which pprof expects to stay first.
+void pp_import_main_binary(pp_importer *importer);
+
+// All but the sample types and the samples.
+void pp_import_header(pp_importer *importer);
+
+// The sample in the builder's terms. Its stack and labels are the importer's, until the next call.
+pp_sample pp_import_sample(pp_importer *importer, pp_sample sample);
+
+#endif

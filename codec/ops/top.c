@@ -1,0 +1,181 @@
+// Each frame is given the number of its group, which is a row to be. The samples are then tallied
+// in slices on several threads, each thread into its own arrays.
+#include "ops/top.h"
+
+#include "base/parallel.h"
+#include "model/types.h"
+
+enum { STACK_ENTRIES_PER_SLICE = 1 << 18 };
+
+static const char *const granularity_names[] = {"functions", "filefunctions", "files", "lines"};
+
+// A cumulative value in 16 bytes, as the inner loop lives on these staying in cache.
+struct cum {
+    int64_t sum;
+    int32_t wraps;        // how often the sum has left 64 bits, upwards less downwards
+    uint32_t last_sample; // plus 1; so a sample counts once however often the group recurs
+};
+
+struct tally {
+    pp_pool pool;
+    pp_sum *flat;    // by group
+    struct cum *cum; // by group
+    bool *is_used;   // by location
+};
+
+struct job {
+    const pp_frames *frames;
+    uint32_t type;
+    pp_granularity granularity;
+    uint32_t *group_of_frame;
+    size_t groups, slices, workers;
+    struct tally tallies[PP_MAX_THREADS];
+};
+
+bool pp_granularity_named(pp_context *ctx, pp_str name, pp_granularity *granularity) {
+    for (*granularity = PP_FUNCTIONS; *granularity <= PP_LINES; ++*granularity)
+        if (pp_equal(name, pp_cstr(granularity_names[*granularity])))
+            return true;
+    return pp_fail(ctx, PP_BAD_ARGUMENT,
+                   "no granularity '%s'; use functions, filefunctions, files or lines",
+                   pp_excerpt(name).text);
+}
+
+const char *pp_granularity_name(pp_granularity granularity) {
+    return granularity_names[granularity];
+}
+
+static size_t frame_count(const pp_frames *frames) {
+    return frames->starts[frames->profile->locations.len];
+}
+
+static bool group_frames(pp_pool *scratch, struct job *job) {
+    const pp_frames *frames = job->frames;
+    bool by_one_name = job->granularity == PP_FUNCTIONS || job->granularity == PP_FILES;
+    pp_keys keys = pp_keys_in(scratch, 2);
+    job->group_of_frame = pp_alloc(scratch, frame_count(frames), sizeof *job->group_of_frame);
+    for (uint32_t i = 0; i < frame_count(frames) && pp_proceed(scratch->ctx, 1); i++) {
+        pp_frame frame = frames->at[i];
+        if (by_one_name) {
+            job->group_of_frame[i] = job->granularity == PP_FILES ? frame.filename : frame.name;
+        } else {
+            int64_t line = job->granularity == PP_LINES ? pp_frame_line(frames, i) : 0;
+            uint64_t key[] = {(uint64_t)frame.name << 32 | frame.filename, (uint64_t)line};
+            job->group_of_frame[i] = pp_keys_add(&keys, key);
+        }
+    }
+    job->groups = by_one_name ? frames->names.len : keys.count;
+    return pp_ok(scratch->ctx);
+}
+
+static void tally_slice(pp_context *ctx, void *shared, size_t slice, size_t worker) {
+    (void)ctx;
+    const struct job *job = shared;
+    const struct tally tally = job->tallies[worker];
+    const uint32_t *starts = job->frames->starts;
+    const uint32_t *groups = job->group_of_frame;
+    size_t samples = job->frames->profile->sample_count;
+    size_t end = samples * (slice + 1) / job->slices;
+    for (size_t i = samples * slice / job->slices; i < end; i++) {
+        pp_sample sample = pp_shown_sample(job->frames, i);
+        int64_t value = sample.values[job->type];
+        if (sample.depth > 0)
+            tally.flat[groups[starts[sample.stack[0]]]] += value;
+        for (size_t at = 0; at < sample.depth; at++) {
+            uint32_t location = sample.stack[at];
+            tally.is_used[location] = true;
+            for (uint32_t frame = starts[location]; frame < starts[location + 1]; frame++) {
+                struct cum *cum = &tally.cum[groups[frame]];
+                int64_t added = cum->last_sample == i + 1 ? 0 : value;
+                cum->last_sample = (uint32_t)i + 1;
+                if (__builtin_add_overflow(cum->sum, added, &cum->sum))
+                    cum->wraps += value < 0 ? -1 : 1;
+            }
+        }
+    }
+}
+
+static bool tally_samples(pp_context *ctx, struct job *job) {
+    const pp_profile *profile = job->frames->profile;
+    job->slices = profile->stacks.len / STACK_ENTRIES_PER_SLICE + 1;
+    job->workers = pp_workers(ctx, job->slices);
+    for (size_t i = 0; i < job->workers; i++) {
+        struct tally *tally = &job->tallies[i];
+        tally->pool = pp_pool_for(ctx, "the report");
+        tally->flat = pp_alloc_zeroed(&tally->pool, job->groups, sizeof *tally->flat);
+        tally->cum = pp_alloc_zeroed(&tally->pool, job->groups, sizeof *tally->cum);
+        tally->is_used = pp_alloc_zeroed(&tally->pool, profile->locations.len, sizeof(bool));
+    }
+    return pp_ok(ctx) && pp_parallel(ctx, job->slices, tally_slice, job);
+}
+
+static bool is_used(const struct job *job, uint32_t location) {
+    for (size_t i = 0; i < job->workers; i++)
+        if (job->tallies[i].is_used[location])
+            return true;
+    return false;
+}
+
+static pp_top_row make_row(pp_context *ctx, const struct job *job, uint32_t frame) {
+    uint32_t group = job->group_of_frame[frame];
+    pp_sum flat = 0;
+    pp_sum cum = 0;
+    for (size_t i = 0; i < job->workers; i++) {
+        const struct tally *tally = &job->tallies[i];
+        flat += tally->flat[group];
+        cum += tally->cum[group].sum + tally->cum[group].wraps * ((pp_sum)1 << 64);
+    }
+    pp_str filename = pp_frame_filename(job->frames, frame);
+    return (pp_top_row){
+        .name = job->granularity == PP_FILES ? filename : pp_frame_name(job->frames, frame),
+        .filename = filename,
+        .line = job->granularity == PP_LINES ? pp_frame_line(job->frames, frame) : 0,
+        .flat = pp_narrow(ctx, flat),
+        .cum = pp_narrow(ctx, cum),
+    };
+}
+
+// A row is named after the frames that occur in some sample, whatever its value.
+static void make_rows(pp_pool *pool, pp_pool *scratch, const struct job *job, pp_top *top) {
+    const pp_frames *frames = job->frames;
+    uint32_t *row_of_group = pp_alloc_none(scratch, job->groups);
+    pp_reserve(pool, &top->rows, job->groups);
+    for (uint32_t frame = 0; frame < frame_count(frames) && pp_proceed(pool->ctx, 1); frame++) {
+        if (!is_used(job, frames->at[frame].location))
+            continue;
+        uint32_t *row = &row_of_group[job->group_of_frame[frame]];
+        if (*row == PP_NONE) {
+            top->rows.at[top->rows.len] = make_row(pool->ctx, job, frame);
+            if (top->rows.at[top->rows.len].flat || top->rows.at[top->rows.len].cum)
+                *row = (uint32_t)top->rows.len++;
+        } else if (top->rows.at[*row].filename.at != pp_frame_filename(frames, frame).at) {
+            top->rows.at[*row].filename = PP_STR("");
+        }
+    }
+}
+
+int pp_top_order(const pp_top_row *a, const pp_top_row *b) {
+    int order = PP_ORDER(pp_magnitude(b->flat), pp_magnitude(a->flat));
+    order = order ? order : PP_ORDER(pp_magnitude(b->cum), pp_magnitude(a->cum));
+    order = order ? order : pp_compare(a->name, b->name);
+    order = order ? order : pp_compare(a->filename, b->filename);
+    return order ? order : PP_ORDER(a->line, b->line);
+}
+
+static int compare_rows(const void *items, uint32_t a, uint32_t b) {
+    const pp_top_row *rows = items;
+    return pp_top_order(&rows[a], &rows[b]);
+}
+
+bool pp_top_init(pp_pool *pool, const pp_frames *frames, uint32_t type, pp_granularity granularity,
+                 pp_top *top) {
+    *top = (pp_top){.total = pp_percent_total(frames->profile, type)};
+    pp_pool scratch = pp_pool_for(pool->ctx, "the report");
+    struct job job = {.frames = frames, .type = type, .granularity = granularity};
+    if (group_frames(&scratch, &job) && tally_samples(pool->ctx, &job))
+        make_rows(pool, &scratch, &job, top);
+    for (size_t i = 0; i < job.workers; i++)
+        pp_pool_free(&job.tallies[i].pool);
+    pp_pool_free(&scratch);
+    return pp_ranking_init(pool, &top->ranking, top->rows.len, compare_rows, top->rows.at);
+}

@@ -1,0 +1,36 @@
+// Flat and cumulative values, as `pprof -top` reports them.
+#ifndef PP_OPS_TOP_H
+#define PP_OPS_TOP_H
+
+#include "base/ranking.h"
+#include "model/frames.h"
+
+typedef enum { PP_FUNCTIONS, PP_FILE_FUNCTIONS, PP_FILES, PP_LINES } pp_granularity;
+
+// Fails with the list of names if `name` is none of them.
+bool pp_granularity_named(pp_context *ctx, pp_str name, pp_granularity *granularity);
+const char *pp_granularity_name(pp_granularity granularity);
+
+typedef struct {
+    pp_str name, filename;
+    int64_t line, flat, cum;
+} pp_top_row;
+
+// The largest absolute flat first, then likewise cum, then by name, file name and line.
+int pp_top_order(const pp_top_row *a, const pp_top_row *b);
+
+typedef struct {
+    PP_VEC(pp_top_row) rows; // in no order, and without those whose values are both 0
+    pp_ranking ranking;
+    pp_sum total; // what percentages are of
+} pp_top;
+
+// The rows borrow their text from `frames`.
+bool pp_top_init(pp_pool *pool, const pp_frames *frames, uint32_t type, pp_granularity granularity,
+                 pp_top *top);
+
+static inline const pp_top_row *pp_top_at(pp_top *top, size_t rank) {
+    return &top->rows.at[pp_ranked(&top->ranking, rank)];
+}
+
+#endif
