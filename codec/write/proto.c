@@ -1,0 +1,173 @@
+#include "write/proto.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include "model/schema.h"
+
+enum { MAX_VARINT_BYTES = 10, GZIP_STEP_BYTES = 1 << 18 };
+
+static size_t encode_varint(uint64_t value, char *bytes) {
+    size_t length = 0;
+    for (; value > 0x7f; value >>= 7)
+        bytes[length++] = (char)(value | 0x80);
+    bytes[length++] = (char)value;
+    return length;
+}
+
+static void put_varint(pp_buffer *out, uint64_t value) {
+    if (pp_reserve(out->pool, out, MAX_VARINT_BYTES))
+        out->len += encode_varint(value, out->at + out->len);
+}
+
+// An absent field reads as 0.
+static void put_scalar(pp_buffer *out, uint64_t field, uint64_t value) {
+    if (value == 0)
+        return;
+    put_varint(out, field << 3 | PP_WIRE_VARINT);
+    put_varint(out, value);
+}
+
+// Starts a field whose length is not known yet. Returns where its contents start.
+static size_t begin(pp_buffer *out, uint64_t field) {
+    put_varint(out, field << 3 | PP_WIRE_BYTES);
+    put_varint(out, 0);
+    return out->len;
+}
+
+// Writes the length, for which one byte was left; the contents move if it needs more.
+static void end(pp_buffer *out, size_t start) {
+    char length[MAX_VARINT_BYTES];
+    size_t size = out->len - start;
+    size_t extra = encode_varint(size, length) - 1;
+    if (!pp_proceed(out->pool->ctx, size) || !pp_reserve(out->pool, out, extra))
+        return;
+    if (extra > 0)
+        memmove(out->at + start + extra, out->at + start, size);
+    memcpy(out->at + start - 1, length, extra + 1);
+    out->len += extra;
+}
+
+// A message whose fields 1, 2, 3, ... are these scalars.
+static void put_scalars(pp_buffer *out, uint64_t field, const uint64_t *values, size_t count) {
+    size_t start = begin(out, field);
+    for (size_t i = 0; i < count; i++)
+        put_scalar(out, i + 1, values[i]);
+    end(out, start);
+}
+
+static void put_value_type(pp_buffer *out, uint64_t field, pp_value_type type) {
+    put_scalars(out, field, (uint64_t[]){type.type, type.unit}, 2);
+}
+
+static void put_sample(pp_buffer *out, const pp_profile *profile, pp_sample sample) {
+    size_t start = begin(out, PP_PROFILE_SAMPLE);
+    size_t packed = begin(out, PP_SAMPLE_LOCATION_ID);
+    for (size_t i = 0; i < sample.depth; i++)
+        put_varint(out, profile->locations.at[sample.stack[i]].id);
+    end(out, packed);
+    packed = begin(out, PP_SAMPLE_VALUE);
+    for (size_t i = 0; i < profile->types.len; i++)
+        put_varint(out, (uint64_t)sample.values[i]);
+    end(out, packed);
+    for (size_t i = 0; i < sample.label_count; i++) {
+        const pp_label *label = &sample.labels[i];
+        uint64_t fields[] = {label->key, label->str, (uint64_t)label->num, label->num_unit};
+        put_scalars(out, PP_SAMPLE_LABEL, fields, PP_COUNT(fields));
+    }
+    end(out, start);
+}
+
+static void put_mapping(pp_buffer *out, const pp_mapping *m) {
+    uint64_t fields[] = {
+        m->id,       m->memory_start,  m->memory_limit,  m->file_offset,      m->filename,
+        m->build_id, m->has_functions, m->has_filenames, m->has_line_numbers, m->has_inline_frames};
+    put_scalars(out, PP_PROFILE_MAPPING, fields, PP_COUNT(fields));
+}
+
+static void put_location(pp_buffer *out, const pp_profile *profile, const pp_location *location) {
+    size_t start = begin(out, PP_PROFILE_LOCATION);
+    put_scalar(out, PP_LOCATION_ID, location->id);
+    if (location->mapping != PP_NONE)
+        put_scalar(out, PP_LOCATION_MAPPING_ID, profile->mappings.at[location->mapping].id);
+    put_scalar(out, PP_LOCATION_ADDRESS, location->address);
+    for (size_t i = 0; i < location->line_count; i++) {
+        const pp_line *line = &profile->lines.at[location->first_line + i];
+        uint64_t fields[] = {profile->functions.at[line->function].id, (uint64_t)line->line,
+                             (uint64_t)line->column};
+        put_scalars(out, PP_LOCATION_LINE, fields, PP_COUNT(fields));
+    }
+    put_scalar(out, PP_LOCATION_IS_FOLDED, location->is_folded);
+    end(out, start);
+}
+
+static void put_function(pp_buffer *out, const pp_function *f) {
+    uint64_t fields[] = {f->id, f->name, f->system_name, f->filename, (uint64_t)f->start_line};
+    put_scalars(out, PP_PROFILE_FUNCTION, fields, PP_COUNT(fields));
+}
+
+static void put_header(pp_buffer *out, const pp_profile *profile) {
+    const pp_header *header = &profile->header;
+    put_scalar(out, PP_PROFILE_DROP_FRAMES, header->drop_frames);
+    put_scalar(out, PP_PROFILE_KEEP_FRAMES, header->keep_frames);
+    put_scalar(out, PP_PROFILE_TIME_NANOS, (uint64_t)header->time_nanos);
+    put_scalar(out, PP_PROFILE_DURATION_NANOS, (uint64_t)header->duration_nanos);
+    if (header->period_type.type || header->period_type.unit)
+        put_value_type(out, PP_PROFILE_PERIOD_TYPE, header->period_type);
+    put_scalar(out, PP_PROFILE_PERIOD, (uint64_t)header->period);
+    for (size_t i = 0; i < profile->comments.len; i++) {
+        put_varint(out, PP_PROFILE_COMMENT << 3 | PP_WIRE_VARINT);
+        put_varint(out, profile->comments.at[i]);
+    }
+    put_scalar(out, PP_PROFILE_DEFAULT_SAMPLE_TYPE, header->default_sample_type);
+    put_scalar(out, PP_PROFILE_DOC_URL, header->doc_url);
+}
+
+void pp_write_proto(pp_buffer *out, const pp_profile *profile) {
+    const pp_context *ctx = out->pool->ctx;
+    for (size_t i = 0; i < profile->types.len && pp_ok(ctx); i++)
+        put_value_type(out, PP_PROFILE_SAMPLE_TYPE, profile->types.at[i]);
+    for (size_t i = 0; i < profile->sample_count && pp_ok(ctx); i++)
+        put_sample(out, profile, pp_sample_at(profile, i));
+    for (size_t i = 0; i < profile->mappings.len && pp_ok(ctx); i++)
+        put_mapping(out, &profile->mappings.at[i]);
+    for (size_t i = 0; i < profile->locations.len && pp_ok(ctx); i++)
+        put_location(out, profile, &profile->locations.at[i]);
+    for (size_t i = 0; i < profile->functions.len && pp_ok(ctx); i++)
+        put_function(out, &profile->functions.at[i]);
+    put_header(out, profile);
+    // Last, so that a copy that is cut short between two fields is not a valid profile.
+    for (pp_string i = 0; i < pp_string_count(profile) && pp_ok(ctx); i++) {
+        size_t start = begin(out, PP_PROFILE_STRING_TABLE);
+        pp_put(out, pp_string_at(profile, i));
+        end(out, start);
+    }
+}
+
+static void put_gzipped(pp_buffer *out, pp_str data) {
+    z_stream stream = {.next_in = (const Bytef *)data.at};
+    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, 16 + MAX_WBITS, 8,
+                     Z_DEFAULT_STRATEGY) != Z_OK) {
+        pp_out_of_memory(out->pool->ctx);
+        return;
+    }
+    for (int result = Z_OK; result != Z_STREAM_END && pp_poll(out->pool->ctx) &&
+                            pp_reserve(out->pool, out, data.len / 8 + 64);) {
+        size_t left = data.len - stream.total_in;
+        stream.avail_in = (uInt)pp_min(left, GZIP_STEP_BYTES);
+        stream.next_out = (Bytef *)out->at + out->len;
+        stream.avail_out = (uInt)pp_min(out->cap - out->len, GZIP_STEP_BYTES);
+        result = deflate(&stream, left == stream.avail_in ? Z_FINISH : Z_NO_FLUSH);
+        out->len = (size_t)((char *)stream.next_out - out->at);
+    }
+    deflateEnd(&stream);
+}
+
+void pp_write_gzipped_proto(pp_buffer *out, const pp_profile *profile) {
+    pp_pool scratch = pp_pool_for(out->pool->ctx, "the encoded profile");
+    pp_buffer plain = pp_buffer_in(&scratch);
+    pp_write_proto(&plain, profile);
+    if (pp_ok(scratch.ctx))
+        put_gzipped(out, pp_contents(&plain));
+    pp_pool_free(&scratch);
+}
