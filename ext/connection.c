@@ -1,0 +1,44 @@
+#include "connection.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { DEFAULT_CACHE_BYTES = 256 << 20, MOST_THREADS_BY_DEFAULT = 8 };
+
+pp_connection *pp_connection_new(sqlite3 *db) {
+    pp_connection *connection = calloc(1, sizeof *connection);
+    if (!connection)
+        return NULL;
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    connection->db = db;
+    connection->references = 1;
+    connection->ctx.max_bytes = PP_DEFAULT_MAX_BYTES;
+    connection->ctx.threads = cores < 1 ? 1 : pp_min((size_t)cores, MOST_THREADS_BY_DEFAULT);
+    connection->ctx.cancelled = pp_is_interrupted;
+    connection->ctx.host = db;
+    sqlite3_randomness(sizeof connection->ctx.seed, &connection->ctx.seed);
+    connection->cache.ctx = &connection->ctx;
+    connection->cache.limit = DEFAULT_CACHE_BYTES;
+    return connection;
+}
+
+void pp_connection_release(pp_connection *connection) {
+    if (--connection->references > 0)
+        return;
+    pp_cache_forget_all(&connection->cache);
+    free(connection);
+}
+
+pp_registration *pp_registration_new(pp_connection *connection, const void *descriptor) {
+    pp_registration *registration = malloc(sizeof *registration);
+    if (!registration)
+        return NULL;
+    *registration = (pp_registration){connection, descriptor};
+    connection->references++;
+    return registration;
+}
+
+void pp_registration_free(void *registration) {
+    pp_connection_release(((pp_registration *)registration)->connection);
+    free(registration);
+}

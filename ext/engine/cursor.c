@@ -1,0 +1,122 @@
+// Stepping through a view's rows.
+#include <stdlib.h>
+
+#include "engine/binding.h"
+#include "engine/lookup.h"
+#include "engine/vtab.h"
+
+struct pp_cursor {
+    sqlite3_vtab_cursor base;
+    pp_binding *binding; // NULL until it is first filtered
+    pp_rows rows;
+};
+
+int pp_cursor_open(sqlite3_vtab *table, sqlite3_vtab_cursor **opened) {
+    struct pp_cursor *cursor = calloc(1, sizeof *cursor);
+    if (!cursor)
+        return SQLITE_NOMEM;
+    ((pp_vtab *)table)->unstarted = cursor;
+    *opened = &cursor->base;
+    return SQLITE_OK;
+}
+
+// A correlated subquery opens a new cursor for every outer row, and then closes the old one. The
+// new one inherits the binding, and so neither looks at the file again nor compares a BLOB.
+int pp_cursor_close(sqlite3_vtab_cursor *base) {
+    struct pp_cursor *cursor = (struct pp_cursor *)base;
+    pp_vtab *vtab = (pp_vtab *)base->pVtab;
+    struct pp_cursor *heir = vtab->unstarted;
+    vtab->unstarted = NULL;
+    if (heir && heir != cursor)
+        heir->binding = cursor->binding;
+    else if (cursor->binding)
+        pp_binding_free(cursor->binding);
+    free(cursor);
+    return SQLITE_OK;
+}
+
+static bool gather_arguments(const pp_vtab *vtab, pp_plan plan, sqlite3_value **argv,
+                             pp_cell *values) {
+    pp_context *ctx = &vtab->connection->ctx;
+    for (int i = 0; i < vtab->arguments; i++) {
+        values[i] = plan.given >> i & 1 ? pp_cell_of(ctx, *argv++) : vtab->literals[i];
+        if (i >= vtab->fixed && !(plan.given >> i & 1) && pp_is_required(vtab->table->arguments[i]))
+            return pp_fail_with_usage(ctx, vtab->table, vtab->table->arguments[i], "is missing");
+    }
+    return pp_ok(ctx);
+}
+
+// The rows whose `column` may equal `value`, by SQLite's rules for a column of that type.
+static pp_rows rows_equal_to(pp_binding *binding, int column, sqlite3_value *value) {
+    pp_context *ctx = binding->pool.ctx;
+    pp_view *view = binding->view;
+    if (view->table->columns[column].type == PP_INTEGER) {
+        int64_t id;
+        return pp_whole_number(pp_numeric_cell_of(ctx, value), &id)
+                   ? pp_look_up(view, column, pp_integer_cell(id), &binding->scratch)
+                   : (pp_rows){0};
+    }
+    pp_cell name = pp_cell_of(ctx, value);
+    if (name.type == PP_TEXT)
+        return pp_look_up(view, column, name, &binding->scratch);
+    return (pp_rows){.end = name.type == PP_INTEGER || name.type == PP_REAL ? view->rows : 0};
+}
+
+static void blame_view(const pp_view *view) {
+    if (view->source)
+        pp_blame_source(view->source);
+}
+
+int pp_cursor_filter(sqlite3_vtab_cursor *base, int number, const char *unused, int argc,
+                     sqlite3_value **argv) {
+    (void)unused;
+    struct pp_cursor *cursor = (struct pp_cursor *)base;
+    pp_vtab *vtab = (pp_vtab *)base->pVtab;
+    pp_plan plan = pp_numbered_plan(number);
+    pp_cell values[PP_MAX_ARGUMENTS];
+    vtab->unstarted = NULL;
+    cursor->rows = (pp_rows){0};
+    if (!cursor->binding)
+        cursor->binding = pp_binding_new(vtab->connection, vtab->table);
+    pp_binding *binding = cursor->binding;
+    if (binding && gather_arguments(vtab, plan, argv, values) && pp_bind(binding, values) &&
+        binding->view) {
+        cursor->rows = plan.key < 0 ? (pp_rows){.end = binding->view->rows}
+                                    : rows_equal_to(binding, plan.key, argv[argc - 1]);
+        blame_view(binding->view);
+    }
+    return pp_take_error(&vtab->connection->ctx, &vtab->base.zErrMsg);
+}
+
+int pp_cursor_next(sqlite3_vtab_cursor *base) {
+    pp_next_row(&((struct pp_cursor *)base)->rows);
+    return SQLITE_OK;
+}
+
+int pp_cursor_eof(sqlite3_vtab_cursor *base) {
+    const pp_rows *rows = &((struct pp_cursor *)base)->rows;
+    return rows->row >= rows->end;
+}
+
+int pp_cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column) {
+    struct pp_cursor *cursor = (struct pp_cursor *)base;
+    const pp_vtab *vtab = (const pp_vtab *)base->pVtab;
+    pp_binding *binding = cursor->binding;
+    if (column >= vtab->columns) {
+        pp_set_argument_result(binding, column - vtab->columns, result);
+        return SQLITE_OK;
+    }
+    binding->scratch.len = 0;
+    pp_cell cell = vtab->table->cell(binding->view, cursor->rows.row, column, &binding->scratch);
+    if (!pp_ok(binding->pool.ctx))
+        blame_view(binding->view);
+    pp_set_result(binding->pool.ctx, result, cell);
+    return SQLITE_OK;
+}
+
+// When an OR names several sources, SQLite takes rows with equal rowids for the same row.
+int pp_cursor_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
+    const struct pp_cursor *cursor = (const struct pp_cursor *)base;
+    *rowid = (sqlite3_int64)((cursor->binding->identity >> 2) + cursor->rows.row);
+    return SQLITE_OK;
+}

@@ -1,0 +1,107 @@
+#include "engine/module.h"
+
+#include <stdlib.h>
+
+#include "engine/vtab.h"
+#include "tables/list.h"
+
+// What xConnect's argv holds.
+enum { MODULE_NAME, SCHEMA_NAME, TABLE_NAME, FIRST_ARGUMENT };
+
+static int declare(sqlite3 *db, const pp_vtab *vtab) {
+    static const char *const type_names[] = {
+        [PP_INTEGER] = "INTEGER", [PP_REAL] = "REAL", [PP_TEXT] = "TEXT"};
+    const pp_table *table = vtab->table;
+    sqlite3_str *sql = sqlite3_str_new(NULL);
+    for (int i = 0; i < vtab->columns; i++)
+        sqlite3_str_appendf(sql, "%s\"%s\" %s", i ? ", " : "CREATE TABLE x(",
+                            table->columns[i].name, type_names[table->columns[i].type]);
+    for (int i = 0; i < vtab->arguments; i++)
+        sqlite3_str_appendf(sql, ", %s HIDDEN", pp_argument_name(table->arguments[i]));
+    sqlite3_str_appendall(sql, ")");
+    char *text = sqlite3_str_finish(sql);
+    int code = text ? sqlite3_declare_vtab(db, text) : SQLITE_NOMEM;
+    sqlite3_free(text);
+    // Keeps the table out of the views and triggers of a database file.
+    return code == SQLITE_OK ? sqlite3_vtab_config(db, SQLITE_VTAB_DIRECTONLY) : code;
+}
+
+// SQLite would scan a named table in a stranger's database file whatever its flags, so there are
+// none.
+static void fix_arguments(pp_vtab *vtab, const char *schema, const char *const *literals) {
+    pp_context *ctx = &vtab->connection->ctx;
+    const pp_table *table = vtab->table;
+    if (strcmp(schema, "temp") != 0)
+        pp_fail(ctx, PP_BAD_ARGUMENT,
+                "%s: a named table must be temporary, so that no database file can make it read a "
+                "file; "
+                "write CREATE VIRTUAL TABLE temp.NAME",
+                table->name);
+    else if (vtab->fixed > vtab->arguments)
+        pp_fail(ctx, PP_BAD_ARGUMENT, "%s: too many arguments; it takes %d at most", table->name,
+                vtab->arguments);
+    else if (vtab->fixed < vtab->arguments && pp_is_required(table->arguments[vtab->fixed]))
+        pp_fail_with_usage(ctx, table, table->arguments[vtab->fixed], "is missing");
+    for (int i = 0; i < vtab->fixed && pp_ok(ctx); i++) {
+        vtab->literals[i] = pp_parse_literal(&vtab->pool, literals[i]);
+        pp_blame(ctx, "%s", table->name);
+    }
+}
+
+static int disconnect(sqlite3_vtab *table) {
+    pp_vtab *vtab = (pp_vtab *)table;
+    pp_pool_free(&vtab->pool);
+    free(vtab);
+    return SQLITE_OK;
+}
+
+static int connect(sqlite3 *db, void *client, int argc, const char *const *argv,
+                   sqlite3_vtab **table, char **error) {
+    const pp_registration *registration = client;
+    pp_context *ctx = &registration->connection->ctx;
+    pp_vtab *vtab = malloc(sizeof *vtab);
+    if (!vtab)
+        return SQLITE_NOMEM;
+    *vtab = (pp_vtab){.connection = registration->connection,
+                      .table = registration->descriptor,
+                      .columns = pp_column_count(registration->descriptor),
+                      .arguments = pp_argument_count(registration->descriptor),
+                      .fixed = argc - FIRST_ARGUMENT,
+                      .pool = pp_pool_for(ctx, "a table's arguments")};
+    bool is_table_valued_function =
+        vtab->fixed == 0 && strcmp(argv[TABLE_NAME], argv[MODULE_NAME]) == 0;
+    if (!is_table_valued_function)
+        fix_arguments(vtab, argv[SCHEMA_NAME], argv + FIRST_ARGUMENT);
+    int code = pp_ok(ctx) ? declare(db, vtab) : pp_take_error(ctx, error);
+    if (code == SQLITE_OK)
+        *table = &vtab->base;
+    else
+        disconnect(&vtab->base);
+    return code;
+}
+
+static const sqlite3_module module = {
+    .xCreate = connect,
+    .xConnect = connect,
+    .xBestIndex = pp_best_index,
+    .xDisconnect = disconnect,
+    .xDestroy = disconnect,
+    .xOpen = pp_cursor_open,
+    .xClose = pp_cursor_close,
+    .xFilter = pp_cursor_filter,
+    .xNext = pp_cursor_next,
+    .xEof = pp_cursor_eof,
+    .xColumn = pp_cursor_column,
+    .xRowid = pp_cursor_rowid,
+};
+
+int pp_register_tables(pp_connection *connection) {
+    int code = SQLITE_OK;
+    for (const pp_table *const *table = pp_tables; *table && code == SQLITE_OK; table++) {
+        pp_registration *registration = pp_registration_new(connection, *table);
+        code = registration ? sqlite3_create_module_v2(connection->db, (*table)->name, &module,
+                                                       registration, pp_registration_free)
+                            : SQLITE_NOMEM;
+    }
+    return code;
+}

@@ -1,0 +1,46 @@
+// The engine's side of one virtual table, and what a plan tells a cursor.
+#ifndef PP_EXT_ENGINE_VTAB_H
+#define PP_EXT_ENGINE_VTAB_H
+
+#include "engine/arguments.h"
+
+typedef struct {
+    sqlite3_vtab base;
+    pp_connection *connection;
+    const pp_table *table;
+    int columns, arguments;
+    // A named table's first arguments, from CREATE VIRTUAL TABLE.
+    int fixed;
+    pp_cell literals[PP_MAX_ARGUMENTS];
+    pp_pool pool;
+    struct pp_cursor *unstarted; // the cursor that was opened last, until it is filtered
+} pp_vtab;
+
+// xFilter gets the given arguments in order, and then the value to look up.
+typedef struct {
+    unsigned given; // a bit for each argument
+    int key;        // the column to look up, or -1 for a scan
+} pp_plan;
+
+static inline int pp_plan_number(pp_plan plan) {
+    return (plan.key + 1) << PP_MAX_ARGUMENTS | (int)plan.given;
+}
+
+static inline pp_plan pp_numbered_plan(int number) {
+    return (pp_plan){(unsigned)number % (1 << PP_MAX_ARGUMENTS), (number >> PP_MAX_ARGUMENTS) - 1};
+}
+
+// In plan.c.
+int pp_best_index(sqlite3_vtab *table, sqlite3_index_info *info);
+
+// In cursor.c.
+int pp_cursor_open(sqlite3_vtab *table, sqlite3_vtab_cursor **opened);
+int pp_cursor_close(sqlite3_vtab_cursor *base);
+int pp_cursor_filter(sqlite3_vtab_cursor *base, int number, const char *unused, int argc,
+                     sqlite3_value **argv);
+int pp_cursor_next(sqlite3_vtab_cursor *base);
+int pp_cursor_eof(sqlite3_vtab_cursor *base);
+int pp_cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column);
+int pp_cursor_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid);
+
+#endif

@@ -1,0 +1,37 @@
+// The functions that take no source.
+#include <math.h>
+
+#include "functions/list.h"
+#include "model/package.h"
+#include "model/units.h"
+#include "pprof.h"
+
+static pp_cell version(pp_call *call) {
+    (void)call;
+    return pp_text_cell(PP_STR(SQLITE_PPROF_VERSION));
+}
+
+static pp_cell humanize(pp_call *call) {
+    pp_cell value = pp_number_at(call, 0);
+    pp_cell unit = pp_argument_at(call, 1);
+    if (value.type == PP_NULL)
+        return value;
+    if (pp_has_bytes(value) || (value.type == PP_REAL && !isfinite(value.real)))
+        return pp_misuse(call, "the value must be a finite number");
+    pp_put_human(&call->out, value.type == PP_REAL ? value.real : (double)value.integer,
+                 pp_has_bytes(unit) ? unit.bytes : PP_STR(""));
+    return pp_text_cell(pp_contents(&call->out));
+}
+
+static pp_cell package(pp_call *call) {
+    pp_cell name = pp_argument_at(call, 0);
+    if (name.type == PP_NULL)
+        return name;
+    return pp_repaired_cell(&call->out, pp_has_bytes(name) ? pp_package(name.bytes) : PP_STR(""));
+}
+
+const pp_sql_function pp_version_function = {"pprof_version", "", 0, 0, PP_PURE, .scalar = version};
+const pp_sql_function pp_humanize_function = {"pprof_humanize", "value, unit",     2, 2,
+                                              PP_PURE,          .scalar = humanize};
+const pp_sql_function pp_package_function = {"pprof_package", "name",           1, 1,
+                                             PP_PURE,         .scalar = package};

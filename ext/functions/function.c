@@ -1,0 +1,119 @@
+#include "functions/function.h"
+
+#include "functions/list.h"
+#include "write/proto.h"
+
+pp_cell pp_argument_at(pp_call *call, int position) {
+    return position < call->argc ? pp_cell_of(call->ctx, call->argv[position]) : pp_null_cell();
+}
+
+pp_cell pp_number_at(pp_call *call, int position) {
+    return position < call->argc ? pp_numeric_cell_of(call->ctx, call->argv[position])
+                                 : pp_null_cell();
+}
+
+pp_cell pp_misuse(pp_call *call, const char *problem) {
+    const pp_sql_function *function = call->function;
+    pp_fail(call->ctx, PP_BAD_ARGUMENT, "%s: %s; call it as %s(%s)", function->name, problem,
+            function->name, function->parameters);
+    return pp_null_cell();
+}
+
+pp_source *pp_source_at(pp_call *call, int position, pp_purpose purpose) {
+    pp_cell key = pp_argument_at(call, position);
+    pp_hold *hold = &call->holds[position > 0];
+    if (key.type != PP_NULL && !pp_has_bytes(key))
+        pp_misuse(call, "a source must be a path, a glob or a BLOB, not a number");
+    else if (key.type != PP_NULL && pp_ok(call->ctx))
+        pp_hold_source(call->connection, hold, key, purpose);
+    return hold->source;
+}
+
+// The bytes become the cache's, so that a table that is given them knows them by their address.
+pp_cell pp_profile_result(pp_call *call, pp_profile *profile) {
+    if (profile)
+        pp_write_proto(&call->out, profile);
+    pp_profile_free(profile);
+    if (pp_ok(call->ctx))
+        call->made = pp_cache_get(&call->connection->cache,
+                                  (pp_cell){.type = PP_BLOB, .bytes = pp_contents(&call->out)});
+    return pp_null_cell();
+}
+
+static void begin(pp_call *call, sqlite3_context *result, int argc, sqlite3_value **argv) {
+    const pp_registration *registration = sqlite3_user_data(result);
+    pp_context *ctx = &registration->connection->ctx;
+    *call =
+        (pp_call){registration->descriptor,       registration->connection,        ctx, argc, argv,
+                  pp_pool_for(ctx, "the result"), .out = pp_buffer_in(&call->pool)};
+}
+
+// SQLite's own message for this would not show the right call.
+static bool check_argument_count(pp_call *call) {
+    if (call->argc < call->function->min_arguments || call->argc > call->function->max_arguments)
+        pp_misuse(call, "wrong number of arguments");
+    return pp_ok(call->ctx);
+}
+
+static void end(pp_call *call, sqlite3_context *result, pp_cell value) {
+    if (call->made) {
+        pp_set_source_result(call->made, result);
+        pp_source_release(call->made);
+    } else {
+        pp_set_result(call->ctx, result, value);
+    }
+    for (size_t i = 0; i < PP_COUNT(call->holds); i++)
+        pp_let_go(call->connection, &call->holds[i]);
+    pp_pool_free(&call->pool);
+}
+
+static void call_scalar(sqlite3_context *result, int argc, sqlite3_value **argv) {
+    pp_call call;
+    begin(&call, result, argc, argv);
+    end(&call, result, check_argument_count(&call) ? call.function->scalar(&call) : pp_null_cell());
+}
+
+static void call_step(sqlite3_context *result, int argc, sqlite3_value **argv) {
+    pp_call call;
+    begin(&call, result, argc, argv);
+    void *state = sqlite3_aggregate_context(result, (int)call.function->state_size);
+    if (!state)
+        pp_out_of_memory(call.ctx);
+    else if (check_argument_count(&call))
+        call.function->step(&call, state);
+    // Finish while the context still has the error, so that no half-made state is worked on.
+    if (state && !pp_ok(call.ctx)) {
+        call.function->finish(&call, state);
+        memset(state, 0, call.function->state_size);
+    }
+    end(&call, result, pp_null_cell());
+}
+
+static void call_final(sqlite3_context *result) {
+    pp_call call;
+    begin(&call, result, 0, NULL);
+    void *state = sqlite3_aggregate_context(result, 0);
+    pp_cell value = state ? call.function->finish(&call, state) : pp_null_cell();
+    pp_blame(call.ctx, "%s", call.function->name);
+    end(&call, result, value);
+}
+
+int pp_register_functions(pp_connection *connection) {
+    static const int flags[] = {
+        [PP_PURE] = SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
+        [PP_TAKES_SOURCE] = SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY,
+        [PP_CONFIGURATION] = SQLITE_DIRECTONLY,
+    };
+    int code = SQLITE_OK;
+    for (const pp_sql_function *const *each = pp_functions; *each && code == SQLITE_OK; each++) {
+        bool is_scalar = (*each)->scalar != NULL;
+        pp_registration *registration = pp_registration_new(connection, *each);
+        if (!registration)
+            return SQLITE_NOMEM;
+        code = sqlite3_create_function_v2(
+            connection->db, (*each)->name, -1, SQLITE_UTF8 | flags[(*each)->kind], registration,
+            is_scalar ? call_scalar : NULL, is_scalar ? NULL : call_step,
+            is_scalar ? NULL : call_final, pp_registration_free);
+    }
+    return code;
+}

@@ -1,0 +1,62 @@
+// What a SQL function is to the dispatcher. A new one is a descriptor, and its name in list.h and
+// list.c.
+#ifndef PP_EXT_FUNCTIONS_FUNCTION_H
+#define PP_EXT_FUNCTIONS_FUNCTION_H
+
+#include "sources/source.h"
+
+// One call. Its pool and its holds are released after the result has been given.
+typedef struct {
+    const struct pp_sql_function *function;
+    pp_connection *connection;
+    pp_context *ctx;
+    int argc;
+    sqlite3_value **argv;
+    pp_pool pool;
+    pp_buffer out; // for the result
+    pp_hold holds[2];
+    pp_source *made; // the result, if it is a profile
+} pp_call;
+
+typedef enum {
+    PP_PURE,         // usable anywhere
+    PP_TAKES_SOURCE, // kept out of a database file's schema, and called once for constant arguments
+    PP_CONFIGURATION, // likewise kept out, but called every time
+} pp_function_kind;
+
+typedef struct pp_sql_function {
+    const char *name;
+    const char *parameters; // as an error shows them
+    int min_arguments, max_arguments;
+    pp_function_kind kind;
+
+    // A scalar function has this. Like the two below, it may leave an error in the context.
+    pp_cell (*scalar)(pp_call *call);
+
+    // An aggregate has these, and a state that starts zeroed. `finish` is also called after a step
+    // that failed, and is where the state is freed; but it is not called if there was no step.
+    size_t state_size;
+    void (*step)(pp_call *call, void *state);
+    pp_cell (*finish)(pp_call *call, void *state);
+} pp_sql_function;
+
+// Returns SQLite's code.
+int pp_register_functions(pp_connection *connection);
+
+// An argument; NULL if it was left out.
+pp_cell pp_argument_at(pp_call *call, int position);
+
+// The same, with text that spells a number converted.
+pp_cell pp_number_at(pp_call *call, int position);
+
+// Fails with `problem`, and shows how the function is called. Returns a NULL cell.
+pp_cell pp_misuse(pp_call *call, const char *problem);
+
+// Holds the source that an argument gives. NULL if the argument is NULL, and on failure.
+pp_source *pp_source_at(pp_call *call, int position, pp_purpose purpose);
+
+// The result for a function that has made a profile, which is freed: plain profile.proto. `profile`
+// may be NULL after a failure.
+pp_cell pp_profile_result(pp_call *call, pp_profile *profile);
+
+#endif

@@ -1,0 +1,15 @@
+#include "functions/list.h"
+
+const pp_sql_function *const pp_functions[] = {
+    &pp_config_function,
+    &pp_error_function,
+    &pp_humanize_function,
+    &pp_package_function,
+    &pp_encode_function,
+    &pp_folded_function,
+    &pp_filter_function,
+    &pp_select_function,
+    &pp_merge_function,
+    &pp_version_function, // last, as it is the sign that a load is complete
+    NULL,
+};

@@ -1,0 +1,21 @@
+// Every function.
+#ifndef PP_EXT_FUNCTIONS_LIST_H
+#define PP_EXT_FUNCTIONS_LIST_H
+
+#include "functions/function.h"
+
+extern const pp_sql_function pp_config_function;
+extern const pp_sql_function pp_error_function;
+extern const pp_sql_function pp_humanize_function;
+extern const pp_sql_function pp_package_function;
+extern const pp_sql_function pp_encode_function;
+extern const pp_sql_function pp_folded_function;
+extern const pp_sql_function pp_filter_function;
+extern const pp_sql_function pp_select_function;
+extern const pp_sql_function pp_merge_function;
+extern const pp_sql_function pp_version_function;
+
+// Ends with NULL.
+extern const pp_sql_function *const pp_functions[];
+
+#endif

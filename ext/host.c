@@ -1,0 +1,86 @@
+#include "host.h"
+
+#include "base/index.h"
+
+pp_cell pp_cell_of(pp_context *ctx, sqlite3_value *value) {
+    int type = sqlite3_value_type(value);
+    if (type == SQLITE_NULL)
+        return pp_null_cell();
+    if (type == SQLITE_INTEGER)
+        return pp_integer_cell(sqlite3_value_int64(value));
+    if (type == SQLITE_FLOAT)
+        return pp_real_cell(sqlite3_value_double(value));
+    const char *bytes =
+        type == SQLITE_TEXT ? (const char *)sqlite3_value_text(value) : sqlite3_value_blob(value);
+    size_t size = (size_t)sqlite3_value_bytes(value);
+    if (!bytes && (type == SQLITE_TEXT || size > 0)) {
+        pp_out_of_memory(ctx);
+        return pp_null_cell();
+    }
+    return (pp_cell){.type = type == SQLITE_TEXT ? PP_TEXT : PP_BLOB,
+                     .is_bound = sqlite3_value_frombind(value),
+                     .bytes = {bytes ? bytes : "", size}};
+}
+
+pp_cell pp_numeric_cell_of(pp_context *ctx, sqlite3_value *value) {
+    if (sqlite3_value_type(value) != SQLITE_TEXT)
+        return pp_cell_of(ctx, value);
+    // The conversion is made in place, and the statement may have other uses for the text.
+    sqlite3_value *copy = sqlite3_value_dup(value);
+    if (!copy) {
+        pp_out_of_memory(ctx);
+        return pp_null_cell();
+    }
+    pp_cell cell = pp_cell_of(ctx, sqlite3_value_numeric_type(copy) == SQLITE_TEXT ? value : copy);
+    sqlite3_value_free(copy);
+    return cell;
+}
+
+static int code_of(pp_status status) {
+    return status == PP_OUT_OF_MEMORY ? SQLITE_NOMEM
+           : status == PP_INTERRUPTED ? SQLITE_INTERRUPT
+                                      : SQLITE_ERROR;
+}
+
+void pp_set_result(pp_context *ctx, sqlite3_context *result, pp_cell cell) {
+    // Always a copy: SQLite may keep a value, as in min(name), after its profile has gone.
+    if (!pp_ok(ctx)) {
+        sqlite3_result_error(result, ctx->message, -1);
+        sqlite3_result_error_code(result, code_of(ctx->status));
+        pp_recover(ctx);
+    } else if (cell.type == PP_INTEGER) {
+        sqlite3_result_int64(result, cell.integer);
+    } else if (cell.type == PP_REAL) {
+        sqlite3_result_double(result, cell.real);
+    } else if (cell.type == PP_TEXT) {
+        sqlite3_result_text64(result, cell.bytes.at, cell.bytes.len, SQLITE_TRANSIENT, SQLITE_UTF8);
+    } else if (cell.type == PP_BLOB) {
+        sqlite3_result_blob64(result, cell.bytes.at, cell.bytes.len, SQLITE_TRANSIENT);
+    }
+}
+
+int pp_take_error(pp_context *ctx, char **message) {
+    if (pp_ok(ctx))
+        return SQLITE_OK;
+    int code = code_of(ctx->status);
+    sqlite3_free(*message);
+    *message = sqlite3_mprintf("%s", ctx->message);
+    pp_recover(ctx);
+    return *message ? code : SQLITE_NOMEM;
+}
+
+// sqlite3_is_interrupted() only came with 3.41. But in every release an interrupt also stops the
+// preparing of SQL, even of an empty text, which no authorizer or trace gets to see.
+bool pp_is_interrupted(void *db) {
+    sqlite3_stmt *none;
+    return sqlite3_prepare_v2(db, " ", -1, &none, NULL) == SQLITE_INTERRUPT;
+}
+
+uint64_t pp_running_statements(sqlite3 *db) {
+    uint64_t key = 0;
+    for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(db, each));)
+        if (sqlite3_stmt_busy(each))
+            key = pp_hash_word(pp_hash_word(key, (uintptr_t)each),
+                               (uint64_t)sqlite3_stmt_status(each, SQLITE_STMTSTATUS_RUN, 0));
+    return key;
+}

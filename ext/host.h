@@ -1,0 +1,29 @@
+// The host's SQLite: its API, and the passage of values and errors to and from it.
+#ifndef PP_EXT_HOST_H
+#define PP_EXT_HOST_H
+
+#include <sqlite3ext.h>
+
+#include "cell.h"
+
+SQLITE_EXTENSION_INIT3
+
+// The cell borrows from `value`. NULL if there is no memory for it.
+pp_cell pp_cell_of(pp_context *ctx, sqlite3_value *value);
+
+// The same, but text that spells a number is that number, as it would be in a numeric column.
+pp_cell pp_numeric_cell_of(pp_context *ctx, sqlite3_value *value);
+
+// Gives SQLite a copy of the cell; or, if the context holds an error, that error, which it clears.
+void pp_set_result(pp_context *ctx, sqlite3_context *result, pp_cell cell);
+
+// Moves the context's error, if any, to `*message`, and returns SQLite's code for it.
+int pp_take_error(pp_context *ctx, char **message);
+
+// Whether sqlite3_interrupt() has been called on `db`. Fits pp_context's `cancelled`.
+bool pp_is_interrupted(void *db);
+
+// Tells one run of the statements that are now running from any other that overlaps it.
+uint64_t pp_running_statements(sqlite3 *db);
+
+#endif

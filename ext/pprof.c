@@ -1,0 +1,71 @@
+// The entry point.
+#include "pprof.h"
+
+#include "engine/module.h"
+#include "functions/function.h"
+
+enum { OLDEST_SQLITE = 3031000 };
+
+#ifdef SQLITE_CORE
+static bool adopt(const sqlite3_api_routines *api, char **error) {
+    (void)api;
+    (void)error;
+    return true;
+}
+#else
+SQLITE_EXTENSION_INIT1
+
+// A loaded library has one pointer to SQLite's functions. It is set once: pointed at a second copy
+// of SQLite in the process, it would have that copy work on the first one's connections.
+static bool adopt(const sqlite3_api_routines *api, char **error) {
+    const sqlite3_api_routines *adopted = NULL;
+    if (__atomic_compare_exchange_n(&sqlite3_api, &adopted, api, false, __ATOMIC_SEQ_CST,
+                                    __ATOMIC_SEQ_CST) ||
+        adopted == api)
+        return true;
+    *error = api->mprintf(
+        "another copy of SQLite in this process is using this file; load a copy of the file");
+    return false;
+}
+#endif
+
+// SQLITE_OK if the connection has the extension, and SQLITE_NOTFOUND if it surely has not. Loading
+// again must change nothing: it would lift the sandbox, and fail inside a running statement.
+static int probe(sqlite3 *db) {
+    sqlite3_stmt *statement;
+    int code = sqlite3_prepare_v2(db, "SELECT pprof_version()", -1, &statement, NULL);
+    sqlite3_finalize(statement);
+    if (code != SQLITE_ERROR ||
+        !pp_starts_with(pp_cstr(sqlite3_errmsg(db)), PP_STR("no such function")))
+        return code;
+    // Clear the error, which would make sqlite3_open() fail after an automatic load.
+    code = sqlite3_prepare_v2(db, "", -1, &statement, NULL);
+    return code == SQLITE_OK ? SQLITE_NOTFOUND : code;
+}
+
+static int register_all(sqlite3 *db) {
+    pp_connection *connection = pp_connection_new(db);
+    if (!connection)
+        return SQLITE_NOMEM;
+    int code = pp_register_tables(connection);
+    if (code == SQLITE_OK)
+        code = pp_register_functions(connection);
+    pp_connection_release(connection);
+    return code;
+}
+
+int sqlite3_pprof_init(sqlite3 *db, char **error, const sqlite3_api_routines *api) {
+    if (!adopt(api, error))
+        return SQLITE_ERROR;
+    if (sqlite3_libversion_number() < OLDEST_SQLITE) {
+        *error = sqlite3_mprintf("sqlite-pprof needs SQLite 3.31 or later, and this is %s",
+                                 sqlite3_libversion());
+        return SQLITE_ERROR;
+    }
+    int code = probe(db);
+    if (code == SQLITE_NOTFOUND)
+        code = register_all(db);
+    if (code != SQLITE_OK && error)
+        *error = sqlite3_mprintf("%s", sqlite3_errstr(code));
+    return code;
+}

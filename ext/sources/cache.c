@@ -1,0 +1,166 @@
+#include "sources/cache.h"
+
+#include <stdlib.h>
+
+enum {
+    // So that merging 10,000 files takes no more memory than merging a few.
+    PASSING_BYTES = 4 << 20,
+    DERIVED_PER_SOURCE = 32,
+};
+
+static pp_source **bucket_of(pp_cache *cache, uint64_t hash) {
+    return &cache->buckets[hash % PP_COUNT(cache->buckets)];
+}
+
+static size_t bytes_of(const pp_source *source) {
+    size_t bytes = sizeof *source + source->key.bytes.len + source->profile->pool.bytes +
+                   source->companions.pool.bytes + source->frames_pool.bytes;
+    for (const pp_derived *each = source->derived; each; each = each->next)
+        bytes += each->pool.bytes;
+    return bytes;
+}
+
+static void enter_idle(pp_source *source) {
+    pp_idle_sources *idle = &source->cache->idle[source->is_passing];
+    source->newer = NULL;
+    source->older = idle->newest;
+    *(idle->newest ? &idle->newest->newer : &idle->oldest) = source;
+    idle->newest = source;
+    source->idle_bytes = bytes_of(source);
+    idle->bytes += source->idle_bytes;
+}
+
+static void leave_idle(pp_source *source) {
+    pp_idle_sources *idle = &source->cache->idle[source->is_passing];
+    *(source->newer ? &source->newer->older : &idle->newest) = source->older;
+    *(source->older ? &source->older->newer : &idle->oldest) = source->newer;
+    idle->bytes -= source->idle_bytes;
+}
+
+void pp_derived_free(pp_derived *derived) {
+    pp_pool pool = derived->pool; // a copy, since the pool holds the struct
+    pp_pool_free(&pool);
+}
+
+static void destroy(pp_source *source) {
+    pp_cache_forget(source);
+    while (source->derived) {
+        pp_derived *next = source->derived->next;
+        pp_derived_free(source->derived);
+        source->derived = next;
+    }
+    pp_pool_free(&source->frames_pool);
+    pp_pool_free(&source->companions.pool);
+    pp_profile_free(source->profile);
+    free(source);
+}
+
+static void evict(pp_source *source) {
+    leave_idle(source);
+    destroy(source);
+}
+
+static pp_source *add(pp_cache *cache, pp_cell key, uint64_t hash) {
+    // Not from a pool: SQLite has the bytes already, and max_bytes applies when they are decoded.
+    pp_source *source = malloc(sizeof *source + key.bytes.len + 1);
+    if (!source) {
+        pp_out_of_memory(cache->ctx);
+        return NULL;
+    }
+    *source = (pp_source){.cache = cache,
+                          .references = 1,
+                          .hash = hash,
+                          .is_findable = true,
+                          .is_passing = true,
+                          .next_in_bucket = *bucket_of(cache, hash),
+                          .companions = {pp_pool_for(cache->ctx, "the list of files")},
+                          .frames_pool = pp_pool_for(cache->ctx, "the profile's frames"),
+                          .key = {.type = key.type, .bytes = {source->bytes, key.bytes.len}}};
+    memcpy(source->bytes, key.bytes.at, key.bytes.len);
+    source->bytes[key.bytes.len] = '\0';
+    *bucket_of(cache, hash) = source;
+    return source;
+}
+
+pp_source *pp_cache_get(pp_cache *cache, pp_cell key) {
+    uint64_t hash = pp_hash_bytes(cache->ctx->seed, key.bytes.at, key.bytes.len);
+    for (pp_source *each = *bucket_of(cache, hash); each; each = each->next_in_bucket) {
+        if (each->hash == hash && pp_same_cell(each->key, key)) {
+            pp_source_retain(each);
+            return each;
+        }
+    }
+    return add(cache, key, hash);
+}
+
+void pp_source_retain(pp_source *source) {
+    if (source->references++ == 0)
+        leave_idle(source);
+}
+
+void pp_source_release(pp_source *source) {
+    if (--source->references > 0)
+        return;
+    if (source->profile && source->is_findable) {
+        enter_idle(source);
+        pp_cache_trim(source->cache);
+    } else {
+        destroy(source);
+    }
+}
+
+void pp_source_release_bytes(void *bytes) {
+    pp_source_release((pp_source *)((char *)bytes - offsetof(pp_source, bytes)));
+}
+
+void pp_cache_forget(pp_source *source) {
+    if (!source->is_findable)
+        return;
+    pp_source **link = bucket_of(source->cache, source->hash);
+    while (*link != source)
+        link = &(*link)->next_in_bucket;
+    *link = source->next_in_bucket;
+    source->is_findable = false;
+}
+
+void pp_cache_forget_all(pp_cache *cache) {
+    for (size_t i = 0; i < PP_COUNT(cache->buckets); i++) {
+        for (pp_source *next, *each = cache->buckets[i]; each; each = next) {
+            next = each->next_in_bucket;
+            if (each->references == 0)
+                evict(each);
+            else
+                pp_cache_forget(each);
+        }
+    }
+}
+
+static void trim(pp_idle_sources *idle, size_t limit) {
+    for (pp_source *next, *each = idle->oldest; idle->bytes > limit && each != idle->newest;
+         each = next) {
+        next = each->newer;
+        evict(each);
+    }
+}
+
+void pp_cache_trim(pp_cache *cache) {
+    pp_idle_sources *passing = &cache->idle[true];
+    trim(passing, pp_min(cache->limit, PASSING_BYTES));
+    trim(&cache->idle[false], cache->limit - pp_min(passing->bytes, cache->limit));
+}
+
+void pp_source_keep(pp_source *source, pp_derived *derived) {
+    size_t kept = 1;
+    for (pp_derived **link = &source->derived; *link;) {
+        pp_derived *each = *link;
+        if (each != derived && (kept++ < DERIVED_PER_SOURCE || each->users > 0)) {
+            link = &each->next;
+            continue;
+        }
+        *link = each->next;
+        if (each != derived)
+            pp_derived_free(each);
+    }
+    derived->next = source->derived;
+    source->derived = derived;
+}

@@ -1,0 +1,71 @@
+// A connection's sources: each a name or a BLOB, with the profile that it decodes to and what has
+// been worked out from that. They are counted references. Those that nobody is using wait in
+// order of use, and the oldest go when they pass cache_bytes.
+#ifndef PP_EXT_SOURCES_CACHE_H
+#define PP_EXT_SOURCES_CACHE_H
+
+#include "cell.h"
+#include "model/frames.h"
+#include "sources/load.h"
+
+// Something worked out from a source, such as a table's rows. It is allocated in its own pool.
+typedef struct pp_derived {
+    pp_pool pool;
+    size_t users;
+    struct pp_derived *next; // in order of use
+} pp_derived;
+
+typedef struct pp_source {
+    struct pp_cache *cache;
+    size_t references;
+    uint64_t hash;
+    bool is_findable;
+    bool is_passing; // read once on the way through many, so unlikely to be wanted again
+    struct pp_source *next_in_bucket, *newer, *older;
+    size_t idle_bytes;
+
+    pp_profile *profile; // NULL until it is decoded
+    uint64_t version;    // of the files that it was read from
+    pp_companions companions;
+    pp_pool frames_pool;
+    pp_frames *frames; // NULL until they are needed
+    pp_derived *derived;
+
+    pp_cell key; // TEXT or BLOB; its bytes follow, with a NUL after them
+    char bytes[];
+} pp_source;
+
+typedef struct {
+    pp_source *newest, *oldest;
+    size_t bytes;
+} pp_idle_sources;
+
+typedef struct pp_cache {
+    pp_context *ctx;
+    size_t limit;
+    pp_idle_sources idle[2]; // by is_passing
+    pp_source *buckets[1024];
+} pp_cache;
+
+// A reference to the source with this key, which is added if there is none. NULL on failure.
+pp_source *pp_cache_get(pp_cache *cache, pp_cell key);
+
+void pp_source_retain(pp_source *source);
+void pp_source_release(pp_source *source);
+
+// The same, by the address of its key's bytes. Fits SQLite as a destructor.
+void pp_source_release_bytes(void *bytes);
+
+// Whoever has the source may go on using it, but nobody else will find it.
+void pp_cache_forget(pp_source *source);
+void pp_cache_forget_all(pp_cache *cache);
+
+// Applies a new limit.
+void pp_cache_trim(pp_cache *cache);
+
+// Makes `derived` the first of the source's, whether or not it was among them. The source frees it
+// in the end, or once it has no users and many newer ones.
+void pp_source_keep(pp_source *source, pp_derived *derived);
+void pp_derived_free(pp_derived *derived);
+
+#endif

@@ -1,0 +1,197 @@
+#include "sources/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/buffer.h"
+#include "base/index.h"
+#include "base/ranking.h"
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
+enum { READ_STEP_BYTES = 16 << 20 };
+
+// In words of our own, since strerror() follows the host's locale.
+static bool fail_with_errno(pp_context *ctx, int error) {
+    static const struct {
+        int error;
+        const char *text;
+    } causes[] = {
+        {ENOENT, "no such file"},
+        {ENOTDIR, "no such file; part of its path is not a directory"},
+        {EISDIR, "is a directory; name a file in it, or use a glob that ends in /*"},
+        {EACCES, "permission denied"},
+        {ENAMETOOLONG, "the name is too long; pass a profile's contents as a BLOB, not as TEXT"},
+        {ELOOP, "too many symbolic links"},
+        {EMFILE, "too many open files"},
+        {EIO, "input/output error"},
+    };
+    if (error == ENOMEM)
+        return pp_out_of_memory(ctx);
+    for (size_t i = 0; i < PP_COUNT(causes); i++)
+        if (causes[i].error == error)
+            return pp_fail(ctx, PP_UNREADABLE, "%s", causes[i].text);
+    return pp_fail(ctx, PP_UNREADABLE, "cannot be read (errno %d)", error);
+}
+
+static pp_file describe(const char *path, const struct stat *status) {
+    pp_file file = {path, PP_OTHER, 0,
+                    pp_hash_word(pp_hash_word(0, (uint64_t)status->st_dev), status->st_ino)};
+    struct stat link;
+    if (S_ISREG(status->st_mode)) {
+        int64_t facts[] = {status->st_size, status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
+                           status->st_ctim.tv_sec, status->st_ctim.tv_nsec};
+        file = (pp_file){path, PP_REGULAR, status->st_size,
+                         pp_hash_bytes(file.version, facts, sizeof facts)};
+    } else if (strncmp(path, "/dev/", strlen("/dev/")) != 0 && lstat(path, &link) == 0 &&
+               S_ISFIFO(link.st_mode)) {
+        file.kind = PP_NAMED_PIPE;
+    }
+    return file;
+}
+
+pp_file pp_look_at(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? describe(path, &status) : (pp_file){.path = path};
+}
+
+static void read_to_end(int descriptor, pp_buffer *out) {
+    pp_context *ctx = out->pool->ctx;
+    for (ssize_t size = 1; size != 0 && pp_ok(ctx);) {
+        // A full buffer only grows once there proves to be more.
+        char more[4096];
+        size_t room = pp_min(out->cap - out->len, READ_STEP_BYTES);
+        size = room > 0 ? read(descriptor, out->at + out->len, room)
+                        : read(descriptor, more, sizeof more);
+        if (size < 0 && errno == EINTR)
+            pp_poll(ctx);
+        else if (size < 0)
+            fail_with_errno(ctx, errno);
+        else if (room == 0)
+            pp_put(out, (pp_str){more, (size_t)size});
+        else
+            out->len += (size_t)size;
+        pp_proceed(ctx, size > 0 ? (size_t)size : 0);
+    }
+}
+
+static void read_descriptor(int descriptor, pp_file *file, bool regular_only, pp_buffer *out) {
+    pp_context *ctx = out->pool->ctx;
+    struct stat before;
+    struct stat after;
+    if (fstat(descriptor, &before) != 0) {
+        fail_with_errno(ctx, errno);
+        return;
+    }
+    *file = describe(file->path, &before);
+    if (regular_only && file->kind != PP_REGULAR)
+        pp_fail(ctx, PP_UNREADABLE, "not a regular file");
+    if (!pp_reserve(out->pool, out, (size_t)file->size))
+        return;
+    read_to_end(descriptor, out);
+    // Renaming another file over this one changes its ctime, but not what we are reading.
+    if (file->kind == PP_REGULAR &&
+        (fstat(descriptor, &after) != 0 || after.st_size != before.st_size ||
+         after.st_mtim.tv_sec != before.st_mtim.tv_sec ||
+         after.st_mtim.tv_nsec != before.st_mtim.tv_nsec))
+        pp_fail(ctx, PP_UNREADABLE, "it changed while it was being read; try again");
+}
+
+static bool read_path(pp_pool *pool, pp_file *file, bool regular_only, pp_str *contents) {
+    int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | (regular_only ? O_NONBLOCK : 0);
+    int descriptor;
+    while ((descriptor = open(file->path, flags)) < 0)
+        if (errno != EINTR || !pp_poll(pool->ctx))
+            return fail_with_errno(pool->ctx, errno);
+    pp_buffer buffer = pp_buffer_in(pool);
+    read_descriptor(descriptor, file, regular_only, &buffer);
+    close(descriptor);
+    *contents = pp_contents(&buffer);
+    return pp_ok(pool->ctx);
+}
+
+bool pp_read_file(pp_pool *pool, pp_file *file, pp_str *contents) {
+    return read_path(pool, file, false, contents);
+}
+
+bool pp_read_regular_file(pp_pool *pool, pp_file *file, pp_str *contents) {
+    // Merely opening a device can have an effect, so look first.
+    *file = pp_look_at(file->path);
+    if (file->kind != PP_REGULAR && file->kind != PP_MISSING)
+        return pp_fail(pool->ctx, PP_UNREADABLE, "not a regular file");
+    return read_path(pool, file, true, contents);
+}
+
+// Terminated, and with the home folder for a leading ~/.
+static const char *expand_home(pp_pool *pool, pp_str text, bool as_pattern) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): we only read the environment
+    const char *home = pp_starts_with(text, PP_STR("~/")) ? getenv("HOME") : NULL;
+    pp_buffer path = pp_buffer_in(pool);
+    for (const char *next = home; next && *next; next++) {
+        if (as_pattern && strchr("*?[\\", *next))
+            pp_put_char(&path, '\\');
+        pp_put_char(&path, *next);
+    }
+    pp_put(&path, pp_skip(text, home != NULL));
+    pp_put_char(&path, '\0');
+    return pp_ok(pool->ctx) ? path.at : NULL;
+}
+
+// A folder that cannot be read would leave files out of a sum with no sign.
+static int is_fatal(const char *path, int error) {
+    (void)path;
+    return error != ENOENT && error != ENOTDIR;
+}
+
+static int compare_paths(const void *items, uint32_t a, uint32_t b) {
+    char *const *paths = items;
+    return strcmp(paths[a], paths[b]);
+}
+
+static void list_matches(pp_pool *pool, const char *pattern, pp_files *files) {
+    glob_t found = {0};
+    // Unsorted, since glob() sorts by the locale.
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): only its tilde expansion is unsafe, which is not used
+    int result = glob(pattern, GLOB_NOSORT, is_fatal, &found);
+    if (result == GLOB_NOSPACE)
+        pp_out_of_memory(pool->ctx);
+    else if (result == GLOB_ABORTED)
+        pp_fail(pool->ctx, PP_UNREADABLE, "a folder that it covers cannot be read");
+    const uint32_t *order = pp_sorted(pool, found.gl_pathc, compare_paths, found.gl_pathv);
+    for (size_t i = 0; order && i < found.gl_pathc && pp_proceed(pool->ctx, 256); i++) {
+        pp_file file = pp_look_at(pp_copy(pool, pp_cstr(found.gl_pathv[order[i]])).at);
+        if (file.kind == PP_REGULAR)
+            pp_push(pool, files, file);
+    }
+    globfree(&found);
+}
+
+static bool has_wildcard(pp_str text) {
+    return memchr(text.at, '*', text.len) || memchr(text.at, '?', text.len) ||
+           memchr(text.at, '[', text.len);
+}
+
+bool pp_list(pp_pool *pool, pp_str text, pp_listing *listing) {
+    *listing = (pp_listing){0};
+    if (memchr(text.at, '\0', text.len))
+        return pp_fail(
+            pool->ctx, PP_BAD_ARGUMENT,
+            "a file's name cannot hold NUL; pass a profile's contents as a BLOB, not as TEXT");
+    const char *path = expand_home(pool, text, false);
+    if (!path)
+        return false;
+    pp_file file = pp_look_at(path);
+    listing->is_glob = file.kind == PP_MISSING && has_wildcard(text);
+    if (!listing->is_glob)
+        pp_push(pool, &listing->files, file);
+    else if ((path = expand_home(pool, text, true)))
+        list_matches(pool, path, &listing->files);
+    return pp_ok(pool->ctx);
+}

@@ -1,0 +1,24 @@
+// Decoding a file, a glob or bytes, with no thought of the cache.
+#ifndef PP_EXT_SOURCES_LOAD_H
+#define PP_EXT_SOURCES_LOAD_H
+
+#include "model/profile.h"
+#include "sources/file.h"
+
+// The other files that a profile was made from, or would have been had they been there: the
+// bytecode beside an .aspt trace.
+typedef struct {
+    pp_pool pool;
+    pp_files files;
+} pp_companions;
+
+// Each returns a profile for the caller to free, or NULL.
+
+// No file is opened if `companions` is NULL. An error does not name the source.
+pp_profile *pp_load_bytes(pp_context *ctx, pp_str bytes, pp_companions *companions);
+
+// The one file, or the merge of a glob's; the listing is brought up to date with what was read. An
+// error names the file at fault. The listing must not be empty.
+pp_profile *pp_load_listing(pp_context *ctx, pp_listing *listing, pp_companions *companions);
+
+#endif

@@ -1,0 +1,169 @@
+#include "sources/source.h"
+
+#include <stdio.h>
+
+#include "model/types.h"
+
+bool pp_check_sandbox(pp_connection *connection) {
+    if (connection->is_sandboxed)
+        return pp_fail(&connection->ctx, PP_BAD_ARGUMENT,
+                       "files cannot be read in the sandbox; pass the profile as a BLOB");
+    return true;
+}
+
+pp_source_name pp_name_source(pp_cell key) {
+    pp_source_name name;
+    if (key.type == PP_BLOB)
+        snprintf(name.text, sizeof name.text, "BLOB of %zu bytes", key.bytes.len);
+    else
+        pp_repair_into(name.text, sizeof name.text, key.bytes.len > 0 ? key.bytes : PP_STR("''"));
+    return name;
+}
+
+void pp_blame_source(const pp_source *source) {
+    if (!pp_ok(source->cache->ctx))
+        pp_blame(source->cache->ctx, "%s", pp_name_source(source->key).text);
+}
+
+// The source that is being held for this key, if that can be told without reading a BLOB or a disk.
+static pp_source *already_held(const pp_connection *connection, pp_cell key, uint64_t statement) {
+    for (const pp_hold *each = connection->holds; each; each = each->next) {
+        pp_cell held = each->source->key;
+        if (key.type == PP_TEXT ? each->statement == statement && pp_same_cell(held, key)
+                                : held.type == PP_BLOB && held.bytes.at == key.bytes.at &&
+                                      held.bytes.len == key.bytes.len) {
+            pp_source_retain(each->source);
+            return each->source;
+        }
+    }
+    return NULL;
+}
+
+static uint64_t version_of(const pp_listing *listing) {
+    uint64_t version = listing->is_glob;
+    for (size_t i = 0; i < listing->files.len; i++) {
+        const pp_file *file = &listing->files.at[i];
+        version =
+            pp_hash_bytes(pp_hash_word(version, file->version), file->path, strlen(file->path));
+    }
+    return version;
+}
+
+static bool is_up_to_date(const pp_source *source, const pp_listing *listing) {
+    if (listing->files.len > 0 && listing->files.at[0].kind == PP_NAMED_PIPE)
+        return false;
+    for (size_t i = 0; i < source->companions.files.len; i++) {
+        const pp_file *file = &source->companions.files.at[i];
+        if (pp_look_at(file->path).version != file->version)
+            return false;
+    }
+    return source->version == version_of(listing);
+}
+
+// The cached source if it is up to date, else one that is yet to be decoded.
+static pp_source *current(pp_cache *cache, pp_cell key, const pp_listing *listing) {
+    pp_source *source = pp_cache_get(cache, key);
+    if (!source || !source->profile || is_up_to_date(source, listing))
+        return source;
+    pp_cache_forget(source);
+    pp_source_release(source);
+    return pp_cache_get(cache, key);
+}
+
+static void decode(pp_connection *connection, pp_source *source, pp_listing *listing) {
+    pp_context *ctx = &connection->ctx;
+    if (source->key.type == PP_TEXT) {
+        source->profile = pp_load_listing(ctx, listing, &source->companions);
+    } else {
+        source->profile = pp_load_bytes(ctx, source->key.bytes,
+                                        connection->is_sandboxed ? NULL : &source->companions);
+        pp_blame_source(source);
+    }
+    source->version = version_of(listing);
+}
+
+static bool list(pp_pool *pool, pp_cell key, pp_listing *listing) {
+    if (pp_list(pool, key.bytes, listing) && listing->files.len == 0)
+        pp_fail(pool->ctx, PP_UNREADABLE, "no such file, and no file matches it as a glob");
+    else if (key.bytes.len == 0)
+        pp_fail(pool->ctx, PP_UNREADABLE, "no such file");
+    pp_blame(pool->ctx, "%s", pp_name_source(key).text);
+    return pp_ok(pool->ctx);
+}
+
+static pp_source *open_source(pp_connection *connection, pp_cell key) {
+    pp_pool pool = pp_pool_for(&connection->ctx, "the list of files");
+    pp_listing listing = {0};
+    pp_source *source = NULL;
+    if (key.type == PP_BLOB || list(&pool, key, &listing))
+        source = current(&connection->cache, key, &listing);
+    if (source && !source->profile)
+        decode(connection, source, &listing);
+    pp_pool_free(&pool);
+    if (!source || source->profile)
+        return source;
+    pp_source_release(source);
+    return NULL;
+}
+
+bool pp_hold_source(pp_connection *connection, pp_hold *hold, pp_cell key, pp_purpose purpose) {
+    pp_let_go(connection, hold);
+    if (key.type == PP_TEXT && !pp_check_sandbox(connection)) {
+        pp_blame(&connection->ctx, "%s", pp_name_source(key).text);
+        return false;
+    }
+    uint64_t statement = key.type == PP_TEXT ? pp_running_statements(connection->db) : 0;
+    pp_source *source = already_held(connection, key, statement);
+    if (!source && !(source = open_source(connection, key)))
+        return false;
+    source->is_passing &= purpose == PP_IN_PASSING;
+    *hold = (pp_hold){source, statement, connection->holds};
+    connection->holds = hold;
+    return true;
+}
+
+void pp_let_go(pp_connection *connection, pp_hold *hold) {
+    if (!hold->source)
+        return;
+    pp_hold **link = &connection->holds;
+    while (*link != hold)
+        link = &(*link)->next;
+    *link = hold->next;
+    pp_source_release(hold->source);
+    hold->source = NULL;
+}
+
+const pp_frames *pp_source_frames(pp_source *source) {
+    if (source->frames)
+        return source->frames;
+    pp_frames *frames = pp_alloc(&source->frames_pool, 1, sizeof *frames);
+    if (frames && pp_frames_init(&source->frames_pool, source->profile, frames))
+        source->frames = frames;
+    else
+        pp_pool_free(&source->frames_pool);
+    return source->frames;
+}
+
+uint32_t pp_source_type(const pp_source *source, pp_cell choice) {
+    pp_context *ctx = source->cache->ctx;
+    int64_t position;
+    if (choice.type == PP_NULL)
+        return pp_default_type(source->profile);
+    if (choice.type == PP_TEXT)
+        return pp_type_named(ctx, source->profile, choice.bytes);
+    if (pp_whole_number(choice, &position))
+        return pp_type_numbered(ctx, source->profile, position);
+    pp_fail(ctx, PP_BAD_ARGUMENT, "sample_type must be a name or a position; it has %s",
+            pp_list_types(source->profile).text);
+    return PP_NONE;
+}
+
+void pp_set_source_result(pp_source *source, sqlite3_context *result) {
+    pp_source_retain(source);
+    // Told that text is terminated, SQLite has no need to copy it.
+    if (source->key.type == PP_TEXT)
+        sqlite3_result_text(result, source->bytes, -1, pp_source_release_bytes);
+    else
+        sqlite3_result_blob64(result, source->bytes, source->key.bytes.len,
+                              pp_source_release_bytes);
+}

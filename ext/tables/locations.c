@@ -1,0 +1,50 @@
+// pprof_locations. As in R, the function and line are the last: those that the others were inlined
+// into.
+#include "tables/list.h"
+
+enum { LOCATION_ID, FUNCTION_ID, LINE, MAPPING_ID, ADDRESS, IS_FOLDED };
+
+static void open_locations(pp_view *view) {
+    view->rows = view->profile->locations.len;
+}
+
+static pp_cell locations_cell(pp_view *view, size_t row, int column, pp_buffer *scratch) {
+    (void)scratch;
+    const pp_profile *profile = view->profile;
+    const pp_location *location = &profile->locations.at[row];
+    const pp_line *last = location->line_count
+                              ? &profile->lines.at[location->first_line + location->line_count - 1]
+                              : NULL;
+    switch (column) {
+    case LOCATION_ID:
+        return pp_unsigned_cell(location->id);
+    case FUNCTION_ID:
+        return last ? pp_unsigned_cell(profile->functions.at[last->function].id) : pp_null_cell();
+    case LINE:
+        return last ? pp_integer_cell(last->line) : pp_null_cell();
+    case MAPPING_ID:
+        return location->mapping == PP_NONE
+                   ? pp_null_cell()
+                   : pp_unsigned_cell(profile->mappings.at[location->mapping].id);
+    case ADDRESS:
+        return pp_unsigned_cell(location->address);
+    default: // IS_FOLDED
+        return pp_integer_cell(location->is_folded);
+    }
+}
+
+const pp_table pp_locations_table = {
+    .name = "pprof_locations",
+    .arguments = {PP_PROFILE},
+    .columns =
+        {
+            [LOCATION_ID] = {"location_id", PP_INTEGER, PP_BY_UNIQUE_ID},
+            [FUNCTION_ID] = {"function_id", PP_INTEGER, PP_BY_ID},
+            [LINE] = {"line", PP_INTEGER, PP_BY_SCAN},
+            [MAPPING_ID] = {"mapping_id", PP_INTEGER, PP_BY_ID},
+            [ADDRESS] = {"address", PP_INTEGER, PP_BY_SCAN},
+            [IS_FOLDED] = {"is_folded", PP_INTEGER, PP_BY_SCAN},
+        },
+    .open = open_locations,
+    .cell = locations_cell,
+};

@@ -1,0 +1,134 @@
+// pprof_samples: a row for each sample. Text is only made for the columns that a query reads.
+#include "model/labels.h"
+#include "tables/list.h"
+
+enum { VALUE, LOCATIONS, SAMPLE_ID, UNIT, LEAF_LOCATION_ID, LEAF, STACK, LABELS, SAMPLE_VALUES };
+
+// For grouping one sample's labels by key. It is made when `labels` is first read.
+struct grouping {
+    pp_labels labels;
+    uint32_t *first_of_key; // PP_NONE between samples
+};
+
+static void open_samples(pp_view *view) {
+    view->rows = view->profile->sample_count;
+}
+
+static const struct grouping *grouping_of(pp_view *view) {
+    if (view->state)
+        return view->state;
+    pp_pool *pool = &view->derived.pool;
+    struct grouping *grouping = pp_alloc(pool, 1, sizeof *grouping);
+    if (grouping && pp_labels_init(pool, view->profile, &grouping->labels) &&
+        (grouping->first_of_key = pp_alloc_none(pool, grouping->labels.keys.len)))
+        view->state = grouping;
+    return view->state;
+}
+
+// The value of the label `first`; or an array, if `next` leads to others with its key.
+static void put_label_values(pp_buffer *out, const pp_labels *labels, pp_sample sample,
+                             const uint32_t *next, uint32_t first) {
+    bool is_array = next[first] != PP_NONE;
+    pp_put(out, is_array ? PP_STR("[") : PP_STR(""));
+    for (uint32_t i = first; i != PP_NONE; i = next[i]) {
+        const pp_label *label = &sample.labels[i];
+        pp_put(out, i != first ? PP_STR(",") : PP_STR(""));
+        if (pp_label_is_number(labels, label))
+            pp_put_int(out, label->num);
+        else
+            pp_put_json_string(out, pp_string_at(labels->profile, label->str));
+    }
+    pp_put(out, is_array ? PP_STR("]") : PP_STR(""));
+}
+
+static void put_labels(pp_buffer *out, pp_view *view, pp_sample sample) {
+    const struct grouping *grouping = grouping_of(view);
+    uint32_t *next = pp_alloc(out->pool, sample.label_count, sizeof *next);
+    if (!grouping || !next)
+        return;
+    for (uint32_t i = (uint32_t)sample.label_count; i-- > 0;) {
+        uint32_t *first =
+            &grouping->first_of_key[pp_label_key(&grouping->labels, &sample.labels[i])];
+        next[i] = *first;
+        *first = i;
+    }
+    pp_put_char(out, '{');
+    for (uint32_t i = 0; i < sample.label_count; i++) {
+        uint32_t key = pp_label_key(&grouping->labels, &sample.labels[i]);
+        if (grouping->first_of_key[key] != i)
+            continue;
+        grouping->first_of_key[key] = PP_NONE;
+        pp_put(out, i > 0 ? PP_STR(",") : PP_STR(""));
+        pp_put_json_string(out, grouping->labels.keys.at[key]);
+        pp_put_char(out, ':');
+        put_label_values(out, &grouping->labels, sample, next, i);
+    }
+    pp_put_char(out, '}');
+    pp_release(out->pool, next);
+}
+
+static void put_array(pp_buffer *out, const pp_profile *profile, pp_sample sample, int column) {
+    pp_put_char(out, '[');
+    for (size_t i = 0; i < (column == LOCATIONS ? sample.depth : profile->types.len); i++) {
+        if (i > 0)
+            pp_put_char(out, ',');
+        pp_put_int(out, column == LOCATIONS ? (int64_t)profile->locations.at[sample.stack[i]].id
+                                            : sample.values[i]);
+    }
+    pp_put_char(out, ']');
+}
+
+static pp_cell leaf_cell(const pp_frames *frames, size_t row) {
+    pp_sample sample = pp_shown_sample(frames, row);
+    return sample.depth ? pp_text_cell(pp_frame_name(frames, frames->starts[sample.stack[0]]))
+                        : pp_null_cell();
+}
+
+static pp_cell samples_cell(pp_view *view, size_t row, int column, pp_buffer *scratch) {
+    const pp_profile *profile = view->profile;
+    pp_sample sample = pp_sample_at(profile, row);
+    const pp_frames *frames = NULL;
+    if ((column == LEAF || column == STACK) && !(frames = pp_source_frames(view->source)))
+        return pp_null_cell();
+    switch (column) {
+    case VALUE:
+        return pp_integer_cell(sample.values[view->type]);
+    case SAMPLE_ID:
+        return pp_unsigned_cell(row + 1);
+    case UNIT:
+        return pp_text_cell(view->unit);
+    case LEAF_LOCATION_ID:
+        return sample.depth ? pp_unsigned_cell(profile->locations.at[sample.stack[0]].id)
+                            : pp_null_cell();
+    case LEAF:
+        return leaf_cell(frames, row);
+    case STACK:
+        pp_put_stack(scratch, frames, row);
+        break;
+    case LABELS:
+        put_labels(scratch, view, sample);
+        break;
+    default: // LOCATIONS, SAMPLE_VALUES
+        put_array(scratch, profile, sample, column);
+    }
+    return pp_text_cell(pp_contents(scratch));
+}
+
+const pp_table pp_samples_table = {
+    .name = "pprof_samples",
+    .arguments = {PP_PROFILE, PP_SAMPLE_TYPE},
+    .columns =
+        {
+            [VALUE] = {"value", PP_INTEGER, PP_BY_SCAN},
+            [LOCATIONS] = {"locations", PP_TEXT, PP_BY_SCAN},
+            [SAMPLE_ID] = {"sample_id", PP_INTEGER, PP_BY_ROW_NUMBER},
+            [UNIT] = {"unit", PP_TEXT, PP_BY_SCAN},
+            [LEAF_LOCATION_ID] = {"leaf_location_id", PP_INTEGER, PP_BY_ID},
+            [LEAF] = {"leaf", PP_TEXT, PP_BY_NAME},
+            [STACK] = {"stack", PP_TEXT, PP_BY_NAME},
+            [LABELS] = {"labels", PP_TEXT, PP_BY_SCAN},
+            [SAMPLE_VALUES] = {"sample_values", PP_TEXT, PP_BY_SCAN},
+        },
+    .open = open_samples,
+    .cell = samples_cell,
+};
