@@ -1,0 +1,42 @@
+// The call tree that both forms of a report describe, and how it becomes samples.
+#ifndef PP_READ_GHC_TREE_H
+#define PP_READ_GHC_TREE_H
+
+#include "base/buffer.h"
+#include "read/tally.h"
+
+// A named piece of source code.
+typedef struct {
+    pp_str label, module, source;
+} pp_ghc_centre;
+
+// Of one node, without its descendants.
+typedef struct {
+    pp_sum ticks, bytes, entries;
+} pp_ghc_costs;
+
+typedef struct {
+    pp_builder *builder;
+    int64_t tick_nanos; // to be set before the first node
+    pp_tally tally;
+    pp_indexes path; // the locations from the root to the latest node
+    pp_indexes stack;
+    pp_buffer name;
+} pp_ghc_tree;
+
+// Adds the sample types.
+pp_ghc_tree pp_ghc_start_tree(pp_builder *builder);
+
+uint32_t pp_ghc_add_location(pp_ghc_tree *tree, size_t line, pp_ghc_centre centre);
+
+// Nodes come parents first, so `depth` is at most the length of the path.
+void pp_ghc_add_node(pp_ghc_tree *tree, size_t line, size_t depth, uint32_t location,
+                     pp_ghc_costs costs);
+
+// Warns if the nodes do not add up to the totals that the report states.
+void pp_ghc_check_totals(pp_ghc_tree *tree, int64_t ticks, int64_t bytes);
+
+void pp_ghc_read_text(pp_ghc_tree *tree, pp_str data);
+void pp_ghc_read_json(pp_ghc_tree *tree, pp_str data);
+
+#endif

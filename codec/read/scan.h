@@ -1,0 +1,67 @@
+// What the readers of text share: taking lines, words and numbers off either end of a string.
+#ifndef PP_READ_SCAN_H
+#define PP_READ_SCAN_H
+
+#include "base/text.h"
+
+// Records an error that a line of the input is to blame for, and is false.
+#define pp_fail_at(ctx, status, line, format, ...)                                                 \
+    pp_fail(ctx, status, "line %zu: " format, (size_t)(line), __VA_ARGS__)
+
+// Start with `rest` alone. A copy looks ahead.
+typedef struct {
+    pp_str rest;
+    size_t number; // of the line taken last, from 1
+    bool ended;    // whether an LF ended that line
+} pp_text_lines;
+
+// Takes a line, without a byte-order mark before it or CRs and LF after it. False at the end.
+bool pp_next_line(pp_text_lines *lines, pp_str *line);
+
+// The same, but passes over blank lines, and drops the blanks at the line's end.
+bool pp_next_filled_line(pp_text_lines *lines, pp_str *line);
+
+static inline bool pp_is_blank(char c) {
+    return c == ' ' || c == '\t';
+}
+
+static inline pp_str pp_trim_start(pp_str s) {
+    while (s.len > 0 && pp_is_blank(s.at[0]))
+        s = pp_skip(s, 1);
+    return s;
+}
+
+static inline pp_str pp_trim_end(pp_str s) {
+    while (s.len > 0 && pp_is_blank(s.at[s.len - 1]))
+        s.len--;
+    return s;
+}
+
+static inline bool pp_contains(pp_str s, pp_str needle) {
+    return pp_find(s, needle) < s.len;
+}
+
+// Removes `prefix` if `*s` starts with it.
+static inline bool pp_take_prefix(pp_str *s, pp_str prefix) {
+    bool found = pp_starts_with(*s, prefix);
+    if (found)
+        *s = pp_skip(*s, prefix.len);
+    return found;
+}
+
+// Removes `suffix` if `*s` ends in it.
+static inline bool pp_take_suffix(pp_str *s, pp_str suffix) {
+    bool found = s->len >= suffix.len && pp_equal(pp_skip(*s, s->len - suffix.len), suffix);
+    if (found)
+        s->len -= suffix.len;
+    return found;
+}
+
+// These remove the digits at the start or the end, and are false if there are none.
+bool pp_take_digits(pp_str *s, pp_str *digits);
+bool pp_take_last_digits(pp_str *s, pp_str *digits);
+
+// The value of `digits`. If that passes 2^63 - 1, 0 and an error that blames `line`.
+int64_t pp_digits_value(pp_context *ctx, size_t line, pp_str digits);
+
+#endif

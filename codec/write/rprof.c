@@ -1,0 +1,216 @@
+#include "write/rprof.h"
+
+#include <inttypes.h>
+
+#include "model/types.h"
+
+#define MICROSECOND INT64_C(1000)
+#define SECOND INT64_C(1000000000)
+
+// Without a period to go by, the tick is made long enough for no more lines than this.
+enum { MAX_CHOSEN_TICKS = 100000 };
+
+// How values become ticks.
+struct clock {
+    uint32_t type;
+    int64_t value_nanos, tick_nanos;
+};
+
+struct writer {
+    pp_buffer *out;
+    const pp_frames *frames;
+    pp_indexes stack;
+    uint32_t *file_numbers; // by name; 0 until its file line is written
+    uint32_t file_count;
+};
+
+struct unit {
+    const char *name;
+    int64_t nanos;
+};
+
+// 0 if `name` is not one of `units`, which end with a NULL name.
+static int64_t nanos_in(const struct unit *units, pp_str name) {
+    while (units->name && !pp_equal(name, pp_cstr(units->name)))
+        units++;
+    return units->nanos;
+}
+
+static const struct unit time_units[] = {{"nanoseconds", 1},
+                                         {"ns", 1},
+                                         {"microseconds", MICROSECOND},
+                                         {"us", MICROSECOND},
+                                         {"milliseconds", 1000000},
+                                         {"ms", 1000000},
+                                         {"seconds", SECOND},
+                                         {"s", SECOND},
+                                         {NULL, 0}};
+
+// R only shows time. A count of unknown length is a second, so that R's seconds read as counts.
+static const struct unit count_units[] = {{"count", SECOND},
+                                          {"millicount", SECOND / 1000},
+                                          {"microcount", MICROSECOND},
+                                          {"nanocount", 1},
+                                          {NULL, 0}};
+
+static bool is_time(const pp_profile *profile, uint32_t type) {
+    return nanos_in(time_units, pp_type_unit(profile, type)) > 0;
+}
+
+static bool is_count(const pp_profile *profile, uint32_t type) {
+    return nanos_in(count_units, pp_type_unit(profile, type)) > 0;
+}
+
+static bool counts_ticks(const pp_profile *profile, uint32_t type) {
+    pp_str name = pp_type_name(profile, type);
+    return (pp_equal(name, PP_STR("samples")) || pp_equal(name, PP_STR("ticks"))) &&
+           pp_equal(pp_type_unit(profile, type), PP_STR("count"));
+}
+
+static uint32_t choose_type(const pp_profile *profile) {
+    uint32_t preferred = pp_default_type(profile);
+    if (is_time(profile, preferred))
+        return preferred;
+    for (uint32_t type = 0; type < profile->types.len; type++)
+        if (counts_ticks(profile, type))
+            return type;
+    for (uint32_t type = 0; type < profile->types.len; type++)
+        if (is_time(profile, type))
+            return type;
+    return is_count(profile, preferred) ? preferred : PP_NONE;
+}
+
+// 0 unless the period is a time that the header can state.
+static int64_t period_nanos(const pp_profile *profile) {
+    pp_str unit = pp_string_at(profile, profile->header.period_type.unit);
+    pp_sum nanos = (pp_sum)profile->header.period * nanos_in(time_units, unit);
+    return nanos >= MICROSECOND && nanos <= INT64_MAX ? (int64_t)nanos : 0;
+}
+
+static struct clock choose_clock(const pp_profile *profile) {
+    uint32_t type = choose_type(profile);
+    int64_t period = period_nanos(profile);
+    pp_str unit = pp_type_unit(profile, type);
+    if (period > 0 && counts_ticks(profile, type))
+        return (struct clock){type, period, period};
+    if (period > 0 && is_time(profile, type))
+        return (struct clock){type, nanos_in(time_units, unit), period};
+
+    int64_t value = nanos_in(is_time(profile, type) ? time_units : count_units, unit);
+    int64_t tick = value > MICROSECOND ? value : MICROSECOND;
+    pp_sum total = 0;
+    for (size_t i = 0; type != PP_NONE && i < profile->sample_count; i++)
+        total += (pp_sum)pp_value_at(profile, i, type) * value;
+    while (total / tick > MAX_CHOSEN_TICKS && tick <= INT64_MAX / 10)
+        tick *= 10;
+    return (struct clock){type, value, tick};
+}
+
+// Appends `text` with each of the bytes `from` replaced by its counterpart in `to`.
+static void put_replacing(pp_buffer *out, pp_str text, const char *from, const char *to) {
+    size_t start = out->len;
+    pp_put(out, text);
+    for (size_t i = start; i < out->len; i++) {
+        const char *found = strchr(from, out->at[i]);
+        if (found)
+            out->at[i] = to[found - from];
+    }
+}
+
+// Files are declared as they are needed: summaryRprof() stops at 5000 lines without a record.
+static void declare_files(struct writer *writer) {
+    const pp_frames *frames = writer->frames;
+    for (size_t i = 0; i < writer->stack.len; i++) {
+        uint32_t frame = writer->stack.at[i];
+        uint32_t *number = &writer->file_numbers[frames->at[frame].filename];
+        if (*number > 0 || pp_frame_line(frames, frame) <= 0)
+            continue;
+        *number = ++writer->file_count;
+        pp_put_format(writer->out, "#File %" PRIu32 ": ", *number);
+        put_replacing(writer->out, pp_frame_filename(frames, frame), "\r\n", "__");
+        pp_put_char(writer->out, '\n');
+    }
+}
+
+static void put_frame(struct writer *writer, uint32_t frame, bool is_outermost) {
+    pp_buffer *out = writer->out;
+    pp_str name = pp_frame_name(writer->frames, frame);
+    int64_t line = pp_frame_line(writer->frames, frame);
+    if (line > 0) {
+        pp_put_int(out, writer->file_numbers[writer->frames->at[frame].filename]);
+        pp_put_char(out, '#');
+        pp_put_int(out, line);
+        pp_put_char(out, ' ');
+        if (is_outermost && pp_equal(name, PP_STR("<top level>")))
+            return;
+    }
+    pp_put_char(out, '"');
+    put_replacing(out, name, " \t\r\n\"", "____'"); // R splits at every space, quoted or not
+    pp_put(out, PP_STR("\" "));
+}
+
+// Writes the stack once for each of `ticks`, which is at least 1.
+static void put_records(struct writer *writer, pp_sum ticks) {
+    pp_buffer *out = writer->out;
+    pp_context *ctx = out->pool->ctx;
+    declare_files(writer);
+    size_t start = out->len;
+    for (size_t i = 0; i < writer->stack.len && pp_proceed(ctx, 16); i++)
+        put_frame(writer, writer->stack.at[i], i + 1 == writer->stack.len);
+    pp_put_char(out, '\n');
+    size_t length = out->len - start;
+    if (ticks > ctx->max_bytes / pp_max(length, 1))
+        pp_too_large(ctx, out->pool->contents);
+    else if (pp_reserve(out->pool, out, (size_t)(ticks - 1) * length))
+        while (--ticks > 0 && pp_proceed(ctx, length))
+            pp_put(out, pp_slice(pp_contents(out), start, start + length));
+}
+
+static void put_samples(struct writer *writer, pp_pool *scratch, struct clock clock) {
+    const pp_profile *profile = writer->frames->profile;
+    // What is short of a tick is carried to the next sample, so the total is off by half at most.
+    pp_sum nanos = clock.tick_nanos / 2;
+    for (size_t i = 0; i < profile->sample_count && pp_proceed(scratch->ctx, 1); i++) {
+        int64_t value = pp_value_at(profile, i, clock.type);
+        if (value < 0)
+            pp_fail(scratch->ctx, PP_BAD_ARGUMENT,
+                    "sample %zu has a negative '%s', which Rprof text cannot hold", i + 1,
+                    pp_excerpt(pp_type_name(profile, clock.type)).text);
+        else if (pp_shown_sample(writer->frames, i).depth > 0)
+            nanos += (pp_sum)value * clock.value_nanos;
+        if (nanos >= clock.tick_nanos &&
+            pp_expand_stack(scratch, writer->frames, i, &writer->stack))
+            put_records(writer, nanos / clock.tick_nanos);
+        nanos %= clock.tick_nanos;
+    }
+}
+
+static void insert(pp_buffer *out, size_t at, pp_str text) {
+    if (!pp_reserve(out->pool, out, text.len))
+        return;
+    memmove(out->at + at + text.len, out->at + at, out->len - at);
+    memcpy(out->at + at, text.at, text.len);
+    out->len += text.len;
+}
+
+void pp_write_rprof(pp_buffer *out, const pp_frames *frames) {
+    pp_context *ctx = out->pool->ctx;
+    struct clock clock = choose_clock(frames->profile);
+    if (clock.type == PP_NONE && frames->profile->types.len > 0) {
+        pp_fail(ctx, PP_BAD_ARGUMENT,
+                "Rprof text needs a sample type that is a time, or a default one that is a count; "
+                "it has %s",
+                pp_list_types(frames->profile).text);
+        return;
+    }
+    size_t start = out->len;
+    pp_put_format(out, "sample.interval=%" PRId64 "\n",
+                  (clock.tick_nanos - MICROSECOND / 2) / MICROSECOND + 1);
+    pp_pool scratch = pp_pool_for(ctx, "writing Rprof text");
+    struct writer writer = {.out = out, .frames = frames};
+    writer.file_numbers = pp_alloc_zeroed(&scratch, frames->names.len, sizeof *writer.file_numbers);
+    put_samples(&writer, &scratch, clock);
+    if (writer.file_count > 0)
+        insert(out, start, PP_STR("line profiling: "));
+    pp_pool_free(&scratch);
+}
