@@ -1,12 +1,18 @@
 #include "read/read.h"
 
 #include "read/decompress.h"
+#include "read/folded.h"
 #include "read/foreign.h"
+#include "read/ghc/ghc.h"
 #include "read/proto/proto.h"
+#include "read/rprof.h"
 #include "read/utf16.h"
 
 // In the order in which they are asked: those with a signature first, the least distinctive last.
 static const pp_format *const formats[] = {
+    &pp_rprof_format,
+    &pp_ghc_format,
+    &pp_folded_format,
     &pp_proto_format,
 };
 

@@ -24,10 +24,10 @@ static pp_cell humanize(pp_call *call) {
 }
 
 static pp_cell package(pp_call *call) {
-    pp_cell name = pp_argument_at(call, 0);
+    pp_cell name = pp_text_at(call, 0);
     if (name.type == PP_NULL)
         return name;
-    return pp_repaired_cell(&call->out, pp_has_bytes(name) ? pp_package(name.bytes) : PP_STR(""));
+    return pp_repaired_cell(&call->out, pp_package(name.bytes));
 }
 
 const pp_sql_function pp_version_function = {"pprof_version", "", 0, 0, PP_PURE, .scalar = version};

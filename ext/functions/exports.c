@@ -2,6 +2,7 @@
 #include "functions/list.h"
 #include "write/folded.h"
 #include "write/proto.h"
+#include "write/rprof.h"
 
 // What has been written about `source`, or the error, with the source named.
 static pp_cell written(pp_call *call, const pp_source *source, pp_cell_type type) {
@@ -35,9 +36,21 @@ static pp_cell folded(pp_call *call) {
     return written(call, source, PP_TEXT);
 }
 
+static pp_cell rprof(pp_call *call) {
+    pp_source *source = pp_source_at(call, 0, PP_TO_QUERY);
+    if (!source)
+        return pp_null_cell();
+    const pp_frames *frames = pp_source_frames(source);
+    if (frames)
+        pp_write_rprof(&call->out, frames);
+    return written(call, source, PP_TEXT);
+}
+
 const pp_sql_function pp_error_function = {"pprof_error",   "source",       1, 1,
                                            PP_TAKES_SOURCE, .scalar = error};
 const pp_sql_function pp_encode_function = {"pprof_encode",  "source",        1, 1,
                                             PP_TAKES_SOURCE, .scalar = encode};
 const pp_sql_function pp_folded_function = {"pprof_folded",  "source [, sample_type]", 1, 2,
                                             PP_TAKES_SOURCE, .scalar = folded};
+const pp_sql_function pp_rprof_function = {"pprof_rprof",   "source",       1, 1,
+                                           PP_TAKES_SOURCE, .scalar = rprof};

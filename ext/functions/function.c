@@ -12,6 +12,16 @@ pp_cell pp_number_at(pp_call *call, int position) {
                                  : pp_null_cell();
 }
 
+pp_cell pp_text_at(pp_call *call, int position) {
+    pp_cell cell = pp_argument_at(call, position);
+    if (cell.type != PP_INTEGER && cell.type != PP_REAL)
+        return cell;
+    const char *text = (const char *)sqlite3_value_text(call->argv[position]);
+    if (!text)
+        pp_out_of_memory(call->ctx);
+    return text ? pp_text_cell(pp_cstr(text)) : pp_null_cell();
+}
+
 pp_cell pp_misuse(pp_call *call, const char *problem) {
     const pp_sql_function *function = call->function;
     pp_fail(call->ctx, PP_BAD_ARGUMENT, "%s: %s; call it as %s(%s)", function->name, problem,

@@ -49,6 +49,9 @@ pp_cell pp_argument_at(pp_call *call, int position);
 // The same, with text that spells a number converted.
 pp_cell pp_number_at(pp_call *call, int position);
 
+// The same, with a number converted to text.
+pp_cell pp_text_at(pp_call *call, int position);
+
 // Fails with `problem`, and shows how the function is called. Returns a NULL cell.
 pp_cell pp_misuse(pp_call *call, const char *problem);
 
