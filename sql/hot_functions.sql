@@ -1,9 +1,15 @@
--- Which functions are hottest? The first 20 by their own cost, in readable units.
--- Parameters: :profile; optionally :sample_type.
-SELECT pprof_humanize(flat, unit) AS flat,
-       printf('%.1f%%', flat_pct) AS "flat%",
-       pprof_humanize(cum, unit) AS cum,
-       printf('%.1f%%', cum_pct) AS "cum%",
+-- Which functions are hottest? The first 20 by their own cost, as text laid out for reading.
+--
+-- :profile      required  a path, a glob or a BLOB
+-- :sample_type  optional  the profile's default if unset
+WITH hottest AS (
+  SELECT pprof_humanize(flat, unit) AS flat, flat_pct, pprof_humanize(cum, unit) AS cum, cum_pct, name
+  FROM pprof_top(coalesce(:profile, 'parameter :profile is not set'), :sample_type)
+  LIMIT 20
+)
+SELECT printf('%*s', max(length(flat)) OVER (), flat) AS flat,
+       printf('%5.1f%%', flat_pct) AS "flat%",
+       printf('%*s', max(length(cum)) OVER (), cum) AS cum,
+       printf('%5.1f%%', cum_pct) AS "cum%",
        name
-FROM pprof_top(coalesce(:profile, 'the parameter :profile is not set'), :sample_type)
-LIMIT 20;
+FROM hottest;
