@@ -125,7 +125,7 @@ static const pp_compression lz4 = {"LZ4", "liblz4", {"\x04\x22\x4d\x18", 4}, LZ4
 
 static size_t little_endian_32(const char *at) {
     const uint8_t *bytes = (const uint8_t *)at;
-    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (size_t)bytes[3] << 24;
+    return bytes[0] | (size_t)bytes[1] << 8 | (size_t)bytes[2] << 16 | (size_t)bytes[3] << 24;
 }
 
 // zstd and LZ4 allow frames that hold no data before and between the others.

@@ -1,19 +1,19 @@
 #include "read/read.h"
 
+#include "read/ark/aspt.h"
 #include "read/decompress.h"
 #include "read/folded.h"
 #include "read/foreign.h"
 #include "read/ghc/ghc.h"
+#include "read/mono/mono.h"
 #include "read/proto/proto.h"
 #include "read/rprof.h"
 #include "read/utf16.h"
 
 // In the order in which they are asked: those with a signature first, the least distinctive last.
 static const pp_format *const formats[] = {
-    &pp_rprof_format,
-    &pp_ghc_format,
-    &pp_folded_format,
-    &pp_proto_format,
+    &pp_mlpd_format, &pp_mprof_format,  &pp_rprof_format, &pp_ghc_format,
+    &pp_aspt_format, &pp_folded_format, &pp_proto_format,
 };
 
 enum { MAX_LAYERS = 4 };
@@ -25,11 +25,17 @@ static pp_str replace_input(pp_pool *input, const pp_buffer *layer) {
     return pp_contents(layer);
 }
 
+// An .aspt trace may start with any thread id, even one that spells another signature.
+static bool is_bare(pp_str data) {
+    return pp_aspt_format.detect(data);
+}
+
 // Adds to `ignored` the stray bytes that follow each layer.
 static pp_str decompressed(pp_pool *input, pp_str data, size_t *ignored) {
     pp_context *ctx = input->ctx;
     const pp_compression *compression;
-    for (int layers = 0; pp_ok(ctx) && (compression = pp_compression_of(data)); layers++) {
+    for (int layers = 0; pp_ok(ctx) && (compression = pp_compression_of(data)) && !is_bare(data);
+         layers++) {
         if (layers == MAX_LAYERS) {
             pp_fail(ctx, PP_TOO_LARGE,
                     "too many layers of compression: the limit is %d, "
@@ -47,7 +53,7 @@ static pp_str decompressed(pp_pool *input, pp_str data, size_t *ignored) {
 
 static pp_str as_utf8(pp_pool *input, pp_str data) {
     const pp_str mark = PP_STR("\xef\xbb\xbf");
-    if (!pp_is_utf16(data))
+    if (!pp_is_utf16(data) || is_bare(data))
         return pp_starts_with(data, mark) ? pp_skip(data, mark.len) : data;
     pp_pool pool = pp_pool_for(input->ctx, "the input as UTF-8");
     pp_buffer text = pp_buffer_in(&pool);
