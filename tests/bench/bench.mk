@@ -1,0 +1,13 @@
+# make bench [PARTS="pprof cached folded scaling"] [PROFILE=path] [RUNS=5]; needs Go and Python 3.10.
+
+BENCH_TOOLS := $(BUILD)/tests/bench/measure $(BUILD)/tests/bench/inflate
+
+$(BUILD)/tests/bench/inflate: $(CODEC_OBJECTS) $(BUILD)/ext/sources/file.o
+$(BENCH_TOOLS): %: %.o
+	@$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ $(LIBS)
+
+.PHONY: bench
+bench: export BENCH_PROFILE = $(value PROFILE)
+bench: $(EXTENSION) $(BENCH_TOOLS)
+	@python3 -B -u tests/bench/bench.py $(PARTS) --build $(BUILD) --inputs build/bench-inputs \
+		--sqlite3 '$(SQLITE3)' --runs $(or $(RUNS),5) --profile "$$BENCH_PROFILE"
