@@ -137,8 +137,8 @@ static size_t closing_quote(pp_str text) {
         if (text.at[at] != '"')
             continue;
         pp_str rest = pp_skip(text, at + 1);
-        if (rest.len == 0 || (pp_take_prefix(&rest, PP_STR(" ")) &&
-                              (rest.len == 0 || rest.at[0] == '"' || pp_is_digit(rest.at[0]))))
+        if (pp_trim_start(rest).len == 0 ||
+            (rest.at[0] == ' ' && (rest.at[1] == '"' || pp_is_digit(rest.at[1]))))
             return at;
     }
     return text.len;
@@ -205,7 +205,7 @@ static void push_frame(struct reader *reader, pp_str name, struct reference refe
 static bool read_frames(struct reader *reader) {
     pp_str *text = &reader->line.text;
     struct reference pending = {0};
-    while (text->len > 0 && pp_proceed(reader->ctx, 16)) {
+    while (pp_trim_start(*text).len > 0 && pp_proceed(reader->ctx, 16)) {
         struct reference next = {.written_at = reader->lines.number};
         if (pp_take_prefix(text, PP_STR("\""))) {
             if (!read_name(reader))

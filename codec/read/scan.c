@@ -4,7 +4,9 @@ bool pp_next_line(pp_text_lines *lines, pp_str *line) {
     size_t available = lines->rest.len;
     if (available == 0)
         return false;
-    *line = pp_split(&lines->rest, '\n');
+    if (lines->number == 0)
+        lines->line_end = memchr(lines->rest.at, '\n', available) ? '\n' : '\r';
+    *line = pp_split(&lines->rest, lines->line_end);
     lines->number++;
     lines->ended = line->len < available;
     pp_take_prefix(line, PP_STR("\xef\xbb\xbf")); // files that were joined have one in the middle

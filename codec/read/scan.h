@@ -12,10 +12,11 @@
 typedef struct {
     pp_str rest;
     size_t number; // of the line taken last, from 1
-    bool ended;    // whether an LF ended that line
+    bool ended;    // whether that line had a line end
+    char line_end; // LF, or CR in a text that has no LF
 } pp_text_lines;
 
-// Takes a line, without a byte-order mark before it or CRs and LF after it. False at the end.
+// Takes a line, without a byte-order mark before it or its line end. False at the end.
 bool pp_next_line(pp_text_lines *lines, pp_str *line);
 
 // The same, but passes over blank lines, and drops the blanks at the line's end.
@@ -51,7 +52,7 @@ static inline bool pp_take_prefix(pp_str *s, pp_str prefix) {
 
 // Removes `suffix` if `*s` ends in it.
 static inline bool pp_take_suffix(pp_str *s, pp_str suffix) {
-    bool found = s->len >= suffix.len && pp_equal(pp_skip(*s, s->len - suffix.len), suffix);
+    bool found = pp_ends_with(*s, suffix);
     if (found)
         s->len -= suffix.len;
     return found;

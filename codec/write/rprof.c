@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "model/types.h"
+#include "model/units.h"
 
 #define MICROSECOND INT64_C(1000)
 #define SECOND INT64_C(1000000000)
@@ -24,41 +25,20 @@ struct writer {
     uint32_t file_count;
 };
 
-struct unit {
-    const char *name;
-    int64_t nanos;
-};
-
-// 0 if `name` is not one of `units`, which end with a NULL name.
-static int64_t nanos_in(const struct unit *units, pp_str name) {
-    while (units->name && !pp_equal(name, pp_cstr(units->name)))
-        units++;
-    return units->nanos;
+// The length of one of the type's units; 0 if it is not a time.
+static int64_t time_nanos(const pp_profile *profile, uint32_t type) {
+    return (int64_t)pp_unit_nanoseconds(pp_type_unit(profile, type));
 }
-
-static const struct unit time_units[] = {{"nanoseconds", 1},
-                                         {"ns", 1},
-                                         {"microseconds", MICROSECOND},
-                                         {"us", MICROSECOND},
-                                         {"milliseconds", 1000000},
-                                         {"ms", 1000000},
-                                         {"seconds", SECOND},
-                                         {"s", SECOND},
-                                         {NULL, 0}};
 
 // R only shows time. A count of unknown length is a second, so that R's seconds read as counts.
-static const struct unit count_units[] = {{"count", SECOND},
-                                          {"millicount", SECOND / 1000},
-                                          {"microcount", MICROSECOND},
-                                          {"nanocount", 1},
-                                          {NULL, 0}};
-
-static bool is_time(const pp_profile *profile, uint32_t type) {
-    return nanos_in(time_units, pp_type_unit(profile, type)) > 0;
-}
-
-static bool is_count(const pp_profile *profile, uint32_t type) {
-    return nanos_in(count_units, pp_type_unit(profile, type)) > 0;
+// 0 if the type is not a count.
+static int64_t count_nanos(const pp_profile *profile, uint32_t type) {
+    static const char *const units[] = {"count", "millicount", "microcount", "nanocount"};
+    int64_t nanos = SECOND;
+    for (size_t i = 0; i < PP_COUNT(units); i++, nanos /= 1000)
+        if (pp_equal(pp_type_unit(profile, type), pp_cstr(units[i])))
+            return nanos;
+    return 0;
 }
 
 static bool counts_ticks(const pp_profile *profile, uint32_t type) {
@@ -69,39 +49,39 @@ static bool counts_ticks(const pp_profile *profile, uint32_t type) {
 
 static uint32_t choose_type(const pp_profile *profile) {
     uint32_t preferred = pp_default_type(profile);
-    if (is_time(profile, preferred))
+    if (time_nanos(profile, preferred) > 0)
         return preferred;
     for (uint32_t type = 0; type < profile->types.len; type++)
         if (counts_ticks(profile, type))
             return type;
     for (uint32_t type = 0; type < profile->types.len; type++)
-        if (is_time(profile, type))
+        if (time_nanos(profile, type) > 0)
             return type;
-    return is_count(profile, preferred) ? preferred : PP_NONE;
+    return count_nanos(profile, preferred) > 0 ? preferred : PP_NONE;
 }
 
 // 0 unless the period is a time that the header can state.
 static int64_t period_nanos(const pp_profile *profile) {
     pp_str unit = pp_string_at(profile, profile->header.period_type.unit);
-    pp_sum nanos = (pp_sum)profile->header.period * nanos_in(time_units, unit);
+    pp_sum nanos = (pp_sum)profile->header.period * (int64_t)pp_unit_nanoseconds(unit);
     return nanos >= MICROSECOND && nanos <= INT64_MAX ? (int64_t)nanos : 0;
 }
 
 static struct clock choose_clock(const pp_profile *profile) {
     uint32_t type = choose_type(profile);
+    if (type == PP_NONE)
+        return (struct clock){type, 0, MICROSECOND};
     int64_t period = period_nanos(profile);
-    pp_str unit = pp_type_unit(profile, type);
-    if (period > 0 && counts_ticks(profile, type))
-        return (struct clock){type, period, period};
-    if (period > 0 && is_time(profile, type))
-        return (struct clock){type, nanos_in(time_units, unit), period};
+    int64_t time = time_nanos(profile, type);
+    if (period > 0 && (time > 0 || counts_ticks(profile, type)))
+        return (struct clock){type, time > 0 ? time : period, period};
 
-    int64_t value = nanos_in(is_time(profile, type) ? time_units : count_units, unit);
+    int64_t value = time > 0 ? time : count_nanos(profile, type);
     int64_t tick = value > MICROSECOND ? value : MICROSECOND;
     pp_sum total = 0;
-    for (size_t i = 0; type != PP_NONE && i < profile->sample_count; i++)
-        total += (pp_sum)pp_value_at(profile, i, type) * value;
-    while (total / tick > MAX_CHOSEN_TICKS && tick <= INT64_MAX / 10)
+    for (size_t i = 0; i < profile->sample_count; i++)
+        total += pp_value_at(profile, i, type);
+    while (total / (tick / value) > MAX_CHOSEN_TICKS && tick <= INT64_MAX / 10)
         tick *= 10;
     return (struct clock){type, value, tick};
 }
