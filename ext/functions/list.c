@@ -8,6 +8,7 @@ const pp_sql_function *const pp_functions[] = {
     &pp_encode_function,
     &pp_folded_function,
     &pp_rprof_function,
+    &pp_flamegraph_function,
     &pp_build_function,
     &pp_filter_function,
     &pp_select_function,

@@ -11,6 +11,7 @@ extern const pp_sql_function pp_package_function;
 extern const pp_sql_function pp_encode_function;
 extern const pp_sql_function pp_folded_function;
 extern const pp_sql_function pp_rprof_function;
+extern const pp_sql_function pp_flamegraph_function;
 extern const pp_sql_function pp_build_function;
 extern const pp_sql_function pp_filter_function;
 extern const pp_sql_function pp_select_function;

@@ -1,0 +1,41 @@
+#include "write/flamegraph/colour.h"
+
+#include <math.h>
+
+#include "model/package.h"
+
+enum { BLUE = 0x5b9bf0, RED = 0xf4695c, FLAME_HUES = 7 };
+
+// The hues of a flame come first.
+static const uint32_t palette[] = {
+    0xf9a58b, 0xfbb672, 0xf7cd6b, 0xf3e07e, 0xf6c7a0, 0xf79e6d, 0xe9bd57, 0xf5a3b3,
+    0xc9dc7a, 0x9fd68e, 0x86d6b4, 0x86d3dc, 0x9cc5f2, 0xb7b8f4, 0xd3b2ee, 0xecb0dc,
+    0xd9c3a0, 0xb5cfa4, 0xb4dff5, 0xbfe8cd, 0xf8ccd2, 0xaebfd6, 0xdccdf6,
+};
+
+// FNV-1a. The hash of base/index.h may change with the machine or the release; colours may not.
+static uint32_t stable_hash(pp_str text) {
+    uint32_t hash = 2166136261;
+    for (size_t i = 0; i < text.len; i++)
+        hash = (hash ^ (uint8_t)text.at[i]) * 16777619;
+    return hash;
+}
+
+uint32_t pp_name_colour(pp_str name) {
+    pp_str package = pp_package(name);
+    return palette[package.len > 0 ? stable_hash(package) % PP_COUNT(palette)
+                                   : stable_hash(name) % FLAME_HUES];
+}
+
+uint32_t pp_change_colour(double change) {
+    // The root keeps a small change visible beside a large one.
+    uint32_t strength = (uint32_t)lround(255 * sqrt(fmin(fabs(change), 1)));
+    uint32_t full = change < 0 ? BLUE : RED;
+    uint32_t colour = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        uint32_t from = PP_NEUTRAL_COLOUR >> shift & 0xff;
+        uint32_t to = full >> shift & 0xff;
+        colour |= (from * (255 - strength) + to * strength) / 255 << shift;
+    }
+    return colour;
+}
