@@ -10,6 +10,8 @@
 #include <stdint.h>
 
 #define PP_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
+// For the few functions that a profile shows to be worth inlining whatever their size.
+#define PP_INLINE static inline __attribute__((always_inline))
 #define PP_COUNT(array) (sizeof(array) / sizeof *(array))
 
 // Rows are addressed by 32-bit indexes; this one means "no row".

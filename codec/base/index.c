@@ -1,11 +1,5 @@
 #include "base/index.h"
 
-static uint64_t load(const char *at, size_t size) {
-    uint64_t word = 0;
-    memcpy(&word, at, size);
-    return word;
-}
-
 // One multiplication for 16 bytes. Both factors are masked with the secret state, so that input
 // cannot make either of them 0.
 static uint64_t hash_pair(uint64_t hash, uint64_t secret, uint64_t first, uint64_t second) {
@@ -21,13 +15,16 @@ uint64_t pp_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     if (size >= 16) {
         const char *last = next + size - 16;
         for (; next < last; next += 16)
-            hash = hash_pair(hash, secret, load(next, 8), load(next + 8, 8));
-        return hash_pair(hash, secret, load(last, 8), load(last + 8, 8));
+            hash =
+                hash_pair(hash, secret, pp_little_endian(next, 8), pp_little_endian(next + 8, 8));
+        return hash_pair(hash, secret, pp_little_endian(last, 8), pp_little_endian(last + 8, 8));
     }
     if (size >= 8)
-        return hash_pair(hash, secret, load(next, 8), load(next + size - 8, 8));
+        return hash_pair(hash, secret, pp_little_endian(next, 8),
+                         pp_little_endian(next + size - 8, 8));
     if (size >= 4)
-        return hash_pair(hash, secret, load(next, 4), load(next + size - 4, 4));
+        return hash_pair(hash, secret, pp_little_endian(next, 4),
+                         pp_little_endian(next + size - 4, 4));
     for (size_t i = 0; i < size; i++)
         hash = pp_hash_word(hash, (uint8_t)next[i]);
     return hash;

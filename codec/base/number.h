@@ -1,6 +1,8 @@
-// Exact arithmetic on sample values.
+// Integers, and exact arithmetic on sample values.
 #ifndef PP_BASE_NUMBER_H
 #define PP_BASE_NUMBER_H
+
+#include <string.h>
 
 #include "base/context.h"
 
@@ -20,6 +22,13 @@ static inline int64_t pp_narrow(pp_context *ctx, pp_sum sum) {
 // abs(), defined for INT64_MIN too.
 static inline uint64_t pp_magnitude(int64_t value) {
     return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+// The integer in `size` bytes, at most 8, of any alignment.
+static inline uint64_t pp_little_endian(const void *bytes, size_t size) {
+    uint64_t word = 0;
+    memcpy(&word, bytes, size);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
 }
 
 // Negative, 0 or positive as `a` is below, equal to or above `b`.

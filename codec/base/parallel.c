@@ -70,8 +70,15 @@ size_t pp_workers(const pp_context *ctx, size_t tasks) {
 }
 
 bool pp_parallel(pp_context *ctx, size_t tasks, pp_task *run, void *shared) {
+    return pp_parallel_after(ctx, NULL, tasks, run, shared);
+}
+
+bool pp_parallel_after(pp_context *ctx, void (*before)(void *shared), size_t tasks, pp_task *run,
+                       void *shared) {
     size_t count = pp_workers(ctx, tasks);
     if (count == 1 || !pp_ok(ctx)) {
+        if (before && pp_ok(ctx))
+            before(shared);
         for (size_t task = 0; task < tasks && (task ? pp_poll(ctx) : pp_ok(ctx)); task++)
             run(ctx, shared, task, 0);
         return pp_ok(ctx);
@@ -86,7 +93,12 @@ bool pp_parallel(pp_context *ctx, size_t tasks, pp_task *run, void *shared) {
         workers[i].ctx.threads = 1;
     }
     count = start_threads(workers, count);
-    work(&workers[0]);
+    if (before)
+        before(shared);
+    if (pp_ok(ctx))
+        work(&workers[0]);
+    else
+        atomic_store(&job.interrupted, true);
     const struct worker *first_failed = NULL;
     for (size_t i = 0; i < count; i++) {
         const struct worker *done = &workers[i];

@@ -17,4 +17,9 @@ size_t pp_workers(const pp_context *ctx, size_t tasks);
 // of the lowest, and higher ones may not have run.
 bool pp_parallel(pp_context *ctx, size_t tasks, pp_task *run, void *shared);
 
+// The same, but the calling thread first runs `before`, with `ctx` itself, while the others start
+// on the tasks. Its error comes first.
+bool pp_parallel_after(pp_context *ctx, void (*before)(void *shared), size_t tasks, pp_task *run,
+                       void *shared);
+
 #endif

@@ -3,6 +3,13 @@
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#ifdef MADV_HUGEPAGE
+#include <malloc.h>
+#endif
+
+enum { HUGE_PAGES_FROM = 4 << 20 };
 
 // Stands before each allocation.
 typedef struct pp_block {
@@ -13,6 +20,20 @@ typedef struct pp_block {
 
 static block *block_of(void *items) {
     return (block *)items - 1;
+}
+
+// Faulting a large array in by small pages costs more than filling it. The advice covers every page
+// of the block, as a mapping that was split in two could no longer be moved by realloc().
+static void *with_huge_pages(void *memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    if (memory && bytes >= HUGE_PAGES_FROM) {
+        size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)memory - lead, lead + malloc_usable_size(memory), MADV_HUGEPAGE);
+    }
+#else
+    (void)bytes;
+#endif
+    return memory;
 }
 
 static void *attach(pp_pool *pool, block *added, size_t bytes) {
@@ -79,7 +100,7 @@ void *pp_alloc(pp_pool *pool, size_t count, size_t size) {
 void *pp_alloc_zeroed(pp_pool *pool, size_t count, size_t size) {
     if (!may_allocate(pool, NULL, count, size))
         return NULL;
-    block *added = calloc(1, sizeof *added + count * size);
+    block *added = with_huge_pages(calloc(1, sizeof *added + count * size), count * size);
     if (added)
         return attach(pool, added, count * size);
     pp_out_of_memory(pool->ctx);
@@ -97,7 +118,7 @@ void *pp_resize(pp_pool *pool, void *items, size_t count, size_t size) {
     block *old = items ? block_of(items) : NULL;
     if (old)
         detach(pool, old);
-    block *resized = realloc(old, sizeof *resized + count * size);
+    block *resized = with_huge_pages(realloc(old, sizeof *resized + count * size), count * size);
     if (resized)
         return attach(pool, resized, count * size);
     if (old)

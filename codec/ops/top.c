@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 #include "model/types.h"
 
-enum { STACK_ENTRIES_PER_SLICE = 1 << 18 };
+enum { STACK_ENTRIES_PER_SLICE = 1 << 17, COPIED_GROUPS = 4 };
 
 static const char *const granularity_names[] = {"functions", "filefunctions", "files", "lines"};
 
@@ -53,7 +53,8 @@ static bool group_frames(pp_pool *scratch, struct job *job) {
     const pp_frames *frames = job->frames;
     bool by_one_name = job->granularity == PP_FUNCTIONS || job->granularity == PP_FILES;
     pp_keys keys = pp_keys_in(scratch, 2);
-    job->group_of_frame = pp_alloc(scratch, frame_count(frames), sizeof *job->group_of_frame);
+    job->group_of_frame =
+        pp_alloc(scratch, frame_count(frames) + COPIED_GROUPS, sizeof *job->group_of_frame);
     for (uint32_t i = 0; i < frame_count(frames) && pp_proceed(scratch->ctx, 1); i++) {
         pp_frame frame = frames->at[i];
         if (by_one_name) {
@@ -68,6 +69,19 @@ static bool group_frames(pp_pool *scratch, struct job *job) {
     return pp_ok(scratch->ctx);
 }
 
+PP_INLINE void add_to_groups(struct cum *cums, const uint32_t *groups, size_t count, uint32_t stamp,
+                             int64_t value) {
+    for (size_t i = 0; i < count; i++) {
+        struct cum *cum = &cums[groups[i]];
+        int64_t added = value & -(int64_t)(cum->last_sample != stamp); // a branch would be a guess
+        cum->last_sample = stamp;
+        if (__builtin_expect(__builtin_add_overflow(cum->sum, added, &cum->sum), false))
+            cum->wraps += value < 0 ? -1 : 1;
+    }
+}
+
+// How many frames a location has cannot be predicted either. So a fixed number of groups is copied
+// for each, of which the right number is kept, and one loop then runs over the whole stack.
 static void tally_slice(pp_context *ctx, void *shared, size_t slice, size_t worker) {
     (void)ctx;
     const struct job *job = shared;
@@ -76,22 +90,26 @@ static void tally_slice(pp_context *ctx, void *shared, size_t slice, size_t work
     const uint32_t *groups = job->group_of_frame;
     size_t samples = job->frames->profile->sample_count;
     size_t end = samples * (slice + 1) / job->slices;
+    uint32_t gathered[256];
     for (size_t i = samples * slice / job->slices; i < end; i++) {
         pp_sample sample = pp_shown_sample(job->frames, i);
         int64_t value = sample.values[job->type];
         if (sample.depth > 0)
             tally.flat[groups[starts[sample.stack[0]]]] += value;
+        size_t count = 0;
         for (size_t at = 0; at < sample.depth; at++) {
             uint32_t location = sample.stack[at];
+            const uint32_t *own = groups + starts[location];
+            size_t width = starts[location + 1] - starts[location];
             tally.is_used[location] = true;
-            for (uint32_t frame = starts[location]; frame < starts[location + 1]; frame++) {
-                struct cum *cum = &tally.cum[groups[frame]];
-                int64_t added = cum->last_sample == i + 1 ? 0 : value;
-                cum->last_sample = (uint32_t)i + 1;
-                if (__builtin_add_overflow(cum->sum, added, &cum->sum))
-                    cum->wraps += value < 0 ? -1 : 1;
+            if (width > COPIED_GROUPS || count > PP_COUNT(gathered) - COPIED_GROUPS) {
+                add_to_groups(tally.cum, own, width, (uint32_t)i + 1, value);
+            } else {
+                memcpy(gathered + count, own, COPIED_GROUPS * sizeof *own);
+                count += width;
             }
         }
+        add_to_groups(tally.cum, gathered, count, (uint32_t)i + 1, value);
     }
 }
 

@@ -3,6 +3,7 @@
 #ifndef PP_READ_CURSOR_H
 #define PP_READ_CURSOR_H
 
+#include "base/number.h"
 #include "base/text.h"
 
 typedef struct {
@@ -18,14 +19,6 @@ static inline pp_cursor pp_cursor_on(pp_context *ctx, pp_str file) {
 
 static inline size_t pp_remaining(const pp_cursor *in) {
     return in->data.len - in->at;
-}
-
-// The number that `size` bytes, at most 8, spell with the lowest first.
-static inline uint64_t pp_little_endian(const char *bytes, size_t size) {
-    uint64_t value = 0;
-    for (size_t i = 0; i < size; i++)
-        value |= (uint64_t)(uint8_t)bytes[i] << 8 * i;
-    return value;
 }
 
 // Records that what starts at `offset` is malformed, and moves the cursor to its limit.

@@ -1,5 +1,7 @@
 #include "read/decompress.h"
 
+#include "base/number.h"
+
 #define ZLIB_CONST
 #include <zlib.h>
 #ifdef PP_WITH_DEFLATE
@@ -123,16 +125,11 @@ static const pp_compression gzip = {"gzip",    "zlib",       {"\x1f\x8b", 2},
 static const pp_compression zstd = {"zstd", "libzstd", {"\x28\xb5\x2f\xfd", 4}, ZSTD_FUNCTIONS};
 static const pp_compression lz4 = {"LZ4", "liblz4", {"\x04\x22\x4d\x18", 4}, LZ4_FUNCTIONS};
 
-static size_t little_endian_32(const char *at) {
-    const uint8_t *bytes = (const uint8_t *)at;
-    return bytes[0] | (size_t)bytes[1] << 8 | (size_t)bytes[2] << 16 | (size_t)bytes[3] << 24;
-}
-
 // zstd and LZ4 allow frames that hold no data before and between the others.
 static pp_str after_skippable_frames(pp_str data) {
-    while (data.len >= 8 && little_endian_32(data.at) >> 4 == 0x184d2a5 &&
-           little_endian_32(data.at + 4) <= data.len - 8)
-        data = pp_skip(data, 8 + little_endian_32(data.at + 4));
+    while (data.len >= 8 && pp_little_endian(data.at, 4) >> 4 == 0x184d2a5 &&
+           pp_little_endian(data.at + 4, 4) <= data.len - 8)
+        data = pp_skip(data, 8 + pp_little_endian(data.at + 4, 4));
     return data;
 }
 
@@ -149,7 +146,7 @@ const pp_compression *pp_compression_of(pp_str data) {
 // believed as far as a profile may plausibly compress.
 static size_t likely_size(const pp_context *ctx, const pp_compression *compression, pp_str data) {
     size_t declared =
-        compression == &gzip && data.len >= 4 ? little_endian_32(data.at + data.len - 4) : 0;
+        compression == &gzip && data.len >= 4 ? pp_little_endian(data.at + data.len - 4, 4) : 0;
     return pp_min(declared > 0 && declared / 64 <= data.len ? declared : 4 * data.len,
                   ctx->max_bytes);
 }

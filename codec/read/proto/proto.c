@@ -7,7 +7,7 @@
 #include "read/proto/samples.h"
 
 // Large enough to be worth a thread's start. It is fixed, so that errors do not depend on threads.
-enum { BATCH_BYTES = 256 << 10 };
+enum { BATCH_BYTES = 128 << 10 };
 
 typedef PP_VEC(pp_str) field_list;
 
@@ -61,7 +61,8 @@ static pp_string string_of(const pp_declarer *declarer, const pp_message *messag
 
 static pp_value_type decode_value_type(pp_declarer *declarer, pp_wire wire) {
     const pp_message *message = &pp_value_type_message;
-    pp_scalars fields = pp_read_scalars(wire, message);
+    pp_scalars fields;
+    pp_read_scalars(wire, message, &fields);
     pp_string type = string_of(declarer, message, &fields, PP_VALUE_TYPE_TYPE);
     return (pp_value_type){type, string_of(declarer, message, &fields, PP_VALUE_TYPE_UNIT)};
 }
@@ -84,7 +85,8 @@ static void decode_comments(pp_declarer *declarer, pp_wire wire) {
 }
 
 static void decode_mapping(pp_declarer *declarer, pp_wire wire) {
-    pp_scalars fields = pp_read_scalars(wire, &pp_mapping_message);
+    pp_scalars fields;
+    pp_read_scalars(wire, &pp_mapping_message, &fields);
     pp_mapping mapping = {
         .id = fields.of[PP_MAPPING_ID],
         .memory_start = fields.of[PP_MAPPING_MEMORY_START],
@@ -102,7 +104,8 @@ static void decode_mapping(pp_declarer *declarer, pp_wire wire) {
 
 static void decode_function(pp_declarer *declarer, pp_wire wire) {
     const pp_message *message = &pp_function_message;
-    pp_scalars fields = pp_read_scalars(wire, message);
+    pp_scalars fields;
+    pp_read_scalars(wire, message, &fields);
     pp_function function = {.id = fields.of[PP_FUNCTION_ID],
                             .start_line = (int64_t)fields.of[PP_FUNCTION_START_LINE]};
     function.name = string_of(declarer, message, &fields, PP_FUNCTION_NAME);
@@ -112,19 +115,25 @@ static void decode_function(pp_declarer *declarer, pp_wire wire) {
 }
 
 static void decode_location(pp_declarer *declarer, pp_wire wire) {
-    pp_scalars fields = pp_read_scalars(wire, &pp_location_message);
-    pp_location location = {.id = fields.of[PP_LOCATION_ID],
-                            .address = fields.of[PP_LOCATION_ADDRESS],
-                            .is_folded = fields.of[PP_LOCATION_IS_FOLDED]};
+    const pp_wire whole = wire;
+    pp_scalars fields = {0};
+    uint32_t line_count = 0;
     for (pp_field field; pp_ok(wire.ctx) && pp_read_field(&wire, &pp_location_message, &field);) {
+        fields.of[field.number] = field.value;
         if (field.number != PP_LOCATION_LINE)
             continue;
-        pp_scalars line = pp_read_scalars(pp_wire_within(&wire, field.bytes), &pp_line_message);
-        pp_declare_line(declarer, location.id, line.of[PP_LINE_FUNCTION_ID],
+        if (line_count++ == 0 && fields.of[PP_LOCATION_ID] == 0) // an error would need it
+            pp_read_scalars(whole, &pp_location_message, &fields);
+        pp_scalars line;
+        pp_read_scalars(pp_wire_within(&wire, field.bytes), &pp_line_message, &line);
+        pp_declare_line(declarer, fields.of[PP_LOCATION_ID], line.of[PP_LINE_FUNCTION_ID],
                         (pp_line){.line = (int64_t)line.of[PP_LINE_LINE],
                                   .column = (int64_t)line.of[PP_LINE_COLUMN]});
-        location.line_count++;
     }
+    pp_location location = {.id = fields.of[PP_LOCATION_ID],
+                            .address = fields.of[PP_LOCATION_ADDRESS],
+                            .line_count = line_count,
+                            .is_folded = fields.of[PP_LOCATION_IS_FOLDED]};
     pp_declare_location(declarer, location, fields.of[PP_LOCATION_MAPPING_ID]);
 }
 
@@ -152,23 +161,29 @@ static void decode_header(pp_declarer *declarer, const pp_scalars *fields) {
     header->doc_url = string_of(declarer, message, fields, PP_PROFILE_DOC_URL);
 }
 
-static void decode_tables(pp_builder *builder, struct outline *outline) {
-    pp_profile *profile = builder->profile;
-    const field_list *nested = outline->nested;
+static void decode_tables(void *shared) {
+    const pp_sample_decoder *decoder = shared;
+    const struct outline *outline = decoder->tables;
+    pp_profile *profile = decoder->declarer->builder->profile;
+    pp_reserve(&profile->pool, &profile->functions, outline->nested[PP_PROFILE_FUNCTION].len);
+    pp_reserve(&profile->pool, &profile->locations, outline->nested[PP_PROFILE_LOCATION].len);
+    pp_reserve(&profile->pool, &profile->lines, outline->nested[PP_PROFILE_LOCATION].len);
+    decode_each(decoder->declarer, outline, PP_PROFILE_MAPPING, decode_mapping);
+    decode_each(decoder->declarer, outline, PP_PROFILE_FUNCTION, decode_function);
+    decode_each(decoder->declarer, outline, PP_PROFILE_LOCATION, decode_location);
+}
+
+static void decode_profile(pp_builder *builder, const struct outline *outline) {
+    const field_list *strings = &outline->nested[PP_PROFILE_STRING_TABLE];
     pp_declarer declarer = pp_declarer_for(builder);
-    pp_declare_strings(&declarer, nested[PP_PROFILE_STRING_TABLE].at,
-                       nested[PP_PROFILE_STRING_TABLE].len);
-    pp_reserve(&profile->pool, &profile->functions, nested[PP_PROFILE_FUNCTION].len);
-    pp_reserve(&profile->pool, &profile->locations, nested[PP_PROFILE_LOCATION].len);
-    pp_reserve(&profile->pool, &profile->lines, nested[PP_PROFILE_LOCATION].len);
+    pp_declare_strings(&declarer, strings->at, strings->len);
     decode_header(&declarer, &outline->scalars);
     decode_each(&declarer, outline, PP_PROFILE_PERIOD_TYPE, decode_period_type);
     decode_each(&declarer, outline, PP_PROFILE_COMMENT, decode_comments);
     decode_each(&declarer, outline, PP_PROFILE_SAMPLE_TYPE, decode_sample_type);
-    decode_each(&declarer, outline, PP_PROFILE_MAPPING, decode_mapping);
-    decode_each(&declarer, outline, PP_PROFILE_FUNCTION, decode_function);
-    decode_each(&declarer, outline, PP_PROFILE_LOCATION, decode_location);
-    pp_decode_samples(&declarer, outline->file.file, outline->batches.at, outline->batches.len);
+    pp_decode_samples(&(pp_sample_decoder){&declarer, outline->file.file, outline->batches.at,
+                                           outline->batches.len, outline},
+                      decode_tables);
 }
 
 // Profiles joined end to end parse as one message. Its sample types start again and it has a second
@@ -187,11 +202,11 @@ static bool is_concatenated(const pp_context *ctx, const struct outline *outline
 static void read_proto(pp_builder *builder, pp_str data, const pp_origin *origin) {
     (void)origin;
     pp_context *ctx = builder->ctx;
-    struct outline outline = {.file = pp_wire_over(ctx, data.at, data)};
+    struct outline outline = {.file = pp_wire_over(ctx, &data, data)};
     outline_file(&builder->scratch, &outline);
     if (!pp_ok(ctx))
         return;
-    decode_tables(builder, &outline);
+    decode_profile(builder, &outline);
     if (is_concatenated(ctx, &outline)) {
         pp_recover(ctx);
         pp_fail(ctx, PP_CONCATENATED,

@@ -3,14 +3,7 @@
 #include "base/parallel.h"
 #include "read/proto/messages.h"
 
-struct decoder {
-    const pp_declarer *declarer;
-    pp_profile *profile;
-    const char *file;
-    pp_sample_batch *batches;
-};
-
-static bool next_sample(pp_wire *batch, pp_wire *sample) {
+PP_INLINE bool next_sample(pp_wire *batch, pp_wire *sample) {
     for (pp_field field; pp_read_field(batch, &pp_profile_message, &field);) {
         if (field.number == PP_PROFILE_SAMPLE) {
             *sample = pp_wire_within(batch, field.bytes);
@@ -20,38 +13,64 @@ static bool next_sample(pp_wire *batch, pp_wire *sample) {
     return false;
 }
 
-// Each varint ends in the one byte whose top bit is clear. One that is cut off counts too, so that
-// it is reported for what it is when it is decoded.
-static size_t count_varints(pp_str bytes) {
-    size_t count = bytes.len > 0 && bytes.at[bytes.len - 1] & 0x80;
-    for (size_t i = 0; i < bytes.len; i++)
-        count += !(bytes.at[i] & 0x80);
+// Ids take one to three bytes in no pattern, so a branch on each byte would mostly be mispredicted.
+// Instead, the varints' ends are found for a window of bytes at once. A window may reach past its
+// field, as long as it and one more word stay in the file.
+enum { WINDOW = 32 };
+
+static bool has_window(const pp_wire *wire) {
+    return wire->next < wire->end &&
+           wire->file->at + wire->file->len - (const char *)wire->next >= WINDOW + 8;
+}
+
+// A bit for each byte of the window that is in the field and ends a varint, having no top bit.
+PP_INLINE uint64_t varint_ends(const pp_wire *wire) {
+    uint64_t ends = 0;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < WINDOW; at += 8) {
+        uint64_t top_bits = ~pp_little_endian(wire->next + at, 8) & 0x8080808080808080;
+        ends |= top_bits * 0x0002040810204081 >> 56 << at; // the product gathers them in one byte
+    }
+    return ends & (((uint64_t)1 << pp_min((size_t)(wire->end - wire->next), WINDOW)) - 1);
+}
+
+// One that is cut off counts too, so that it is reported for what it is when it is decoded.
+PP_INLINE size_t count_varints(pp_wire wire) {
+    size_t count = wire.next < wire.end && wire.end[-1] >= 0x80;
+    for (; has_window(&wire); wire.next += WINDOW)
+        count += (size_t)__builtin_popcountll(varint_ends(&wire));
+    for (; wire.next < wire.end; wire.next++)
+        count += *wire.next < 0x80;
     return count;
 }
 
 static void measure_batch(pp_context *ctx, void *shared, size_t task, size_t worker) {
     (void)worker;
-    const struct decoder *decoder = shared;
+    const pp_sample_decoder *decoder = shared;
     pp_sample_batch *batch = &decoder->batches[task];
     pp_wire fields = pp_wire_over(ctx, decoder->file, batch->fields);
+    const pp_profile *profile = decoder->declarer->builder->profile;
+    size_t types = profile->types.len; // read once: another thread is writing beside it
     pp_sample_counts own = {0};
     for (pp_wire sample; next_sample(&fields, &sample); own.samples++) {
         size_t values = 0;
         for (pp_field field; pp_read_field(&sample, &pp_sample_message, &field);) {
             if (field.number == PP_SAMPLE_LOCATION_ID)
-                own.stack_entries += count_varints(field.bytes);
+                own.stack_entries += count_varints(pp_wire_within(&sample, field.bytes));
             else if (field.number == PP_SAMPLE_VALUE)
-                values += count_varints(field.bytes);
+                values += count_varints(pp_wire_within(&sample, field.bytes));
             else
                 own.labels++;
         }
-        pp_check_value_count(ctx, decoder->profile, batch->before.samples + own.samples, values);
+        if (values != types || types == 0)
+            pp_check_value_count(ctx, profile, batch->before.samples + own.samples, values);
     }
     batch->own = own;
 }
 
 static pp_label decode_label(pp_wire wire, const pp_profile *profile) {
-    pp_scalars fields = pp_read_scalars(wire, &pp_label_message);
+    pp_scalars fields;
+    pp_read_scalars(wire, &pp_label_message, &fields);
     pp_label label = {.num = (int64_t)fields.of[PP_LABEL_NUM]};
     label.key = pp_declared_string(wire.ctx, profile, fields.of[PP_LABEL_KEY], "a label's key");
     label.str = pp_declared_string(wire.ctx, profile, fields.of[PP_LABEL_STR], "a label's str");
@@ -60,15 +79,44 @@ static pp_label decode_label(pp_wire wire, const pp_profile *profile) {
     return label;
 }
 
-// These two return the end of what they have written.
+// These return the end of what they have written.
 
-static uint32_t *decode_stack(pp_wire ids, const pp_ids *locations, size_t sample, uint32_t *out) {
-    for (uint64_t id; ids.next < ids.end && pp_read_varint(&ids, &id);)
-        *out++ = pp_referenced(ids.ctx, "sample", sample + 1, locations, id);
+// Takes the window's ids for as long as they are the usual kind: dense, and of four bytes at most.
+PP_INLINE uint32_t *decode_window(pp_wire *ids, size_t dense, uint32_t *out) {
+    static const uint32_t payload[WINDOW + 1] = {0, 0x7f, 0x7f7f, 0x7f7f7f,
+                                                 0x7f7f7f7f}; // by length
+    size_t start = 0;
+    for (uint64_t ends = varint_ends(ids); ends; ends &= ends - 1) {
+        size_t end = (size_t)__builtin_ctzll(ends) + 1;
+        uint32_t id = (uint32_t)pp_little_endian(ids->next + start, 4) & payload[end - start];
+        id -= (id & 0x7f007f00) >> 1;
+        id -= (id >> 16) * 0xc000;
+        if (id - 1 >= dense)
+            break;
+        *out++ = id - 1;
+        start = end;
+    }
+    ids->next += start;
     return out;
 }
 
-static int64_t *decode_values(pp_wire values, int64_t *out) {
+PP_INLINE uint32_t *decode_stack(pp_wire ids, const pp_ids *locations, size_t sample,
+                                 uint32_t *out) {
+    while (ids.next < ids.end) {
+        uint32_t *before = out;
+        uint64_t id;
+        if (locations->others.count == 0 && has_window(&ids))
+            out = decode_window(&ids, locations->dense, out);
+        if (out > before)
+            continue;
+        if (!pp_read_varint(&ids, &id))
+            break;
+        *out++ = pp_referenced(ids.ctx, "sample", sample + 1, locations, id);
+    }
+    return out;
+}
+
+PP_INLINE int64_t *decode_values(pp_wire values, int64_t *out) {
     for (uint64_t value; values.next < values.end && pp_read_varint(&values, &value);)
         *out++ = (int64_t)value;
     return out;
@@ -76,9 +124,9 @@ static int64_t *decode_values(pp_wire values, int64_t *out) {
 
 static void fill_batch(pp_context *ctx, void *shared, size_t task, size_t worker) {
     (void)worker;
-    const struct decoder *decoder = shared;
+    const pp_sample_decoder *decoder = shared;
     const pp_sample_batch *batch = &decoder->batches[task];
-    pp_profile *profile = decoder->profile;
+    pp_profile *profile = decoder->declarer->builder->profile;
     uint32_t *stack = profile->stacks.at + batch->before.stack_entries;
     int64_t *values = profile->values.at + batch->before.samples * profile->types.len;
     pp_label *labels = profile->labels.at + batch->before.labels;
@@ -102,19 +150,18 @@ static void fill_batch(pp_context *ctx, void *shared, size_t task, size_t worker
     }
 }
 
-void pp_decode_samples(pp_declarer *declarer, const char *file, pp_sample_batch *batches,
-                       size_t count) {
-    pp_context *ctx = declarer->builder->ctx;
-    struct decoder decoder = {declarer, declarer->builder->profile, file, batches};
-    if (!pp_parallel(ctx, count, measure_batch, &decoder))
+void pp_decode_samples(pp_sample_decoder *decoder, void (*declare_tables)(void *decoder)) {
+    pp_context *ctx = decoder->declarer->builder->ctx;
+    if (!pp_parallel_after(ctx, declare_tables, decoder->batch_count, measure_batch, decoder))
         return;
     pp_sample_counts total = {0};
-    for (size_t i = 0; i < count; i++) {
-        batches[i].before = total;
-        total.samples += batches[i].own.samples;
-        total.stack_entries += batches[i].own.stack_entries;
-        total.labels += batches[i].own.labels;
+    for (size_t i = 0; i < decoder->batch_count; i++) {
+        pp_sample_batch *batch = &decoder->batches[i];
+        batch->before = total;
+        total.samples += batch->own.samples;
+        total.stack_entries += batch->own.stack_entries;
+        total.labels += batch->own.labels;
     }
-    if (pp_declare_samples(declarer, total.samples, total.stack_entries, total.labels))
-        pp_parallel(ctx, count, fill_batch, &decoder);
+    if (pp_declare_samples(decoder->declarer, total.samples, total.stack_entries, total.labels))
+        pp_parallel(ctx, decoder->batch_count, fill_batch, decoder);
 }

@@ -16,8 +16,16 @@ typedef struct {
     pp_sample_counts before, own; // the caller sets before.samples
 } pp_sample_batch;
 
-// All other tables must have been declared. `file` is where offsets count from.
-void pp_decode_samples(pp_declarer *declarer, const char *file, pp_sample_batch *batches,
-                       size_t count);
+typedef struct {
+    pp_declarer *declarer;
+    const pp_str *file;
+    pp_sample_batch *batches;
+    size_t batch_count;
+    const void *tables; // for `declare_tables`
+} pp_sample_decoder;
+
+// The strings and the sample types must have been declared. `declare_tables` is to declare the
+// rest, while other threads measure the samples.
+void pp_decode_samples(pp_sample_decoder *decoder, void (*declare_tables)(void *decoder));
 
 #endif

@@ -3,24 +3,12 @@
 #include <inttypes.h>
 
 static size_t offset_of(const pp_wire *wire, const uint8_t *at) {
-    return (size_t)((const char *)at - wire->file);
+    return (size_t)((const char *)at - wire->file->at);
 }
 
-bool pp_read_any_varint(pp_wire *wire, uint64_t *value) {
-    const uint8_t *next = wire->next;
-    *value = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        if (next == wire->end)
-            return pp_fail(wire->ctx, PP_WIRE, "offset %zu: truncated varint",
-                           offset_of(wire, wire->next));
-        *value |= (uint64_t)(*next & 0x7f) << shift;
-        if (*next++ < 0x80) {
-            wire->next = next;
-            return true;
-        }
-    }
-    return pp_fail(wire->ctx, PP_WIRE, "offset %zu: a varint is longer than 10 bytes",
-                   offset_of(wire, wire->next));
+void pp_bad_varint(pp_wire wire) {
+    pp_fail(wire.ctx, PP_WIRE, "offset %zu: %s", offset_of(&wire, wire.next),
+            wire.end - wire.next < 10 ? "truncated varint" : "a varint is longer than 10 bytes");
 }
 
 // Reads what follows the tag that was at `start`.
@@ -49,7 +37,7 @@ static bool read_payload(pp_wire *wire, const uint8_t *start, unsigned wire_type
     return true;
 }
 
-bool pp_read_any_field(pp_wire *wire, const pp_message *message, pp_field *field) {
+static bool read_known_field(pp_wire *wire, const pp_message *message, pp_field *field) {
     while (wire->next < wire->end && pp_proceed(wire->ctx, 0)) {
         const uint8_t *start = wire->next;
         uint64_t tag;
@@ -71,9 +59,6 @@ bool pp_read_any_field(pp_wire *wire, const pp_message *message, pp_field *field
     return false;
 }
 
-pp_scalars pp_read_scalars(pp_wire wire, const pp_message *message) {
-    pp_scalars scalars = {0};
-    for (pp_field field; pp_read_field(&wire, message, &field);)
-        scalars.of[field.number] = field.value;
-    return scalars;
+const uint8_t *pp_read_any_field(pp_wire wire, const pp_message *message, pp_field *field) {
+    return read_known_field(&wire, message, field) ? wire.next : NULL;
 }

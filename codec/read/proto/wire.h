@@ -23,7 +23,7 @@ typedef struct {
 // What is left to read of one message.
 typedef struct {
     pp_context *ctx;
-    const char *file; // offsets in errors count from here
+    const pp_str *file; // offsets in errors count from its start
     const uint8_t *next, *end;
 } pp_wire;
 
@@ -33,7 +33,7 @@ typedef struct {
     pp_str bytes;   // of a nested field, or the varint's own: numbers read alike, packed or not
 } pp_field;
 
-static inline pp_wire pp_wire_over(pp_context *ctx, const char *file, pp_str bytes) {
+static inline pp_wire pp_wire_over(pp_context *ctx, const pp_str *file, pp_str bytes) {
     return (pp_wire){ctx, file, (const uint8_t *)bytes.at, (const uint8_t *)bytes.at + bytes.len};
 }
 
@@ -41,35 +41,54 @@ static inline pp_wire pp_wire_within(const pp_wire *outer, pp_str bytes) {
     return pp_wire_over(outer->ctx, outer->file, bytes);
 }
 
-// The general cases of the two functions below.
-bool pp_read_any_varint(pp_wire *wire, uint64_t *value);
-bool pp_read_any_field(pp_wire *wire, const pp_message *message, pp_field *field);
+// Returns what follows the varint at `next`; NULL if it passes `end` or 10 bytes.
+PP_INLINE const uint8_t *pp_parse_varint(const uint8_t *next, const uint8_t *end, uint64_t *value) {
+    uint64_t bits = 0;
+    for (unsigned shift = 0; shift < 64 && next < end; shift += 7) {
+        bits |= (uint64_t)(*next & 0x7f) << shift;
+        if (*next++ < 0x80) {
+            *value = bits;
+            return next;
+        }
+    }
+    return NULL;
+}
 
-static inline bool pp_read_varint(pp_wire *wire, uint64_t *value) {
-    if (wire->next == wire->end || *wire->next >= 0x80)
-        return pp_read_any_varint(wire, value);
-    *value = *wire->next++;
-    return true;
+// The rare cases of the functions below. They take the wire by value, so that it can stay in
+// registers in the common ones.
+void pp_bad_varint(pp_wire wire);
+const uint8_t *pp_read_any_field(pp_wire wire, const pp_message *message, pp_field *field);
+
+PP_INLINE bool pp_read_varint(pp_wire *wire, uint64_t *value) {
+    const uint8_t *after = pp_parse_varint(wire->next, wire->end, value);
+    if (after)
+        wire->next = after;
+    else
+        pp_bad_varint(*wire);
+    return after != NULL;
 }
 
 // Reads the next field that `message` has, skipping others. False at the end, and on an error.
-static inline bool pp_read_field(pp_wire *wire, const pp_message *message, pp_field *field) {
-    const uint8_t *next = wire->next;
-    size_t left = (size_t)(wire->end - next);
-    // Nearly every field has a tag of one byte, then a length or value of one byte.
-    if (left >= 2 && (next[0] | next[1]) < 0x80 &&
-        message->fields[next[0] >> 3].wire_types >> (next[0] & 7) & 1) {
-        size_t length = (next[0] & 7) == PP_WIRE_BYTES ? next[1] : 0;
-        if (length <= left - 2) {
-            field->number = next[0] >> 3;
-            field->value = next[1];
-            field->bytes = (next[0] & 7) == PP_WIRE_BYTES ? (pp_str){(const char *)next + 2, length}
-                                                          : (pp_str){(const char *)next + 1, 1};
-            wire->next = next + 2 + length;
-            return true;
-        }
+PP_INLINE bool pp_read_field(pp_wire *wire, const pp_message *message, pp_field *field) {
+    if (wire->next == wire->end)
+        return false;
+    unsigned tag = *wire->next;
+    const uint8_t *after = NULL;
+    if (tag < 0x80 && message->fields[tag >> 3].wire_types >> (tag & 7) & 1)
+        after = pp_parse_varint(wire->next + 1, wire->end, &field->value);
+    bool is_nested = (tag & 7) == PP_WIRE_BYTES;
+    if (after && (!is_nested || field->value <= (size_t)(wire->end - after))) {
+        const uint8_t *start = is_nested ? after : wire->next + 1;
+        wire->next = is_nested ? after + field->value : after;
+        field->number = tag >> 3;
+        field->bytes = (pp_str){(const char *)start, (size_t)(wire->next - start)};
+        return true;
     }
-    return left > 0 && pp_read_any_field(wire, message, field);
+    pp_field rare = {0};
+    after = pp_read_any_field(*wire, message, &rare);
+    *field = rare;
+    wire->next = after ? after : wire->end;
+    return after != NULL;
 }
 
 // The values of a message's scalar fields by number: the last of each, or 0.
@@ -77,6 +96,11 @@ typedef struct {
     uint64_t of[PP_FIELD_LIMIT];
 } pp_scalars;
 
-pp_scalars pp_read_scalars(pp_wire wire, const pp_message *message);
+PP_INLINE void pp_read_scalars(pp_wire wire, const pp_message *message, pp_scalars *scalars) {
+    for (size_t i = 0; i < PP_FIELD_LIMIT; i++)
+        scalars->of[i] = 0;
+    for (pp_field field; pp_read_field(&wire, message, &field);)
+        scalars->of[field.number] = field.value;
+}
 
 #endif
