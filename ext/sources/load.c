@@ -6,9 +6,9 @@
 #include "ops/merge.h"
 #include "read/read.h"
 
-// A glob is decoded a batch at a time, on several threads, and merged in order. A batch has a file
-// for each thread, and more while they are small.
-enum { BATCH_FILES = PP_MAX_THREADS, BATCH_BYTES = 256 << 10 };
+// A glob is decoded a batch at a time, on several threads, while the batch before it is merged. A
+// batch has a file for each thread, and more while they are small.
+enum { BATCH_FILES = PP_MAX_THREADS, BATCH_BYTES = 512 << 10 };
 
 // The outcome for one file. It keeps its own error, which is only reported once the files before it
 // have been merged; so the error does not depend on the batches.
@@ -17,6 +17,17 @@ struct slot {
     pp_context ctx;
     pp_companions companions;
     pp_profile *profile;
+};
+
+struct batch {
+    struct slot slots[BATCH_FILES];
+    size_t count;
+};
+
+struct fleet {
+    pp_merge merge;
+    pp_companions *companions;
+    struct batch batches[2], *decoding, *merging;
 };
 
 static void note_companion(pp_companions *companions, pp_file file) {
@@ -47,9 +58,9 @@ static pp_profile *load_file(pp_context *ctx, pp_file *file, pp_companions *comp
     return profile;
 }
 
-static void load_slot(pp_context *ctx, void *slots, size_t task, size_t worker) {
+static void load_slot(pp_context *ctx, void *fleet, size_t task, size_t worker) {
     (void)worker;
-    struct slot *slot = (struct slot *)slots + task;
+    struct slot *slot = &((struct fleet *)fleet)->decoding->slots[task];
     slot->ctx = *ctx;
     slot->companions.pool = pp_pool_for(&slot->ctx, "the list of files");
     slot->profile = load_file(&slot->ctx, slot->file, &slot->companions);
@@ -57,49 +68,63 @@ static void load_slot(pp_context *ctx, void *slots, size_t task, size_t worker) 
         pp_fail(ctx, slot->ctx.status, "%s", slot->ctx.message);
 }
 
-static void merge_slot(pp_merge *merge, struct slot *slot, pp_companions *companions) {
-    pp_context *ctx = merge->builder.ctx;
-    if (!pp_ok(&slot->ctx))
-        pp_fail(ctx, slot->ctx.status, "%s", slot->ctx.message);
-    if (pp_ok(ctx) && !pp_merge_add(merge, slot->profile, pp_whole_weight(1), slot->file->path))
-        pp_blame(ctx, "%s", slot->file->path);
-    for (size_t i = 0; i < slot->companions.files.len; i++)
-        note_companion(companions, slot->companions.files.at[i]);
-    pp_pool_free(&slot->companions.pool);
-    pp_profile_free(slot->profile);
+// Also frees the batch, which is all that it does after an error.
+static void merge_batch(void *shared) {
+    struct fleet *fleet = shared;
+    pp_context *ctx = fleet->merge.builder.ctx;
+    for (size_t i = 0; i < fleet->merging->count; i++) {
+        struct slot *slot = &fleet->merging->slots[i];
+        if (!pp_ok(&slot->ctx))
+            pp_fail(ctx, slot->ctx.status, "%s", slot->ctx.message);
+        if (pp_poll(ctx) &&
+            !pp_merge_add(&fleet->merge, slot->profile, pp_whole_weight(1), slot->file->path))
+            pp_blame(ctx, "%s", slot->file->path);
+        for (size_t at = 0; at < slot->companions.files.len; at++)
+            note_companion(fleet->companions, slot->companions.files.at[at]);
+        pp_pool_free(&slot->companions.pool);
+        pp_profile_free(slot->profile);
+    }
+    fleet->merging->count = 0;
 }
 
-// Returns how many of the files the batch took.
-static size_t merge_batch(pp_merge *merge, struct slot *slots, pp_file *files, size_t left,
-                          pp_companions *companions) {
-    pp_context *ctx = merge->builder.ctx;
-    size_t workers = pp_workers(ctx, left);
-    size_t count = 0;
-    for (int64_t bytes = 0;
-         count < pp_min(left, BATCH_FILES) && (count % workers || bytes < BATCH_BYTES); count++) {
-        slots[count] = (struct slot){.file = &files[count]};
-        bytes += (int64_t)pp_min((size_t)files[count].size, BATCH_BYTES);
+static void fill_batch(struct batch *batch, size_t workers, pp_file *files, size_t left) {
+    size_t bytes = 0;
+    for (; batch->count < pp_min(left, BATCH_FILES) &&
+           (batch->count < workers || bytes < BATCH_BYTES);
+         batch->count++) {
+        batch->slots[batch->count] = (struct slot){.file = &files[batch->count]};
+        bytes += (size_t)files[batch->count].size;
     }
-    pp_parallel(ctx, count, load_slot, slots);
-    for (size_t i = 0; i < count; i++)
-        merge_slot(merge, &slots[i], companions);
-    return count;
+}
+
+static void merge_files(pp_context *ctx, struct fleet *fleet, pp_files *files) {
+    for (size_t done = 0, turn = 0; fleet->merging->count > 0 || (done < files->len && pp_ok(ctx));
+         turn++) {
+        fleet->decoding = &fleet->batches[turn % 2];
+        if (pp_ok(ctx))
+            fill_batch(fleet->decoding, pp_workers(ctx, files->len), files->at + done,
+                       files->len - done);
+        done += fleet->decoding->count;
+        if (!pp_parallel_after(ctx, merge_batch, fleet->decoding->count, load_slot, fleet))
+            merge_batch(fleet);
+        fleet->merging = fleet->decoding;
+    }
 }
 
 pp_profile *pp_load_listing(pp_context *ctx, pp_listing *listing, pp_companions *companions) {
-    pp_files *files = &listing->files;
     if (!listing->is_glob)
-        return load_file(ctx, files->at, companions);
+        return load_file(ctx, listing->files.at, companions);
     // Not from a pool: its size has nothing to do with the input, which is what max_bytes is for.
-    struct slot *slots = malloc(BATCH_FILES * sizeof *slots);
-    pp_merge merge;
-    if (!slots || !pp_merge_init(&merge, ctx)) {
-        free(slots);
+    struct fleet *fleet = calloc(1, sizeof *fleet);
+    pp_profile *sum = NULL;
+    if (!fleet) {
         pp_out_of_memory(ctx);
-        return NULL;
+    } else if (pp_merge_init(&fleet->merge, ctx)) {
+        fleet->companions = companions;
+        fleet->merging = &fleet->batches[1];
+        merge_files(ctx, fleet, &listing->files);
+        sum = pp_merge_finish(&fleet->merge);
     }
-    for (size_t done = 0; done < files->len && pp_poll(ctx);)
-        done += merge_batch(&merge, slots, files->at + done, files->len - done, companions);
-    free(slots);
-    return pp_merge_finish(&merge);
+    free(fleet);
+    return sum;
 }
