@@ -1,0 +1,21 @@
+-- How many bytes does each line allocate, in how many objects, and so of what average size?
+--
+-- :profile       required  a path, a glob or a BLOB
+-- :bytes_type    optional  the sample type of the bytes; alloc_space if unset
+-- :objects_type  optional  the sample type of the objects; alloc_objects if unset
+-- :limit         optional  the most rows to return; all if unset
+WITH sites AS (
+  SELECT name, filename, line, flat AS bytes, 0 AS objects
+  FROM pprof_top(coalesce(:profile, 'parameter :profile is not set'),
+                 coalesce(:bytes_type, 'alloc_space'), 'lines')
+  UNION ALL
+  SELECT name, filename, line, 0, flat
+  FROM pprof_top(:profile, coalesce(:objects_type, 'alloc_objects'), 'lines')
+)
+SELECT name, filename, line, sum(bytes) AS bytes, sum(objects) AS objects,
+       round(total(bytes) / sum(objects), 1) AS bytes_each
+FROM sites
+WHERE bytes <> 0 OR objects <> 0
+GROUP BY name, filename, line
+ORDER BY sum(bytes) DESC, name, filename, line
+LIMIT coalesce(:limit, -1);

@@ -1,0 +1,24 @@
+-- Who calls :function, what does it cost by itself, and what does it call? pct is of its cumulative
+-- cost. Its calls to itself are left out.
+--
+-- :profile      required  a path, a glob or a BLOB
+-- :function     required  its whole name, as in pprof_top
+-- :sample_type  optional  the profile's default if unset
+WITH target AS (
+  SELECT name, flat, cum, unit
+  FROM pprof_top(CASE WHEN :profile IS NULL THEN 'parameter :profile is not set'
+                      WHEN :function IS NULL THEN 'parameter :function is not set'
+                      ELSE :profile END, :sample_type)
+  WHERE name = coalesce(:function, '')
+), neighbours AS (
+  SELECT 1 AS place, 'caller' AS role, caller AS name, value
+  FROM pprof_edges(:profile, :sample_type) WHERE callee = :function
+  UNION ALL
+  SELECT 2, 'self', name, flat FROM target
+  UNION ALL
+  SELECT 3, 'callee', callee, value
+  FROM pprof_edges(:profile, :sample_type) WHERE caller = :function
+)
+SELECT role, neighbours.name, value, round(100.0 * value / cum, 1) AS pct, unit
+FROM target CROSS JOIN neighbours
+ORDER BY place, abs(value) DESC, neighbours.name;

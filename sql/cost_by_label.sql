@@ -1,0 +1,23 @@
+-- What does each value of the label :key cost? Samples without it are the row '(unlabelled)', and a
+-- sample with several values counts once, under all of them joined by commas.
+--
+-- :profile      required  a path, a glob or a BLOB
+-- :key          required  the label's key
+-- :sample_type  optional  the profile's default if unset
+WITH samples AS (
+  SELECT value, unit,
+         (SELECT CASE count(*) WHEN 1 THEN coalesce(str, num) ELSE group_concat(coalesce(str, num)) END
+          FROM pprof_labels(s.profile) AS l
+          WHERE l.sample_id = s.sample_id AND l.key = :key) AS label
+  FROM pprof_samples(CASE WHEN :profile IS NULL THEN 'parameter :profile is not set'
+                          WHEN :key IS NULL THEN 'parameter :key is not set'
+                          ELSE :profile END, :sample_type) AS s
+), totals AS (
+  SELECT label, sum(value) AS value, total(abs(value)) AS size, unit FROM samples GROUP BY label
+)
+SELECT coalesce(label, '(unlabelled)') AS label,
+       value,
+       round(100.0 * value / sum(size) OVER (), 1) AS pct,
+       unit
+FROM totals
+ORDER BY abs(value) DESC, label;

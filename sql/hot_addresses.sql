@@ -1,0 +1,26 @@
+-- Which instructions are hottest in a profile without symbols? Give addr2line the file_offset for a
+-- shared library or position-independent executable, and the address for any other executable.
+--
+-- :profile      required  a path, a glob or a BLOB
+-- :sample_type  optional  the profile's default if unset
+-- :limit        optional  the most rows to return; all if unset
+WITH leaves AS (
+  SELECT m.filename, m.build_id, l.address, s.value, s.unit,
+         l.address - m.memory_start + m.file_offset AS file_offset
+  FROM pprof_samples(coalesce(:profile, 'parameter :profile is not set'), :sample_type) AS s
+  LEFT JOIN pprof_locations(s.profile) AS l ON l.location_id = s.leaf_location_id
+  LEFT JOIN pprof_mappings(s.profile) AS m ON m.mapping_id = l.mapping_id
+), costs AS (
+  SELECT filename, build_id, file_offset, min(address) AS address, sum(value) AS flat, unit,
+         100.0 * sum(value) / sum(total(abs(value))) OVER () AS flat_pct
+  FROM leaves
+  GROUP BY filename, build_id, coalesce(file_offset, address)
+)
+SELECT filename, build_id,
+       CASE WHEN file_offset IS NOT NULL THEN printf('0x%x', file_offset) END AS file_offset,
+       printf('0x%x', address) AS address,
+       flat, round(flat_pct, 1) AS flat_pct, unit
+FROM costs
+WHERE flat <> 0 AND costs.address IS NOT NULL
+ORDER BY abs(flat) DESC, filename, costs.address
+LIMIT coalesce(:limit, -1);

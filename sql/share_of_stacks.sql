@@ -1,0 +1,17 @@
+-- What share of the profile is in stacks that contain a match for :pattern, such as the garbage
+-- collector's functions? A sample counts once, however many of its frames match.
+--
+-- :profile      required  a path, a glob or a BLOB
+-- :pattern      required  RE2; like pprof's -focus, it matches function, file and library names
+-- :sample_type  optional  the profile's default if unset
+WITH whole AS (
+  SELECT total(abs(value)) AS value, min(unit) AS unit
+  FROM pprof_samples(CASE WHEN :profile IS NULL THEN 'parameter :profile is not set'
+                          WHEN :pattern IS NULL THEN 'parameter :pattern is not set'
+                          ELSE :profile END, :sample_type)
+), matching AS (
+  SELECT coalesce(sum(value), 0) AS value
+  FROM pprof_samples(pprof_filter(:profile, 'focus=' || coalesce(:pattern, '')), :sample_type)
+)
+SELECT matching.value, round(100.0 * matching.value / whole.value, 1) AS pct, unit
+FROM whole, matching;
