@@ -1,0 +1,319 @@
+// The ready queries in sql/, as a driver runs them. The profiles are synthetic, and small enough to
+// check the answers in one's head. The shell runs them too, in the cookbook's examples.
+#include <glob.h>
+
+#include "support/sql.h"
+
+#define SAMPLES "1{1:$'samples' 2:$'count'}"
+#define HEAP                                                                                       \
+    "1{1:$'alloc_objects' 2:$'count'} 1{1:$'alloc_space' 2:$'bytes'}"                              \
+    "1{1:$'inuse_space' 2:$'bytes'} 14:$'alloc_space'"
+// Locations 1 and 2 are lines 10 and 11 of f, and 3 is line 20 of g.
+#define CODE                                                                                       \
+    "4{1:1 4{1:1 2:10}} 4{1:2 4{1:1 2:11}} 4{1:3 4{1:2 2:20}}"                                     \
+    "5{1:1 2:$'f' 4:$'f.c'} 5{1:2 2:$'g' 4:$'g.c'}"
+
+static const char *answer(const char *recipe) {
+    return query(read_file(format("sql/%s.sql", recipe)).at);
+}
+
+#define assert_answer(recipe, expected) assert_string_equal(answer(recipe), expected)
+
+static void bind_stacks(const char *name, const char *lines) {
+    bind_blob(name, proto_of_stacks(lines));
+}
+
+// Of the head comment's lines for parameters, those that have `word`: the names, each with a space.
+static pp_str parameters_marked(pp_str recipe, const char *word) {
+    pp_buffer names = pp_buffer_in(test_pool());
+    while (pp_starts_with(recipe, PP_STR("--"))) {
+        pp_str line = pp_split(&recipe, '\n');
+        pp_split(&line, ' ');
+        pp_str name = pp_split(&line, ' ');
+        if (pp_starts_with(name, PP_STR(":")) && pp_starts_with(pp_skip_space(line), pp_cstr(word)))
+            pp_put_format(&names, "%.*s ", (int)name.len, name.at);
+    }
+    return pp_contents(&names);
+}
+
+static const char *next_name(pp_str *names) {
+    return pp_copy(test_pool(), pp_split(names, ' ')).at;
+}
+
+static void for_each_recipe(void (*check)(pp_str recipe)) {
+    glob_t files;
+    assert_int_equal(glob("sql/*.sql", 0, NULL, &files), 0); // NOLINT(concurrency-mt-unsafe)
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        check(read_file(files.gl_pathv[i]));
+    globfree(&files);
+}
+
+static void check_head_comment(pp_str recipe) {
+    sqlite3_stmt *statement;
+    const char *rest;
+    assert_int_equal(sqlite3_prepare_v2(db, recipe.at, -1, &statement, &rest), SQLITE_OK);
+    assert_string_equal(rest, "\n");
+    int count = 0;
+    pp_str names =
+        joined(parameters_marked(recipe, "required  "), parameters_marked(recipe, "optional  "));
+    for (; names.len > 0; count++)
+        assert_true(sqlite3_bind_parameter_index(statement, next_name(&names)));
+    assert_int_equal(sqlite3_bind_parameter_count(statement), count);
+    sqlite3_finalize(statement);
+}
+
+TEST(each_is_one_statement_that_lists_its_parameters) {
+    for_each_recipe(check_head_comment);
+}
+
+// Binds all of `required` but one to `value`, which serves as a source, a name and a pattern alike.
+static void check_without(pp_str recipe, pp_str required, const char *unset, const char *value) {
+    sqlite3_stmt *statement;
+    assert_int_equal(sqlite3_prepare_v2(db, recipe.at, -1, &statement, NULL), SQLITE_OK);
+    while (required.len > 0)
+        sqlite3_bind_text(statement, sqlite3_bind_parameter_index(statement, next_name(&required)),
+                          value, -1, SQLITE_STATIC);
+    sqlite3_bind_null(statement, sqlite3_bind_parameter_index(statement, unset));
+    sqlite3_step(statement);
+    sqlite3_finalize(statement);
+    assert_string_equal(sqlite3_errmsg(db), format("parameter %s is not set: no such file", unset));
+}
+
+static void check_unset_parameters(pp_str recipe) {
+    pp_str required = parameters_marked(recipe, "required");
+    for (pp_str rest = required; rest.len > 0;) {
+        const char *unset = next_name(&rest);
+        check_without(recipe, required, unset, "empty");
+        check_without(recipe, required, unset, "full");
+    }
+}
+
+TEST(an_unset_parameter_is_named_even_if_there_are_no_rows) {
+    write_file("empty", proto(HEAP));
+    write_file("full", proto(HEAP CODE "2{1:[1] 2:[1 1 1]}"));
+    for_each_recipe(check_unset_parameters);
+}
+
+TEST(a_path_a_glob_and_a_blob_give_one_answer) {
+    const char *recipes[] = {"bytes_per_allocation", "callers_and_callees", "cost_by_label",
+                             "cost_by_library",      "cost_by_package",     "heap_growth",
+                             "hot_addresses",        "hot_functions",       "hot_lines",
+                             "regression_gate",      "share_of_stacks"};
+    const char *path = "testdata/go-heap-after.pb.gz";
+    bind_text(":base", "testdata/go-heap-before.pb.gz");
+    bind_text(":function", "main.search");
+    bind_text(":key", "bytes");
+    bind_text(":pattern", "flate");
+    for (size_t i = 0; i < PP_COUNT(recipes); i++) {
+        bind_text(":profile", path);
+        const char *expected = answer(recipes[i]);
+        assert_non_null(strchr(expected, '|'));
+        bind_text(":profile", "testdata/go-heap-a*");
+        assert_answer(recipes[i], expected);
+        bind_blob(":profile", read_file(path));
+        assert_answer(recipes[i], expected);
+    }
+}
+
+TEST(hot_functions_line_up) {
+    bind_stacks(":profile", "main;a 995\nmain;b 5");
+    assert_answer("hot_functions", "995| 99.5%| 995| 99.5%|a\n"
+                                   "  5|  0.5%|   5|  0.5%|b\n"
+                                   "  0|  0.0%|1000|100.0%|main");
+}
+
+// SQLite's own words around the message depend on its version.
+static void assert_gate_fails(const char *why) {
+    const char *message = answer("regression_gate");
+    assert_true(pp_starts_with(pp_cstr(message), PP_STR("error: ")));
+    assert_string_equal(message + strcspn(message, "'"),
+                        format("'regression gate failed: %s'", why));
+}
+
+TEST(the_gate_compares_shares_and_not_totals) {
+    bind_stacks(":base", "main;a 1\nmain;b 2");
+    bind_stacks(":profile", "main;a 1000\nmain;b 2000");
+    assert_answer("regression_gate", "passed|0.0");
+}
+
+TEST(the_gate_allows_exactly_its_limit) {
+    bind_stacks(":base", "a 4\nb 56");
+    bind_stacks(":profile", "a 7\nb 53");
+    assert_answer("regression_gate", "passed|5.0");
+    bind_text(":max_points", "4.9"); // as text, it would be above every number
+    assert_gate_fails("these grew most\n  a: flat 6.7% -> 11.7%, cum 6.7% -> 11.7%\n");
+}
+
+TEST(the_gate_sees_flat_growth_alone) {
+    bind_stacks(":base", "main;a 10");
+    bind_stacks(":profile", "main;a 9\nmain 1");
+    assert_gate_fails("these grew most\n  main: flat 0.0% -> 10.0%, cum 100.0% -> 100.0%\n");
+}
+
+TEST(the_gate_sees_a_new_function_with_only_cumulative_cost) {
+    bind_stacks(":base", "main;a 10");
+    bind_stacks(":profile", "main;a 8\nmain;new;a 2");
+    assert_gate_fails("these grew most\n  new: flat 0.0% -> 0.0%, cum 0.0% -> 20.0%\n");
+}
+
+TEST(the_gate_fails_without_samples) {
+    bind_text(":max_points", "100");
+    bind_stacks(":base", "a 1");
+    bind_text(":profile", "missing");
+    assert_answer("regression_gate", "error: missing: no such file");
+    bind_stacks(":profile", "a 0");
+    assert_gate_fails(":profile has no samples");
+    bind_stacks(":base", "");
+    assert_gate_fails(":base has no samples");
+    bind_stacks(":profile", "a 1");
+    assert_gate_fails(":base has no samples");
+}
+
+TEST(a_stack_with_several_matches_counts_once) {
+    bind_stacks(":profile", "gcWorker;gcDrain;scan 3\nmain;gcAssist 1\nmain;work 5\n 1");
+    bind_text(":pattern", "^gc");
+    assert_answer("share_of_stacks", "4|40.0|count");
+    bind_text(":pattern", "absent");
+    assert_answer("share_of_stacks", "0|0.0|count");
+}
+
+TEST(labels_add_up_to_the_whole) {
+    bind_blob(":profile", proto(SAMPLES "2{2:[4] 3{1:$'a.b' 2:$'x'}} 2{2:[4] 3{1:$'a.b' 2:$'x'}}"
+                                        "2{2:[3] 3{1:$'a.b' 2:$'x'} 3{1:$'a.b' 2:$'y'}}"
+                                        "2{2:[2] 3{1:$'a.b' 3:64}}"
+                                        "2{2:[6] 3{1:$'other' 2:$'x'}} 2{2:[1]}"));
+    bind_text(":key", "a.b");
+    assert_answer("cost_by_label", "x|8|40.0|count\n"
+                                   "(unlabelled)|7|35.0|count\n"
+                                   "x,y|3|15.0|count\n"
+                                   "64|2|10.0|count");
+}
+
+TEST(a_package_counts_once_in_a_stack) {
+    bind_stacks(":profile", "app.main;sort.Sort;app.less 5\napp.main;sort.Sort;sort.swap 3\n"
+                            "app.main;memcpy 1\n 1");
+    assert_answer("cost_by_package", "app|5|50.0|9|90.0|count\n"
+                                     "sort|3|30.0|8|80.0|count\n"
+                                     "(none)|1|10.0|1|10.0|count");
+    bind_text(":limit", "1");
+    assert_answer("cost_by_package", "app|5|50.0|9|90.0|count");
+}
+
+TEST(a_library_counts_once_in_a_stack) {
+    bind_blob(":profile", proto(SAMPLES "3{1:1 5:$'app'} 3{1:2 5:$'libc'} 3{1:3 5:$'libc'}"
+                                        "4{1:1 2:1} 4{1:2 2:2} 4{1:3 2:3} 4{1:4}"
+                                        "2{1:[3 1 2] 2:[6]} 2{1:[1 1] 2:[3]} 2{1:[4 1] 2:[1]}"));
+    assert_answer("cost_by_library", "libc|6|60.0|6|60.0|count\n"
+                                     "app|3|30.0|10|100.0|count\n"
+                                     "(unknown)|1|10.0|1|10.0|count");
+}
+
+TEST(a_recursive_line_counts_once) {
+    bind_blob(":profile", proto(SAMPLES CODE "2{1:[1 2 2] 2:[3]} 2{1:[3 2] 2:[5]} 2{1:[3] 2:[2]}"));
+    bind_text(":function", "f");
+    assert_answer("hot_lines", "f.c|11|0|0.0|8|80.0|count\n"
+                               "f.c|10|3|30.0|3|30.0|count");
+}
+
+TEST(callers_and_callees_each_add_up_to_the_function) {
+    bind_stacks(":profile", "a;f;f;x 5\nb;f;y 3\na;f 2\na;x 90");
+    bind_text(":function", "f");
+    assert_answer("callers_and_callees", "caller|a|7|70.0|count\n"
+                                         "caller|b|3|30.0|count\n"
+                                         "self|f|2|20.0|count\n"
+                                         "callee|x|5|50.0|count\n"
+                                         "callee|y|3|30.0|count");
+}
+
+TEST(heap_growth_is_of_bytes_in_use) {
+    bind_blob(":base", proto(HEAP CODE "2{1:[1] 2:[1 500 500]}"));
+    bind_blob(":profile", proto(HEAP CODE "2{1:[1] 2:[9 9000 100]} 2{1:[3] 2:[1 64 64]}"));
+    assert_answer("heap_growth", "g|64|0|64|bytes\n"
+                                 "f|-400|500|100|bytes");
+}
+
+TEST(bytes_per_allocation_divides_the_sums_of_a_line) {
+    bind_blob(":profile", proto(HEAP CODE "2{1:[1] 2:[1 100 0]} 2{1:[1 3] 2:[3 30 0]}"
+                                          "2{1:[2] 2:[0 8 0]}"));
+    assert_answer("bytes_per_allocation", "f|f.c|10|130|4|32.5\n"
+                                          "f|f.c|11|8|0|NULL");
+}
+
+TEST(a_trend_has_a_row_for_every_file) {
+    write_file("1.pb", proto_of_stacks("f 1\nf;g 1\ng 2"));
+    write_file("2.pb", proto_of_stacks("g 5"));
+    write_file("3.pb", PP_STR("<html>"));
+    write_file("4.pb", proto(HEAP CODE "2{1:[1] 2:[1 8 0]}"));
+    const char *first_three = "1.pb|1|25.0|2|50.0|count|NULL\n"
+                              "2.pb|0|0.0|0|0.0|count|NULL\n"
+                              "3.pb|NULL|NULL|NULL|NULL|NULL|3.pb: this is an HTML page, not a "
+                              "profile; the download may have failed\n";
+    bind_text(":function", "f");
+    bind_text(":files", "*.pb");
+    assert_answer("function_trend", format("%s4.pb|8|100.0|8|100.0|bytes|NULL", first_three));
+    bind_text(":sample_type", "samples");
+    assert_answer("function_trend",
+                  format("%s4.pb|NULL|NULL|NULL|NULL|NULL|4.pb: no such sample type", first_three));
+}
+
+TEST(a_glob_without_files_is_an_error) {
+    bind_text(":function", "f");
+    bind_text(":files", "*.pb");
+    assert_answer("function_trend", "error: *.pb: no such file, and no file matches it as a glob");
+    assert_answer("merge_for_pgo", "error: a profile with samples in :files: no such file");
+}
+
+TEST(files_weigh_the_same_for_pgo_and_small_counts_survive) {
+    write_file("busy.pb", proto_of_stacks("a 999\nrare 1"));
+    write_file("empty.pb", proto_of_stacks(""));
+    write_file("quiet.pb", proto_of_stacks("a 1\nb 3"));
+    bind_text(":files", "*.pb");
+    run(format("CREATE TABLE merged AS %s", read_file("sql/merge_for_pgo.sql").at));
+    assert_rows(
+        "SELECT files, hex(substr(merged.profile, 1, 2)), pprof_folded(profile) FROM merged",
+        "2|1F8B|a 1249\nb 750\nrare 1\n");
+    write_file("heap.pb", proto(HEAP));
+    assert_answer("merge_for_pgo", "error: heap.pb: no sample type 'samples'; it has "
+                                   "alloc_objects, alloc_space, inuse_space");
+}
+
+TEST(hot_addresses_are_offsets_in_their_files) {
+    bind_blob(":profile",
+              proto(SAMPLES "3{1:1 2:0x7000 3:0x8000 4:0x2000 5:$'lib.so' 6:$'abc'}"
+                            "3{1:2 2:0x9000 3:0xa000 4:0x2000 5:$'lib.so' 6:$'abc'}"
+                            "3{1:3 2:0xffffffff81000000 3:0xffffffff82000000 5:$'kernel'}"
+                            "4{1:1 2:1 3:0x7010} 4{1:2 2:2 3:0x9010}"
+                            "4{1:3 2:3 3:0xffffffff81000020} 4{1:4 3:0x30}"
+                            "2{1:[1 4] 2:[2]} 2{1:[2] 2:[2]} 2{1:[3 1] 2:[3]} 2{1:[4] 2:[2]}"
+                            "2{2:[1]}"));
+    assert_answer("hot_addresses", "lib.so|abc|0x2010|0x7010|4|40.0|count\n"
+                                   "kernel||0x20|0xffffffff81000020|3|30.0|count\n"
+                                   "NULL|NULL|NULL|0x30|2|20.0|count");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SQL_TEST(each_is_one_statement_that_lists_its_parameters),
+        SQL_TEST(an_unset_parameter_is_named_even_if_there_are_no_rows),
+        SQL_TEST(a_path_a_glob_and_a_blob_give_one_answer),
+        SQL_TEST(hot_functions_line_up),
+        SQL_TEST(the_gate_compares_shares_and_not_totals),
+        SQL_TEST(the_gate_allows_exactly_its_limit),
+        SQL_TEST(the_gate_sees_flat_growth_alone),
+        SQL_TEST(the_gate_sees_a_new_function_with_only_cumulative_cost),
+        SQL_TEST(the_gate_fails_without_samples),
+        SQL_TEST(a_stack_with_several_matches_counts_once),
+        SQL_TEST(labels_add_up_to_the_whole),
+        SQL_TEST(a_package_counts_once_in_a_stack),
+        SQL_TEST(a_library_counts_once_in_a_stack),
+        SQL_TEST(a_recursive_line_counts_once),
+        SQL_TEST(callers_and_callees_each_add_up_to_the_function),
+        SQL_TEST(heap_growth_is_of_bytes_in_use),
+        SQL_TEST(bytes_per_allocation_divides_the_sums_of_a_line),
+        SQL_TEST(a_trend_has_a_row_for_every_file),
+        SQL_TEST(a_glob_without_files_is_an_error),
+        SQL_TEST(files_weigh_the_same_for_pgo_and_small_counts_survive),
+        SQL_TEST(hot_addresses_are_offsets_in_their_files),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
