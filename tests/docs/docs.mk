@@ -1,0 +1,10 @@
+# The docs' examples run in the sqlite3 shell, which has no sanitizer's runtime and so cannot load an
+# instrumented extension. Under SANITIZE it gets a plain one.
+
+SHELL_EXTENSION := $(if $(SANITIZE),$(BUILD)/plain/pprof.$(SUFFIX),$(EXTENSION))
+
+tests/ext/test_docs: export PPROF_SHELL_EXTENSION = $(abspath $(SHELL_EXTENSION))
+tests/ext/test_docs: $(SHELL_EXTENSION)
+
+$(BUILD)/plain/pprof.$(SUFFIX): FORCE
+	@$(MAKE) --no-print-directory SANITIZE= BUILD=$(@D) $@
