@@ -12,7 +12,7 @@
 // A longer name is cut short wherever it repeats, so that a box's size has a bound.
 enum { LONG_NAME = 256 };
 
-// Boxes this narrow would be hidden by their outline. script.js has the same rule, in pixels.
+// Boxes this narrow would be hidden by their outline. script.js has the same rule.
 static const double OUTLINED_WIDTH = 0.003;
 
 struct painter {
@@ -28,7 +28,7 @@ static const pp_node *node_of(const pp_flame *flame, const pp_box *box) {
 }
 
 static pp_str name_of(const pp_flame_layout *layout, const pp_flame *flame, const pp_box *box) {
-    return flame == &layout->gone && box->node == 0 ? PP_STR("gone")
+    return flame == &layout->gone && box->node == 0 ? PP_STR("only in base")
                                                     : pp_node_name(flame->tree, box->node);
 }
 
@@ -94,7 +94,7 @@ static void put_tooltip(const struct painter *painter, const pp_box *box) {
     } else if (box->twin == PP_NONE) {
         put_amount(out, "\nonly in the base: ", flame, (double)node->cum);
     } else {
-        put_amount(out, "\nstacks below that are only in the base: ", flame,
+        put_amount(out, "\nstacks that only the base has: ", flame,
                    round(box->width * flame->whole));
     }
     pp_put(out, PP_STR("</title>"));
@@ -160,10 +160,16 @@ void pp_put_boxes(pp_buffer *out, pp_pool *scratch, const pp_flame_layout *layou
         put_flame(&painter, scratch, &layout->gone);
 }
 
-// Without the folders of its package: "http.(*conn).serve".
-static pp_str short_name(pp_str name) {
+// Without the folders of its package, as in "http.(*conn).serve", and without the rest of it too if
+// the name would not fit a box of this width on a typical page.
+static pp_str short_name(pp_str name, double width) {
+    enum { LETTERS_ACROSS = 130 };
     pp_str package = pp_package(pp_slice(name, 0, pp_min(name.len, LONG_NAME)));
-    return pp_skip(name, package.len - pp_base_name(package).len);
+    pp_str shorter = pp_skip(name, package.len - pp_base_name(package).len);
+    if (package.len == 0 || (double)shorter.len <= width * LETTERS_ACROSS)
+        return shorter;
+    pp_str bare = pp_skip(name, package.len + strlen(name.at[package.len] == '.' ? "." : "::"));
+    return bare.len > strlen("php") ? bare : shorter; // it may be only a file's extension
 }
 
 // style.css hides each class where the graph is too narrow for a few letters to fit its boxes.
@@ -184,7 +190,7 @@ static void put_flame_labels(pp_buffer *out, const pp_flame_layout *layout, cons
         pp_put_format(out, "<svg%s", class);
         put_place(out, flame, box);
         pp_put(out, PP_STR("><text x=\"4\" y=\"13\">"));
-        pp_put_xml_text(out, short_name(name_of(layout, flame, box)), LONG_NAME);
+        pp_put_xml_text(out, short_name(name_of(layout, flame, box), box->width), LONG_NAME);
         pp_put(out, PP_STR("</text></svg>\n"));
     }
 }

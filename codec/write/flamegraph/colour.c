@@ -4,7 +4,7 @@
 
 #include "model/package.h"
 
-enum { BLUE = 0x5b9bf0, RED = 0xf4695c, FLAME_HUES = 7 };
+enum { BLUE = 0x6fabf7, RED = 0xf7766a, FLAME_HUES = 7 };
 
 // The hues of a flame come first.
 static const uint32_t palette[] = {
@@ -28,7 +28,7 @@ uint32_t pp_name_colour(pp_str name) {
 }
 
 uint32_t pp_change_colour(double change) {
-    // The root keeps a small change visible beside a large one.
+    // The square root keeps a small change visible beside a large one.
     uint32_t strength = (uint32_t)lround(255 * sqrt(fmin(fabs(change), 1)));
     uint32_t full = change < 0 ? BLUE : RED;
     uint32_t colour = 0;

@@ -53,13 +53,13 @@ static const char *caption_of(const pp_flame_layout *layout) {
 }
 
 static void put_legend(pp_buffer *out, const pp_flame_layout *layout, int y) {
-    enum { LEFT = 52, STEPS = 4, SWATCH = 12, RIGHT = LEFT + (2 * STEPS + 1) * SWATCH };
-    pp_put_format(out, "<g class=\"pprof-legend\" transform=\"translate(0 %d)\">", y);
+    enum { LEFT = 60, STEPS = 4, SWATCH = 12, RIGHT = LEFT + (2 * STEPS + 1) * SWATCH };
+    pp_put_format(out, "<g transform=\"translate(0 %d)\">", y);
     for (int step = -STEPS; step <= STEPS; step++)
         pp_put_format(out, "<rect x=\"%d\" width=\"%d\" height=\"%d\" fill=\"#%06x\"/>",
                       LEFT + (step + STEPS) * SWATCH, SWATCH, SWATCH,
                       pp_change_colour((double)step / STEPS));
-    pp_put(out, PP_STR("<text y=\"10\">"));
+    pp_put_format(out, "<text x=\"%d\" y=\"10\" text-anchor=\"end\">", LEFT - 6);
     if (layout->gone.tree)
         pp_put_change(out, -pp_strongest_change(layout));
     else
@@ -69,7 +69,7 @@ static void put_legend(pp_buffer *out, const pp_flame_layout *layout, int y) {
         pp_put_change(out, pp_strongest_change(layout));
         pp_put(out, PP_STR(" points of share"));
     } else {
-        pp_put(out, PP_STR("positive; width is size"));
+        pp_put(out, PP_STR("positive"));
     }
     pp_put(out, PP_STR("</text></g>\n"));
 }
@@ -112,7 +112,7 @@ static void put_document(pp_buffer *out, pp_pool *scratch, const pp_flame_layout
                   "font-size=\"12\" fill=\"#18181b\" aria-label=\"Flame graph\">\n"
                   "<style><![CDATA[\n%.*s]]></style>\n"
                   "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
-                  "<svg class=\"pprof-page\" x=\"1%%\" width=\"98%%\">\n",
+                  "<svg x=\"1%%\" width=\"98%%\">\n",
                   top + rows * PP_ROW_HEIGHT + MARGIN, (int)sizeof style, style);
     put_heading(out, layout);
     if (layout->rows > 0)

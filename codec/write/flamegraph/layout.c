@@ -1,6 +1,5 @@
-// The nodes of both trees are numbered in one run, the profile's first, and ranked by width. A
-// parent is no narrower than its child and has a lower number, so the widest boxes include their
-// callers.
+// The nodes of both trees are numbered in one run, the profile's first, and ranked by width and
+// then by depth. A parent is no narrower than its child, so the widest boxes include their callers.
 #include "write/flamegraph/layout.h"
 
 #include "base/ranking.h"
@@ -67,25 +66,34 @@ static void measure(pp_flame *flame, const uint32_t *twins, double *widths) {
         widths[node] /= flame->whole;
 }
 
-static int compare_widths(const void *items, uint32_t a, uint32_t b) {
-    const double *widths = items;
-    return PP_ORDER(widths[b], widths[a]);
+static uint32_t depth_of(const struct draft *draft, uint32_t number) {
+    const pp_tree *tree = draft->layout->profile.tree;
+    return number < tree->count ? tree->nodes[number].depth
+                                : draft->layout->gone.tree->nodes[number - tree->count].depth;
+}
+
+static int compare_nodes(const void *items, uint32_t a, uint32_t b) {
+    const struct draft *draft = items;
+    int order = PP_ORDER(draft->widths[b], draft->widths[a]);
+    return order ? order : PP_ORDER(depth_of(draft, a), depth_of(draft, b));
 }
 
 static void keep_widest(struct draft *draft) {
     size_t wanted = 0;
     for (size_t i = 0; i < draft->count; i++)
         wanted += draft->widths[i] > 0;
-    pp_ranking ranking;
-    if (wanted <= PP_MAX_BOXES ||
-        !pp_ranking_init(draft->pool, &ranking, draft->count, compare_widths, draft->widths))
+    if (wanted <= PP_MAX_BOXES)
         return;
+    pp_ranking ranking;
+    double *kept = pp_alloc_zeroed(draft->pool, draft->count, sizeof *kept);
+    if (!kept || !pp_ranking_init(draft->pool, &ranking, draft->count, compare_nodes, draft))
+        return;
+    for (size_t rank = 0; rank < PP_MAX_BOXES; rank++) {
+        uint32_t number = pp_ranked(&ranking, rank);
+        kept[number] = draft->widths[number];
+    }
+    draft->widths = kept;
     draft->layout->left_out = wanted - PP_MAX_BOXES;
-    uint32_t last = pp_ranked(&ranking, PP_MAX_BOXES - 1);
-    double least = draft->widths[last];
-    for (size_t i = 0; i < draft->count; i++)
-        if (draft->widths[i] < least || (draft->widths[i] == least && i > last))
-            draft->widths[i] = 0;
 }
 
 // Adds the boxes of the tree whose root has the number `first`, from `x` on.

@@ -4,9 +4,11 @@
   "use strict";
   const SVG = "http://www.w3.org/2000/svg";
   const HTML = "http://www.w3.org/1999/xhtml";
-  const PADDING = 4; // of a label, in pixels
-  const OUTLINED_WIDTH = 3;
-  const LABELLED_WIDTH = 24;
+  const OUTLINED_WIDTH = 0.003; // as a fraction of the graph
+  const LABELLED_WIDTH = 24; // in pixels
+  const PADDING = 4;
+
+  const percent = (fraction) => `${100 * fraction}%`;
 
   function create(namespace, tag, attributes, ...children) {
     const element = document.createElementNS(namespace, tag);
@@ -20,7 +22,7 @@
   function readBoxes(layer) {
     const longNames = new Map();
     const path = [{ y: -1, nextX: 0 }];
-    return Array.from(layer.children, (rect) => {
+    return [...layer.children].map((rect) => {
       const title = rect.querySelector("title");
       const [caption, ...details] = title.textContent.split("\n");
       title.remove(); // or the browser would show a second tooltip
@@ -35,9 +37,10 @@
         rect, caption, details, y, width,
         x: parent.nextX,
         nextX: parent.nextX,
+        shown: { x: parent.nextX, width }, // null while it is zoomed out of view
         parent: y > 0 ? parent : null,
         name: longNames.get(key) ?? caption,
-        value: Number(value ?? 0), // what is gone has no share in the profile
+        value: Number(value ?? 0), // none for what only the base has
       };
       parent.nextX += width;
       path.push(box);
@@ -53,7 +56,7 @@
     return (name, room) => {
       const fits = (text) => canvas.measureText(text).width <= room;
       const short = name.replace(/^[^\s([{<]*\/(?=[^/]*(\.|::))/, "");
-      const bare = short.replace(/^[\w$%-]+(\.|::)(?=.{3})/, "");
+      const bare = short.replace(/^([\w$%-]+|\(anonymous namespace\))(\.|::)(?=.{4})/, "");
       const whole = [name, short, bare].find(fits);
       if (whole !== undefined) return whole;
       const letters = [...bare];
@@ -84,12 +87,11 @@
   class Graph {
     constructor(root) {
       this.root = root;
-      this.page = root.querySelector(".pprof-page");
       this.layer = root.querySelector(".pprof-boxes");
       this.labels = root.querySelector(".pprof-labels");
       this.boxes = readBoxes(this.layer);
       this.boxOf = new Map(this.boxes.map((box) => [box.rect, box]));
-      this.fit = labelFitter(`${root.getAttribute("font-size")}px ${root.getAttribute("font-family")}`);
+      this.fit = labelFitter(`12px ${root.getAttribute("font-family")}`);
       this.focus = null; // the box that is zoomed to
       this.addControls();
       this.listen();
@@ -100,11 +102,12 @@
         placeholder: "Search", "aria-label": "Search", spellcheck: false,
         title: "Text or a regular expression (press /)",
       });
-      this.button = create(HTML, "button", { type: "button", title: "Reset zoom and search (Esc)" }, "Reset");
+      this.button = create(HTML, "button", { type: "button", title: "Or press Esc" }, "Reset");
       this.status = create(HTML, "output", {});
-      const controls = create(HTML, "div", { class: "pprof-controls" }, this.input, this.button, this.status);
-      this.bar = create(SVG, "foreignObject", { y: 27, width: "100%", height: 32 }, controls);
-      this.root.querySelector(".pprof-caption").replaceWith(this.bar);
+      this.controls = create(HTML, "div", { class: "pprof-controls" });
+      this.controls.append(this.input, this.button, this.status);
+      const frame = create(SVG, "foreignObject", { y: 27, width: "100%", height: 32 }, this.controls);
+      this.root.querySelector(".pprof-caption").replaceWith(frame);
       this.tooltip = create(HTML, "div", { class: "pprof-tooltip" });
       this.tooltipFrame = create(SVG, "foreignObject", { "pointer-events": "none" }, this.tooltip);
       this.search();
@@ -124,7 +127,7 @@
       root.setAttribute("tabindex", 0);
       const keyboard = root === document.documentElement ? document : root;
       keyboard.addEventListener("keydown", (event) => this.onKey(event));
-      new ResizeObserver(() => this.draw()).observe(this.bar);
+      new ResizeObserver(() => this.label()).observe(this.controls);
     }
 
     onKey(event) {
@@ -143,32 +146,40 @@
     }
 
     zoom(box) {
-      this.focus = box?.parent || box?.width < 1 ? box : null;
+      const focus = box?.parent || box?.width < 1 ? box : null;
+      if (focus === this.focus) return;
+      this.focus = focus;
       this.tooltipFrame.remove();
-      this.draw();
+      this.place();
+      this.label();
       this.showState();
     }
 
-    draw() {
-      const pixels = this.bar.getBoundingClientRect().width;
+    place() {
       const view = this.focus ?? { x: 0, width: 1 };
       const callers = new Set();
       for (let box = this.focus?.parent; box; box = box.parent) callers.add(box);
-      const labels = document.createDocumentFragment();
       for (const box of this.boxes) {
-        const isCaller = callers.has(box);
+        const { rect, x, width } = box;
         box.isInView = !this.focus || box === this.focus || Boolean(box.parent?.isInView);
-        box.rect.setAttribute("display", isCaller || box.isInView ? "inline" : "none");
-        if (!isCaller && !box.isInView) continue;
-        const x = isCaller ? 0 : (box.x - view.x) / view.width;
-        const width = isCaller ? 1 : box.width / view.width;
-        box.rect.setAttribute("x", `${100 * x}%`);
-        box.rect.setAttribute("width", `${100 * width}%`);
-        box.rect.setAttribute("stroke", width * pixels < OUTLINED_WIDTH ? "none" : "inherit");
-        box.rect.classList.toggle("pprof-caller", isCaller);
-        if (width * pixels < LABELLED_WIDTH) continue;
-        const label = this.fit(box.caption, width * pixels - 1.5 * PADDING);
-        labels.append(create(SVG, "text", { x: `${100 * x}%`, dx: PADDING, y: box.y + 13 }, label));
+        if (box.isInView) box.shown = { x: (x - view.x) / view.width, width: width / view.width };
+        else box.shown = callers.has(box) ? { x: 0, width: 1 } : null;
+        rect.classList.toggle("pprof-hidden", !box.shown);
+        if (!box.shown) continue;
+        rect.classList.toggle("pprof-caller", !box.isInView);
+        rect.setAttribute("x", percent(box.shown.x));
+        rect.setAttribute("width", percent(box.shown.width));
+        rect.setAttribute("stroke", box.shown.width < OUTLINED_WIDTH ? "none" : "inherit");
+      }
+    }
+
+    label() {
+      const pixels = this.controls.clientWidth;
+      const labels = document.createDocumentFragment();
+      for (const { shown, caption, y } of this.boxes) {
+        if (!shown || shown.width * pixels < LABELLED_WIDTH) continue;
+        const text = this.fit(caption, shown.width * pixels - 1.5 * PADDING);
+        labels.append(create(SVG, "text", { x: percent(shown.x), dx: PADDING, y: y + 13 }, text));
       }
       this.labels.replaceChildren(labels);
     }
@@ -178,12 +189,12 @@
       const query = this.input.value;
       const matches = matcher(query);
       this.matched = { boxes: 0, value: 0 };
+      this.layer.classList.toggle("pprof-searching", query !== "");
       for (const box of this.boxes) {
         const isMatch = query !== "" && box.parent !== null && matches(box.name);
         const isCounted = Boolean(box.parent?.isCounted);
         box.isCounted = isCounted || isMatch;
         box.rect.classList.toggle("pprof-match", isMatch);
-        box.rect.classList.toggle("pprof-miss", query !== "" && !isMatch);
         if (isMatch) this.matched.boxes++;
         if (isMatch && !isCounted) this.matched.value += box.value;
       }
@@ -192,10 +203,10 @@
 
     showState() {
       const { boxes, value } = this.matched;
-      const percent = value && (100 * value) / Number(this.layer.dataset.total);
-      const found = boxes > 0 ? `Matched ${percent.toFixed(2)}%` : "No match";
+      const share = value && (100 * value) / Number(this.layer.dataset.total);
+      const found = boxes > 0 ? `Matched ${share.toFixed(2)}%` : "No match";
       const caveat = this.root.querySelector(".pprof-left-out") ? " in the boxes drawn" : "";
-      const hint = this.focus ? "" : "Click a box to zoom";
+      const hint = this.focus?.details[0] ?? "Click a box to zoom";
       this.status.textContent = this.input.value ? found + caveat : hint;
       this.button.disabled = !this.focus && !this.input.value;
     }

@@ -1,0 +1,249 @@
+// pprof_flamegraph, as text. tests/browser has what needs a browser.
+#include "support/sql.h"
+
+static void bind_stacks(const char *name, const char *lines) {
+    bind_blob(name, proto_of_stacks(lines));
+}
+
+static pp_str draw(const char *arguments) {
+    return query_bytes(format("SELECT pprof_flamegraph(%s)", arguments));
+}
+
+// What lies between the next `open` and the `close` after it, which `rest` moves past.
+static pp_str next_between(pp_str *rest, const char *open, const char *close) {
+    *rest = pp_skip(*rest, pp_min(rest->len, pp_find(*rest, pp_cstr(open)) + strlen(open)));
+    pp_str found = pp_slice(*rest, 0, pp_find(*rest, pp_cstr(close)));
+    *rest = pp_skip(*rest, found.len);
+    return found;
+}
+
+// Each such piece of the group that has this class, and a '|' after it.
+static pp_str pieces(pp_str svg, const char *group, const char *open, const char *close) {
+    pp_str rest = next_between(&svg, format("<g class=\"%s\"", group), "</g>");
+    pp_buffer out = pp_buffer_in(test_pool());
+    while (pp_find(rest, pp_cstr(open)) < rest.len) {
+        pp_put(&out, next_between(&rest, open, close));
+        pp_put_char(&out, '|');
+    }
+    return pp_contents(&out);
+}
+
+static pp_str tooltips(pp_str svg) {
+    return pieces(svg, "pprof-boxes", "<title>", "</title>");
+}
+
+static pp_str attributes(pp_str svg, const char *name) {
+    return pieces(svg, "pprof-boxes", format(" %s=\"", name), "\"");
+}
+
+static pp_str labels(pp_str svg) {
+    return pieces(svg, "pprof-labels", "y=\"13\">", "</text>");
+}
+
+static size_t occurrences(pp_str text, const char *needle) {
+    size_t count = 0;
+    for (size_t at; (at = pp_find(text, pp_cstr(needle))) < text.len; count++)
+        text = pp_skip(text, at + 1);
+    return count;
+}
+
+#define assert_once(text, needle) assert_int_equal(occurrences(text, needle), 1)
+#define assert_never(text, needle) assert_int_equal(occurrences(text, needle), 0)
+
+#define GREY "#e4e4e7|"
+#define RED "#f7766a|"
+#define BLUE "#6fabf7|"
+
+// A profile of one stack with this many frames named by `frame`, which ends with ';'.
+static void bind_tower(pp_str frame, size_t depth) {
+    bind_text(":stack", joined(repeated(frame, depth), (pp_str){"leaf", sizeof "leaf"}).at);
+    bind_blob(":p", query_bytes("SELECT pprof_build(:stack, 1)"));
+}
+
+TEST(boxes_are_the_call_tree) {
+    bind_stacks(":p", "main;parse;lex 30\nmain;parse 20\nmain;eval 25\nidle 25\nunused 0");
+    pp_str svg = draw(":p");
+    assert_str(tooltips(svg), "all\n100 (100.00%)|idle\n25 (25.00%), self 25 (25.00%)|"
+                              "main\n75 (75.00%)|eval\n25 (25.00%), self 25 (25.00%)|"
+                              "parse\n50 (50.00%), self 20 (20.00%)|"
+                              "lex\n30 (30.00%), self 30 (30.00%)|");
+    assert_str(attributes(svg, "x"), "0%|0%|25%|25%|50%|50%|");
+    assert_str(attributes(svg, "width"), "100%|25%|75%|25%|50%|30%|");
+    assert_str(attributes(svg, "y"), "0|18|18|36|36|54|");
+    assert_once(svg, ">samples: 100</text>");
+    assert_never(svg, " id=");
+}
+
+TEST(values_are_in_human_units_of_the_chosen_type) {
+    bind_blob(":p", proto("1{1:$'space' 2:$'bytes'} 1{1:$'cpu' 2:$'nanoseconds'}"
+                          "2{2:[3670016 1250000000]}"));
+    assert_str(tooltips(draw(":p")), "all\n1.25s (100.00%), self 1.25s (100.00%)|");
+    assert_once(draw(":p, 'space'"), ">space: 3.50MB</text>");
+    assert_once(draw(":p, 0"), ">space: 3.50MB</text>");
+}
+
+TEST(a_narrow_box_keeps_its_precision_but_has_no_label_or_outline) {
+    bind_stacks(":p", "a 999999999997\nb 3");
+    pp_str svg = draw(":p");
+    assert_str(attributes(svg, "width"), "100%|100%|3e-10%|");
+    assert_once(svg, "stroke=\"none\"");
+    assert_str(labels(svg), "all|a|");
+}
+
+TEST(labels_drop_what_matters_least) {
+    bind_stacks(":p", "net/http.(*conn).serve 86\nnet/url.Parse 5\nstd::vector::at 3\n"
+                      "www/index.php 3\nplain_function 3");
+    assert_str(labels(draw(":p")),
+               "all|http.(*conn).serve|Parse|plain_function|vector::at|index.php|");
+}
+
+TEST(a_package_has_one_colour_in_every_graph) {
+    bind_stacks(":p", "net/http.Get;sort.Slice;net/http.Post 1");
+    bind_stacks(":q", "sort.Ints;net/http.Head 1");
+    pp_str colours = attributes(draw(":p"), "fill");
+    pp_split(&colours, '|');
+    const char *http = pp_copy(test_pool(), pp_split(&colours, '|')).at;
+    const char *sort = pp_copy(test_pool(), pp_split(&colours, '|')).at;
+    assert_string_not_equal(http, sort);
+    assert_str(pp_split(&colours, '|'), http);
+    assert_str(attributes(draw(":q"), "fill"), format(GREY "%s|%s|", sort, http));
+}
+
+TEST(a_base_colours_by_change_in_share) {
+    bind_stacks(":p", "down 1\nsame 4\nup 5");
+    bind_stacks(":base", "up 20\nsame 40\ndown 40");
+    pp_str svg = draw(":p, NULL, :base");
+    assert_str(attributes(svg, "fill"), GREY BLUE GREY RED);
+    assert_str(tooltips(svg), "all\n10 (100.00%)\nbase 100 (100.00%), +0.00 points|"
+                              "down\n1 (10.00%), self 1 (10.00%)\nbase 40 (40.00%), -30.00 points|"
+                              "same\n4 (40.00%), self 4 (40.00%)\nbase 40 (40.00%), +0.00 points|"
+                              "up\n5 (50.00%), self 5 (50.00%)\nbase 20 (20.00%), +30.00 points|");
+    assert_once(svg, ">samples: 10, base 100</text>");
+    assert_once(svg, ">-30.00</text>");
+    assert_once(svg, ">+30.00 points of share</text>");
+}
+
+TEST(what_only_the_base_has_stands_beside_the_profile) {
+    bind_stacks(":p", "a;x 3\nb;new 1");
+    bind_stacks(":base", "a;x 6\nb;x;old 2");
+    pp_str svg = draw(":p, NULL, :base");
+    assert_str(labels(svg), "all|a|x|b|new|only in base|b|x|old|");
+    assert_str(attributes(svg, "x"), "0%|0%|0%|60%|60%|80%|80%|80%|80%|");
+    assert_str(attributes(svg, "width"), "80%|60%|60%|20%|20%|20%|20%|20%|20%|");
+    assert_str(attributes(svg, "fill"), GREY GREY GREY GREY RED GREY GREY BLUE BLUE);
+    assert_once(svg, "new\n1 (25.00%), self 1 (25.00%)\nnot in the base, +25.00 points<");
+    assert_once(svg, "b\nstacks that only the base has: 2 (25.00%)<");
+    assert_once(svg, "old\nonly in the base: 2 (25.00%)<");
+}
+
+TEST(either_side_of_a_comparison_may_be_empty) {
+    bind_stacks(":some", "a 1");
+    bind_stacks(":none", "a 0");
+    assert_str(attributes(draw(":some, NULL, :none"), "fill"), RED RED);
+    assert_str(labels(draw(":none, NULL, :some")), "only in base|a|");
+    assert_once(draw(":none, NULL, :none"), "Nothing to draw");
+}
+
+TEST(negative_values_are_as_wide_as_positive_ones) {
+    bind_stacks(":p", "main;up 5\nmain;down -5\ncancelled 5\ncancelled -5");
+    pp_str svg = draw(":p");
+    assert_str(attributes(svg, "width"), "100%|100%|50%|50%|");
+    assert_str(attributes(svg, "fill"), GREY GREY BLUE RED);
+    assert_once(svg, "down\n-5 (-25.00%)");
+    assert_once(svg, ">negative</text>");
+}
+
+TEST(an_empty_graph_says_why) {
+    bind_blob(":p", proto("6:''"));
+    assert_once(draw(":p"), "Nothing to draw: no sample has a value.");
+    assert_never(draw(":p"), "<script");
+    bind_stacks(":q", "a 5\na -5");
+    assert_once(draw(":q"), "Nothing to draw: the values cancel out.");
+}
+
+TEST(names_stay_text) {
+    bind_blob(":p", proto("1{1:$'<t\\xff>' 2:$'<u>'} 2{1:[1] 2:[1]} 4{1:1 4{1:1}} 5{1:1 2:$'"
+                          "<script>&]]>\\x00\\x01\\x0a\\x7f\\xc2\\x85\\xef\\xbf\\xbe\\xef\\xbf\\xbf"
+                          "\\xff\\xc3\\xa9'}"));
+    pp_str svg = draw(":p");
+    const char *name =
+        "&lt;script&gt;&amp;]]&gt;\\x00\\x01\\x0a\\x7f\\u0085\\ufffe\\uffff\\xff\u00e9";
+    assert_str(labels(svg), format("all|%s|", name));
+    assert_once(svg, format("<title>%s\n", name));
+    assert_once(svg, ">&lt;t\\xff&gt;: 1</text>");
+    assert_int_equal(occurrences(svg, "]]>"), occurrences(svg, "<![CDATA["));
+}
+
+TEST(a_long_name_is_spelled_out_once) {
+    pp_str name = joined(PP_STR("x"), repeated(PP_STR("\u00e9"), 500));
+    bind_tower(joined(name, PP_STR(";")), 3);
+    pp_str svg = draw(":p");
+    assert_once(svg, pp_copy(test_pool(), name).at);
+    assert_int_equal(
+        occurrences(svg, format("<title>x%s\u2026\n", repeated(PP_STR("\u00e9"), 128).at)), 3);
+}
+
+TEST(only_the_widest_boxes_are_drawn) {
+    bind_tower(PP_STR("f;"), 49998);
+    assert_never(draw(":p"), "Left out");
+    bind_blob(":q", query_bytes("SELECT pprof_build(column1, column2) FROM "
+                                "(VALUES (:stack, 2), ('narrow', 1), ('z;tied', 2))"));
+    pp_str svg = draw(":q");
+    assert_int_equal(occurrences(svg, "</title>"), 50000);
+    assert_once(svg, "Left out: the narrowest 3 of 50003 boxes.");
+    assert_once(svg, "<title>tied\n");
+    assert_never(svg, "<title>narrow\n");
+    assert_never(svg, "<title>leaf\n");
+    bind_stacks(":other", "other 1");
+    assert_once(draw(":other, NULL, :p"), "Left out: the narrowest 2 of 50002 boxes.");
+}
+
+TEST(null_is_no_source_or_no_base) {
+    bind_stacks(":p", "a 1");
+    assert_rows("SELECT pprof_flamegraph(NULL), pprof_flamegraph(NULL, NULL, :p),"
+                "       pprof_flamegraph(:p, NULL, NULL) = pprof_flamegraph(:p),"
+                "       typeof(pprof_flamegraph(:p))",
+                "NULL|NULL|1|text");
+}
+
+TEST(errors_name_the_source_at_fault) {
+    write_file("a", proto_of_stacks("a 1"));
+    write_file("other", proto("1{1:$'cpu' 2:$'seconds'}"));
+    write_file("huge", proto_of_stacks("a 9223372036854775807\nb 1"));
+    assert_error("SELECT pprof_flamegraph('a', 'cpu', 'other')",
+                 "a: no sample type 'cpu'; it has samples");
+    assert_error("SELECT pprof_flamegraph('a', NULL, 'other')",
+                 "other: no sample type 'samples'; it has cpu");
+    assert_error("SELECT pprof_flamegraph('a', NULL, 'huge')",
+                 "huge: integer overflow: a sum of sample values does not fit 64 bits");
+    assert_error("SELECT pprof_flamegraph('a', NULL, 1)",
+                 "pprof_flamegraph: a source must be a path, a glob or a BLOB, not a number; "
+                 "call it as pprof_flamegraph(source [, sample_type [, base]])");
+}
+
+TEST(the_picture_in_the_docs_is_current) {
+    if (!pp_equal(draw("'testdata/go-cpu.pb.gz'"), read_file("testdata/../docs/flamegraph.svg")))
+        fail_msg("%s", "it is out of date: run `make docs/flamegraph.svg`");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SQL_TEST(boxes_are_the_call_tree),
+        SQL_TEST(values_are_in_human_units_of_the_chosen_type),
+        SQL_TEST(a_narrow_box_keeps_its_precision_but_has_no_label_or_outline),
+        SQL_TEST(labels_drop_what_matters_least),
+        SQL_TEST(a_package_has_one_colour_in_every_graph),
+        SQL_TEST(a_base_colours_by_change_in_share),
+        SQL_TEST(what_only_the_base_has_stands_beside_the_profile),
+        SQL_TEST(either_side_of_a_comparison_may_be_empty),
+        SQL_TEST(negative_values_are_as_wide_as_positive_ones),
+        SQL_TEST(an_empty_graph_says_why),
+        SQL_TEST(names_stay_text),
+        SQL_TEST(a_long_name_is_spelled_out_once),
+        SQL_TEST(only_the_widest_boxes_are_drawn),
+        SQL_TEST(null_is_no_source_or_no_base),
+        SQL_TEST(errors_name_the_source_at_fault),
+        SQL_TEST(the_picture_in_the_docs_is_current),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
