@@ -64,7 +64,7 @@ pp_str patched(pp_str data, size_t offset, pp_str patch) {
     return joined(joined(pp_slice(data, 0, offset), patch), pp_skip(data, offset + patch.len));
 }
 
-const char *samples_of(pp_str file) {
+const char *samples_of_file(pp_str file) {
     bind_blob(":p", file);
     return query("SELECT stack, sample_values, labels FROM pprof_samples(:p) ORDER BY 1, 3, 2");
 }

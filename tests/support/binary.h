@@ -23,7 +23,7 @@ pp_str patched(pp_str data, size_t offset, pp_str patch);
 // These bind `file` as :p, for later statements too.
 
 // The rows "stack|sample_values|labels", sorted.
-const char *samples_of(pp_str file);
+const char *samples_of_file(pp_str file);
 
 // The values of one key in pprof_meta.
 const char *meta_of(pp_str file, const char *key);
@@ -31,7 +31,7 @@ const char *meta_of(pp_str file, const char *key);
 // The error without the name of the source, or "NULL".
 const char *error_of(pp_str file);
 
-#define assert_samples(file, expected) assert_string_equal(samples_of(file), expected)
+#define assert_samples(file, expected) assert_string_equal(samples_of_file(file), expected)
 #define assert_meta(file, key, expected) assert_string_equal(meta_of(file, key), expected)
 #define assert_refused(file, expected) assert_string_equal(error_of(file), expected)
 
