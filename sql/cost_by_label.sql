@@ -6,12 +6,12 @@
 -- :sample_type  optional  the profile's default if unset
 WITH samples AS (
   SELECT value, unit,
-         (SELECT CASE count(*) WHEN 1 THEN coalesce(str, num) ELSE group_concat(coalesce(str, num)) END
-          FROM pprof_labels(s.profile) AS l
-          WHERE l.sample_id = s.sample_id AND l.key = :key) AS label
+         CASE count(*) WHEN 1 THEN coalesce(str, num) ELSE group_concat(coalesce(str, num)) END AS label
   FROM pprof_samples(CASE WHEN :profile IS NULL THEN 'parameter :profile is not set'
                           WHEN :key IS NULL THEN 'parameter :key is not set'
                           ELSE :profile END, :sample_type) AS s
+  LEFT JOIN pprof_labels(s.profile) AS l ON l.sample_id = s.sample_id AND l.key = :key
+  GROUP BY s.sample_id
 ), totals AS (
   SELECT label, sum(value) AS value, total(abs(value)) AS size, unit FROM samples GROUP BY label
 )

@@ -115,6 +115,25 @@ TEST(a_path_a_glob_and_a_blob_give_one_answer) {
     }
 }
 
+// SQLite copies a `profile` column into every row that it sorts, if a query needs it afterwards.
+static void check_memory(pp_str recipe) {
+    sqlite3_memory_highwater(true);
+    query(recipe.at);
+    assert_in_range(sqlite3_memory_highwater(false), 0, 8 << 20);
+}
+
+TEST(none_copies_a_blob_for_each_sample) {
+    pp_str sample = PP_STR("2{1:[1 3] 2:[1 1 1] 3{1:$'k' 2:$'v'}}");
+    pp_str profile = proto(format(HEAP CODE "%s", repeated(sample, 2000).at));
+    bind_blob(":base", profile);
+    bind_blob(":profile", profile);
+    bind_text(":function", "f");
+    bind_text(":key", "k");
+    bind_text(":pattern", "f");
+    run("PRAGMA temp_store = memory");
+    for_each_recipe(check_memory);
+}
+
 TEST(hot_functions_line_up) {
     bind_stacks(":profile", "main;a 995\nmain;b 5");
     assert_answer("hot_functions", "995| 99.5%| 995| 99.5%|a\n"
@@ -296,6 +315,7 @@ int main(void) {
         SQL_TEST(each_is_one_statement_that_lists_its_parameters),
         SQL_TEST(an_unset_parameter_is_named_even_if_there_are_no_rows),
         SQL_TEST(a_path_a_glob_and_a_blob_give_one_answer),
+        SQL_TEST(none_copies_a_blob_for_each_sample),
         SQL_TEST(hot_functions_line_up),
         SQL_TEST(the_gate_compares_shares_and_not_totals),
         SQL_TEST(the_gate_allows_exactly_its_limit),
