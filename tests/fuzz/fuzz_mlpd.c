@@ -1,0 +1,7 @@
+// Mono's .mlpd.
+#include "fuzz/target.h"
+#include "read/mono/mono.h"
+
+void fuzz(pp_context *ctx, pp_str input) {
+    fuzz_reader(ctx, &pp_mlpd_format, input, &(pp_origin){0});
+}

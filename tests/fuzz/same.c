@@ -1,0 +1,58 @@
+#include "fuzz/same.h"
+
+#define SAME(field) (a->field == b->field)
+
+// For arrays whose items have no padding.
+#define SAME_ITEMS(vec)                                                                            \
+    (SAME(vec.len) &&                                                                              \
+     (a->vec.len == 0 || memcmp(a->vec.at, b->vec.at, a->vec.len * sizeof *a->vec.at) == 0))
+
+static bool same_mapping(const pp_mapping *a, const pp_mapping *b) {
+    return SAME(id) && SAME(memory_start) && SAME(memory_limit) && SAME(file_offset) &&
+           SAME(filename) && SAME(build_id) && SAME(has_functions) && SAME(has_filenames) &&
+           SAME(has_line_numbers) && SAME(has_inline_frames);
+}
+
+static bool same_function(const pp_function *a, const pp_function *b) {
+    return SAME(id) && SAME(start_line) && SAME(name) && SAME(system_name) && SAME(filename);
+}
+
+static bool same_line(const pp_line *a, const pp_line *b) {
+    return SAME(line) && SAME(column) && SAME(function);
+}
+
+static bool same_label(const pp_label *a, const pp_label *b) {
+    return SAME(num) && SAME(key) && SAME(str) && SAME(num_unit);
+}
+
+static bool same_location(const pp_location *a, const pp_line *a_lines, const pp_location *b,
+                          const pp_line *b_lines) {
+    bool same = SAME(id) && SAME(address) && SAME(mapping) && SAME(line_count) && SAME(is_folded);
+    for (size_t i = 0; same && i < a->line_count; i++)
+        same = same_line(&a_lines[a->first_line + i], &b_lines[b->first_line + i]);
+    return same;
+}
+
+static bool same_header(const pp_header *a, const pp_header *b) {
+    return SAME(time_nanos) && SAME(duration_nanos) && SAME(period) && SAME(period_type.type) &&
+           SAME(period_type.unit) && SAME(default_sample_type) && SAME(drop_frames) &&
+           SAME(keep_frames) && SAME(doc_url);
+}
+
+bool is_same_profile(const pp_profile *a, const pp_profile *b) {
+    bool same = same_header(&a->header, &b->header) && SAME_ITEMS(comments) &&
+                SAME_ITEMS(string_bytes) && SAME_ITEMS(string_starts) && SAME_ITEMS(types) &&
+                SAME(sample_count) && SAME_ITEMS(values) && SAME_ITEMS(stacks) &&
+                SAME_ITEMS(stack_starts) && SAME(labels.len) &&
+                (a->labels.len == 0 || SAME_ITEMS(label_starts)) && SAME(mappings.len) &&
+                SAME(functions.len) && SAME(locations.len);
+    for (size_t i = 0; same && i < a->labels.len; i++)
+        same = same_label(&a->labels.at[i], &b->labels.at[i]);
+    for (size_t i = 0; same && i < a->mappings.len; i++)
+        same = same_mapping(&a->mappings.at[i], &b->mappings.at[i]);
+    for (size_t i = 0; same && i < a->functions.len; i++)
+        same = same_function(&a->functions.at[i], &b->functions.at[i]);
+    for (size_t i = 0; same && i < a->locations.len; i++)
+        same = same_location(&a->locations.at[i], a->lines.at, &b->locations.at[i], b->lines.at);
+    return same;
+}
