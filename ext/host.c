@@ -23,17 +23,10 @@ pp_cell pp_cell_of(pp_context *ctx, sqlite3_value *value) {
 }
 
 pp_cell pp_numeric_cell_of(pp_context *ctx, sqlite3_value *value) {
-    if (sqlite3_value_type(value) != SQLITE_TEXT)
-        return pp_cell_of(ctx, value);
-    // The conversion is made in place, and the statement may have other uses for the text.
-    sqlite3_value *copy = sqlite3_value_dup(value);
-    if (!copy) {
-        pp_out_of_memory(ctx);
-        return pp_null_cell();
-    }
-    pp_cell cell = pp_cell_of(ctx, sqlite3_value_numeric_type(copy) == SQLITE_TEXT ? value : copy);
-    sqlite3_value_free(copy);
-    return cell;
+    // In place, as SQLite's own sum() does it. On a copy from sqlite3_value_dup(), which belongs to
+    // no connection, this call crashes SQLite 3.53.
+    sqlite3_value_numeric_type(value);
+    return pp_cell_of(ctx, value);
 }
 
 static int code_of(pp_status status) {

@@ -11,7 +11,7 @@ SQLITE_EXTENSION_INIT3
 // The cell borrows from `value`. NULL if there is no memory for it.
 pp_cell pp_cell_of(pp_context *ctx, sqlite3_value *value);
 
-// The same, but text that spells a number is that number, as it would be in a numeric column.
+// The same, but text that spells a number becomes that number, as it would in a numeric column.
 pp_cell pp_numeric_cell_of(pp_context *ctx, sqlite3_value *value);
 
 // Gives SQLite a copy of the cell; or, if the context holds an error, that error, which it clears.
