@@ -8,12 +8,16 @@
 // - Two lookups cost more than one scan, so that SQLite never splits an OR into lookups. It would
 //   then test the hidden columns again, and a NULL argument would lose every row.
 // - Both are small beside the rows, or a scan of json_each(), which claims to cost 1, would look
-//   cheaper than a lookup.
-static const double SCAN_COST = 1000, LOOKUP_COST = 700;
+//   cheaper than a lookup. For the same reason a name or a common id is taken to match many rows.
+static const double SCAN_COST = 10, LOOKUP_COST = 7;
 static const sqlite3_int64 rows_by_access[] = {
-    [PP_BY_SCAN] = 1000000, [PP_BY_NAME] = 100,    [PP_BY_ID] = 20,
-    [PP_BY_ORDER] = 10,     [PP_BY_UNIQUE_ID] = 1, [PP_BY_ROW_NUMBER] = 1,
+    [PP_BY_SCAN] = 1000000, [PP_BY_COMMON_ID] = 10000, [PP_BY_NAME] = 1000,    [PP_BY_ID] = 20,
+    [PP_BY_ORDER] = 10,     [PP_BY_UNIQUE_ID] = 1,     [PP_BY_ROW_NUMBER] = 1,
 };
+
+// A join on a column that has no lookup must cost more here than an automatic index on the other
+// side.
+static const double UNINDEXED_FACTOR = 100;
 
 // Plans of last resort. Failing here for a missing argument would also fail the branches of an
 // ordinary OR, so that error waits for xFilter.
@@ -51,6 +55,13 @@ static int find_key(const pp_vtab *vtab, sqlite3_index_info *info) {
     return best;
 }
 
+static bool has_unindexed_equality(const pp_vtab *vtab, const sqlite3_index_info *info) {
+    for (int column = 0; column < vtab->columns; column++)
+        if (vtab->table->columns[column].access == PP_BY_SCAN && find_equality(info, column) >= 0)
+            return true;
+    return false;
+}
+
 int pp_best_index(sqlite3_vtab *table, sqlite3_index_info *info) {
     const pp_vtab *vtab = (const pp_vtab *)table;
     pp_plan plan = {.key = -1};
@@ -80,7 +91,8 @@ int pp_best_index(sqlite3_vtab *table, sqlite3_index_info *info) {
             (struct sqlite3_index_constraint_usage){++passed, .omit = access != PP_BY_NAME};
     }
     info->idxNum = pp_plan_number(plan);
-    info->estimatedCost = penalty + (key >= 0 ? LOOKUP_COST : SCAN_COST);
+    double factor = has_unindexed_equality(vtab, info) ? UNINDEXED_FACTOR : 1;
+    info->estimatedCost = penalty + factor * (key >= 0 ? LOOKUP_COST : SCAN_COST);
     info->estimatedRows = rows_by_access[access];
     return SQLITE_OK;
 }

@@ -41,7 +41,7 @@ const pp_table pp_locations_table = {
             [LOCATION_ID] = {"location_id", PP_INTEGER, PP_BY_UNIQUE_ID},
             [FUNCTION_ID] = {"function_id", PP_INTEGER, PP_BY_ID},
             [LINE] = {"line", PP_INTEGER, PP_BY_SCAN},
-            [MAPPING_ID] = {"mapping_id", PP_INTEGER, PP_BY_ID},
+            [MAPPING_ID] = {"mapping_id", PP_INTEGER, PP_BY_COMMON_ID},
             [ADDRESS] = {"address", PP_INTEGER, PP_BY_SCAN},
             [IS_FOLDED] = {"is_folded", PP_INTEGER, PP_BY_SCAN},
         },

@@ -11,6 +11,7 @@ enum { PP_MAX_COLUMNS = 16, PP_MAX_ARGUMENTS = 4 };
 // How the rows with a given value in a column are found; in the order in which they are preferred.
 typedef enum {
     PP_BY_SCAN,
+    PP_BY_COMMON_ID,  // as PP_BY_ID, but most rows may share one value
     PP_BY_NAME,       // through an index that is built when it is first needed
     PP_BY_ID,         // the same, for an integer
     PP_BY_ORDER,      // the values ascend
