@@ -41,17 +41,21 @@ static bool fail_with_errno(pp_context *ctx, int error) {
     return pp_fail(ctx, PP_UNREADABLE, "cannot be read (errno %d)", error);
 }
 
+// Such a path leads to a pipe that is open already, as the shell's | and <(...) make.
+static bool names_a_descriptor(pp_str path) {
+    return pp_equal(path, PP_STR("/dev/stdin")) || pp_starts_with(path, PP_STR("/dev/fd/")) ||
+           pp_starts_with(path, PP_STR("/proc/"));
+}
+
 static pp_file describe(const char *path, const struct stat *status) {
     pp_file file = {path, PP_OTHER, 0,
                     pp_hash_word(pp_hash_word(0, (uint64_t)status->st_dev), status->st_ino)};
-    struct stat link;
     if (S_ISREG(status->st_mode)) {
         int64_t facts[] = {status->st_size, status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
                            status->st_ctim.tv_sec, status->st_ctim.tv_nsec};
         file = (pp_file){path, PP_REGULAR, status->st_size,
                          pp_hash_bytes(file.version, facts, sizeof facts)};
-    } else if (strncmp(path, "/dev/", strlen("/dev/")) != 0 && lstat(path, &link) == 0 &&
-               S_ISFIFO(link.st_mode)) {
+    } else if (S_ISFIFO(status->st_mode) && !names_a_descriptor(pp_cstr(path))) {
         file.kind = PP_NAMED_PIPE;
     }
     return file;
