@@ -8,8 +8,7 @@ typedef enum { PP_NULL, PP_INTEGER, PP_REAL, PP_TEXT, PP_BLOB } pp_cell_type;
 
 typedef struct {
     pp_cell_type type;
-    bool
-        is_bound; // a statement's parameter, so its bytes stay as they are while the statement runs
+    bool is_bound; // a statement's parameter, so its bytes stay the same while that runs
     union {
         int64_t integer;
         double real;

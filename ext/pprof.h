@@ -1,5 +1,6 @@
-// sqlite-pprof for programs that link it in: sqlite3_auto_extension((void
-// (*)(void))sqlite3_pprof_init).
+// sqlite-pprof for programs that link it in:
+//
+//     sqlite3_auto_extension((void (*)(void))sqlite3_pprof_init);
 #ifndef SQLITE_PPROF_H
 #define SQLITE_PPROF_H
 

@@ -117,9 +117,10 @@ static bool describe_view(const pp_binding *binding, pp_view *view) {
     }
     view->profile = view->source->profile;
     view->type = pp_source_type(view->source, argument_of(binding, PP_SAMPLE_TYPE)->value);
-    if (granularity.type != PP_NULL)
-        pp_granularity_named(ctx, granularity.type == PP_TEXT ? granularity.bytes : PP_STR(""),
-                             &view->granularity);
+    if (granularity.type == PP_TEXT)
+        pp_granularity_named(ctx, granularity.bytes, &view->granularity);
+    else if (granularity.type != PP_NULL)
+        pp_fail(ctx, PP_BAD_ARGUMENT, "granularity must be a name, such as 'lines'");
     pp_blame_source(view->source);
     if (view->base && pp_ok(ctx)) {
         view->base_type = pp_matching_type(ctx, view->base->profile, view->profile, view->type);

@@ -117,6 +117,6 @@ int pp_cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int col
 // When an OR names several sources, SQLite takes rows with equal rowids for the same row.
 int pp_cursor_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
     const struct pp_cursor *cursor = (const struct pp_cursor *)base;
-    *rowid = (sqlite3_int64)((cursor->binding->identity >> 2) + cursor->rows.row);
+    *rowid = (sqlite3_int64)(cursor->binding->identity >> 2) + (sqlite3_int64)cursor->rows.row;
     return SQLITE_OK;
 }

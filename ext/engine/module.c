@@ -34,8 +34,7 @@ static void fix_arguments(pp_vtab *vtab, const char *schema, const char *const *
     if (strcmp(schema, "temp") != 0)
         pp_fail(ctx, PP_BAD_ARGUMENT,
                 "%s: a named table must be temporary, so that no database file can make it read a "
-                "file; "
-                "write CREATE VIRTUAL TABLE temp.NAME",
+                "file; write CREATE VIRTUAL TABLE temp.NAME",
                 table->name);
     else if (vtab->fixed > vtab->arguments)
         pp_fail(ctx, PP_BAD_ARGUMENT, "%s: too many arguments; it takes %d at most", table->name,

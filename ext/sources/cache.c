@@ -73,7 +73,7 @@ static pp_source *add(pp_cache *cache, pp_cell key, uint64_t hash) {
                           .is_findable = true,
                           .is_passing = true,
                           .next_in_bucket = *bucket_of(cache, hash),
-                          .companions = {pp_pool_for(cache->ctx, "the list of files")},
+                          .companions.pool = pp_pool_for(cache->ctx, "the list of files"),
                           .frames_pool = pp_pool_for(cache->ctx, "the profile's frames"),
                           .key = {.type = key.type, .bytes = {source->bytes, key.bytes.len}}};
     memcpy(source->bytes, key.bytes.at, key.bytes.len);
