@@ -1,0 +1,104 @@
+// Files that are not profiles are called by their name. All of them here are synthetic.
+#include "read/utf16.h"
+#include "support/reading.h"
+
+#define assert_is(literal, description)                                                            \
+    assert_unreadable(PP_STR(literal), PP_NOT_A_PROFILE, "this is " description)
+
+TEST(nothing_at_all) {
+    const char *message =
+        "it is empty; the program may still be running, or was killed before it wrote the profile";
+    assert_unreadable(PP_STR(""), PP_NOT_A_PROFILE, message);
+    assert_unreadable(PP_STR(" \r\n"), PP_NOT_A_PROFILE, message);
+    assert_unreadable(gzipped(PP_STR("")), PP_NOT_A_PROFILE, message);
+}
+
+TEST(what_a_server_sends_instead) {
+    assert_is("\n<!DOCTYPE html>\n<title>Error 502\n",
+              "an HTML page, not a profile; the download may have failed");
+    assert_is("<HTML><BODY>", "an HTML page, not a profile; the download may have failed");
+    assert_is("{ \"code\": 403}", "JSON, not a profile; it begins: { \"code\": 403}");
+    assert_is("--x\r\nContent-Disposition: form-data\r\n\r\n\x1f\x8b",
+              "a multipart form upload; save only the part that holds the profile");
+    assert_unreadable(PP_STR("\r\n404 page not found\r\n"), PP_NOT_A_PROFILE,
+                      "this text is not a profile; line 2 reads: 404 page not found");
+}
+
+TEST(other_output_of_go) {
+    assert_is("go 1.22 trace\0\0\0", "a Go execution trace, not a profile; get one from it with: "
+                                     "go tool trace -pprof=TYPE");
+    assert_is("heap profile: 1: 16 [2: 32] @ heap/1048576\n",
+              "a Go heap profile as text (debug=1); fetch it with debug=0");
+    assert_is("goroutine profile: total 4\n",
+              "a Go goroutine profile as text (debug=1); fetch it with debug=0");
+    assert_is("--- mutex:\ncycles/second=1000\n",
+              "a Go mutex profile as text (debug=1); fetch it with debug=0");
+    assert_is("goroutine 1 [running]:\nmain.main()\n",
+              "a dump of Go's goroutines (debug=2); fetch it with debug=0");
+}
+
+TEST(formats_of_other_profilers) {
+    assert_is("PERFILE2h\0\0\0", "a Linux perf.data recording; convert it with perf_to_profile, or "
+                                 "fold the output of perf script");
+    assert_is("FLR\0\0\2", "a Java Flight Recorder (JFR) file; convert it with: jfrconv -o pprof");
+    assert_is("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x10\x27",
+              "a legacy gperftools CPU profile; convert it with: pprof -proto BINARY FILE");
+    assert_is("heap profile: 1: 16 [2: 32] @ heapprofile\n",
+              "a legacy gperftools heap profile; convert it with: pprof -proto BINARY FILE");
+    assert_is("{\"nodes\":[{\"id\":1,\"callFrame\":{}}]}",
+              "a V8 .cpuprofile; record pprof instead (@datadog/pprof), or convert it to folded "
+              "stacks");
+}
+
+TEST(programs_and_archives) {
+    assert_is("\177ELF\2\1", "an executable, not a profile; give the file that the profiler wrote");
+    assert_is("PK\3\4\24\0", "a zip archive; unpack it first");
+    assert_is("\3757zXZ\0\0", "compressed with xz; decompress it first");
+    assert_is("BZh91AY&SY", "compressed with bzip2; decompress it first");
+    assert_is("SQLite format 3\0\x10",
+              "a SQLite database; attach it, and pass the column that holds the profiles");
+    assert_unreadable(gzipped(joined(repeated(PP_STR("\0"), 257), PP_STR("ustar  \0"))),
+                      PP_NOT_A_PROFILE, "this is a tar archive; unpack it first");
+}
+
+TEST(a_profile_that_was_treated_as_text) {
+    assert_is("\x1f\xef\xbf\xbd\x08", "a gzip file that was damaged by being decoded as UTF-8 "
+                                      "text; fetch it again as binary");
+    assert_is("\xff\xfe\x1f\0\x39\x20",
+              "a gzip file that was damaged by being saved as UTF-16, as > does in PowerShell; "
+              "fetch it again with curl -o or -OutFile");
+}
+
+TEST(a_name_that_resembles_a_signature_is_still_read) {
+    assert_string_equal(decoded(PP_STR("goroutine 1;main 5\n"))->format, "folded");
+    assert_string_equal(decoded(PP_STR("BZhash;main 5\n"))->format, "folded");
+}
+
+static pp_str from_utf16(pp_str data) {
+    pp_buffer out = pp_buffer_in(test_pool());
+    assert_true(pp_is_utf16(data));
+    pp_put_utf16(&out, data);
+    return pp_contents(&out);
+}
+
+TEST(utf16_in_both_byte_orders) {
+    assert_str(from_utf16(PP_STR("\xff\xfez\0\xe9\0\x3d\xd8\x25\xdd")), "z\u00e9\U0001f525");
+    assert_str(from_utf16(PP_STR("\xfe\xff\0z\0\xe9\xd8\x3d\xdd\x25")), "z\u00e9\U0001f525");
+    assert_str(from_utf16(PP_STR("\xff\xfe\x25\xddz\0\x3d\xd8")), "\ufffdz\ufffd");
+    assert_unreadable(PP_STR("\xff\xfez\0\n\0z"), PP_MALFORMED,
+                      "line 2: the UTF-16 text ends in half a character");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_at_all),
+        cmocka_unit_test(what_a_server_sends_instead),
+        cmocka_unit_test(other_output_of_go),
+        cmocka_unit_test(formats_of_other_profilers),
+        cmocka_unit_test(programs_and_archives),
+        cmocka_unit_test(a_profile_that_was_treated_as_text),
+        cmocka_unit_test(a_name_that_resembles_a_signature_is_still_read),
+        cmocka_unit_test(utf16_in_both_byte_orders),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
