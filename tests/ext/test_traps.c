@@ -1,0 +1,228 @@
+// The ways in which SQLite can make a virtual table give wrong rows, or read a file for a stranger.
+#include "support/sql.h"
+
+static void write_examples(void) {
+    write_file("p", proto_of_stacks("main;Parse 1\nmain;parse 20\nmain;9 300"));
+    write_file("q", proto_of_stacks("other 4000"));
+}
+
+TEST(an_or_is_not_a_missing_argument) {
+    write_examples();
+    assert_rows("SELECT sum(value) FROM pprof_samples('p') WHERE sample_id = 1 OR leaf = 'parse'",
+                "21");
+}
+
+TEST(an_argument_may_come_from_a_later_table) {
+    write_examples();
+    run("CREATE TABLE runs(path, type); INSERT INTO runs VALUES ('p', 0), ('q', 'samples')");
+    assert_rows("SELECT sum(value) FROM pprof_samples(path, type), runs", "4321");
+}
+
+TEST(an_or_keeps_the_rows_of_every_source) {
+    write_examples();
+    assert_rows("SELECT sum(value) FROM pprof_samples "
+                "WHERE (profile = 'p' AND sample_id = 1) OR (profile = 'q' AND sample_id = 1)",
+                "4001");
+    assert_rows("SELECT count(DISTINCT rowid) FROM pprof_samples WHERE profile IN ('p', 'q')", "4");
+}
+
+TEST(an_or_keeps_its_rows_when_an_argument_is_null) {
+    write_examples();
+    assert_rows("SELECT sum(value) FROM pprof_samples('p', NULL) "
+                "WHERE sample_id = 1 OR leaf_location_id = 3",
+                "21");
+    assert_rows("SELECT sum(value) FROM pprof_samples('p', NULL) "
+                "WHERE unit = 'count' AND (sample_id = 1 OR leaf_location_id = 3)",
+                "21");
+    assert_rows("SELECT sum(flat) FROM pprof_top('p', NULL, NULL) "
+                "WHERE name = 'parse' OR (name = '9' AND cum > 0)",
+                "320");
+}
+
+TEST(blobs_at_one_address_are_told_apart) {
+    run("CREATE TABLE stored(id INTEGER PRIMARY KEY, data)");
+    for (int value = 1; value <= 50; value++) {
+        bind_blob(":p", proto_of_stacks(format("main %d", value)));
+        run("INSERT INTO stored(data) VALUES (:p)");
+    }
+    assert_rows("SELECT count(*) FROM stored, pprof_top(data) WHERE flat = id", "50");
+    assert_rows("SELECT count(*) FROM stored WHERE id = (SELECT flat FROM pprof_top(data))", "50");
+}
+
+TEST(a_parameter_may_change_in_place_between_runs) {
+    pp_str profile = proto_of_stacks("main 1");
+    sqlite3_stmt *statement;
+    sqlite3_prepare_v2(db, "SELECT flat FROM pprof_top(?)", -1, &statement, NULL);
+    for (int value = 1; value <= 3; value++) {
+        memcpy((char *)profile.at, proto_of_stacks(format("main %d", value)).at, profile.len);
+        sqlite3_bind_blob(statement, 1, profile.at, (int)profile.len, SQLITE_STATIC);
+        assert_int_equal(sqlite3_step(statement), SQLITE_ROW);
+        assert_int_equal(sqlite3_column_int(statement, 0), value);
+        sqlite3_reset(statement);
+    }
+    sqlite3_finalize(statement);
+}
+
+TEST(a_value_outlives_its_profile) {
+    assert_rows("SELECT pprof_config('cache_bytes', 0)", "0");
+    run("CREATE TABLE stored(data)");
+    for (const char *name = "azyxw"; *name; name++) {
+        bind_blob(":p", proto_of_stacks(format("%c 1", *name)));
+        run("INSERT INTO stored VALUES (:p)");
+    }
+    assert_rows("SELECT min(name), max(name), min(profile) = min(data) "
+                "FROM stored, pprof_top(data)",
+                "a|z|1");
+}
+
+TEST(equality_honours_affinity) {
+    write_examples();
+    static const char *const cases[][2] = {
+        {"sample_id = '2'", "20"},
+        {"sample_id = ' 2.0 '", "20"},
+        {"sample_id = 2.0", "20"},
+        {"sample_id = 2.5", ""},
+        {"sample_id = '2x'", ""},
+        {"sample_id = x'32'", ""},
+        {"sample_id = NULL", ""},
+        {"sample_id = 1e30", ""},
+        {"sample_id IN (0, -1, 4, '1', 1.0)", "1"},
+        {"leaf = 9", "300"},
+        {"leaf = CAST(9 AS REAL)", "300"},
+        {"leaf = x'39'", ""},
+    };
+    for (size_t i = 0; i < PP_COUNT(cases); i++)
+        assert_rows(format("SELECT value FROM pprof_samples('p') WHERE %s", cases[i][0]),
+                    cases[i][1]);
+}
+
+TEST(text_that_is_compared_with_an_id_stays_text) {
+    write_examples();
+    bind_text(":id", "02");
+    assert_rows("SELECT id, :id, pprof_humanize(id, 'B'), id FROM (SELECT '02' AS id LIMIT 1) "
+                "CROSS JOIN pprof_samples('p') AS a CROSS JOIN pprof_samples('p') AS b "
+                "WHERE a.sample_id = id AND b.sample_id = :id",
+                "02|02|2B|02");
+}
+
+TEST(equality_honours_collation) {
+    write_examples();
+    assert_rows("SELECT flat FROM pprof_top('p') WHERE name = 'parse'", "20");
+    assert_rows("SELECT flat FROM pprof_top('p') WHERE name = 'PARSE' COLLATE NOCASE", "20\n1");
+    assert_rows("SELECT flat FROM pprof_top('p') WHERE name COLLATE RTRIM = 'parse  '", "20");
+    run("CREATE TABLE wanted(name TEXT COLLATE NOCASE); INSERT INTO wanted VALUES ('PARSE')");
+    assert_rows("SELECT flat FROM wanted AS w CROSS JOIN pprof_top('p') AS t ON w.name = t.name",
+                "20\n1");
+}
+
+TEST(limit_offset_and_order_are_left_to_sqlite) {
+    write_examples();
+    assert_rows("SELECT name FROM pprof_top('p') LIMIT 2 OFFSET 1", "parse\nParse");
+    assert_rows("SELECT name FROM pprof_top('p') WHERE flat < 100 LIMIT 1", "parse");
+    bind_blob(":p", proto_of_stacks("down -5\nup 3"));
+    assert_rows("SELECT name FROM pprof_top(:p) ORDER BY flat DESC LIMIT 1", "up");
+}
+
+TEST(functions_that_take_a_source_are_deterministic_and_direct_only) {
+    // The schema only accepts a deterministic function here, and a file's schema no direct-only
+    // one.
+    run("CREATE TABLE t(x); CREATE INDEX i ON t(pprof_humanize(x, 'bytes'), pprof_package(x))");
+    assert_rows(format("SELECT DISTINCT name FROM pragma_function_list WHERE name LIKE 'pprof%%' "
+                       "AND flags & %d != %d ORDER BY 1",
+                       SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY,
+                       SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY),
+                "pprof_config\npprof_humanize\npprof_package\npprof_version");
+}
+
+TEST(only_temporary_views_and_triggers_may_take_a_source) {
+    write_examples();
+    run("CREATE VIEW of_table AS SELECT * FROM pprof_top('p');"
+        "CREATE VIEW of_function AS SELECT pprof_error('p');"
+        "CREATE VIEW of_setting AS SELECT pprof_config('threads', 1);"
+        "CREATE TABLE t(x);"
+        "CREATE TRIGGER tr AFTER INSERT ON t BEGIN SELECT * FROM pprof_top('p'); END;"
+        "CREATE VIEW harmless AS SELECT pprof_humanize(1024, 'bytes');"
+        "CREATE TEMP VIEW own AS SELECT flat, pprof_error('p') FROM pprof_top('q');"
+        "PRAGMA trusted_schema = OFF");
+    assert_rows("SELECT * FROM harmless, own", "1kB|4000|NULL");
+    run("PRAGMA trusted_schema = ON");
+    assert_error("SELECT * FROM of_table", "unsafe use of virtual table \"pprof_top\"");
+    assert_error("INSERT INTO t VALUES (1)", "unsafe use of virtual table \"pprof_top\"");
+    assert_error("SELECT * FROM of_function", "unsafe use of pprof_error()");
+    assert_error("SELECT * FROM of_setting", "unsafe use of pprof_config()");
+}
+
+TEST(a_database_file_cannot_hold_a_named_table) {
+    write_examples();
+    const char *message = "pprof_top: a named table must be temporary, so that no database file "
+                          "can make it read a file; write CREATE VIRTUAL TABLE temp.NAME";
+    assert_error("CREATE VIRTUAL TABLE t USING pprof_top('p')", message);
+    sqlite3 *author = open_connection("stranger.db");
+    assert_string_equal(query_on(author, "PRAGMA writable_schema = ON;"
+                                         "INSERT INTO sqlite_master VALUES ('table', 't', 't', 0, "
+                                         "'CREATE VIRTUAL TABLE t USING pprof_top(''p'')')"),
+                        "");
+    sqlite3_close(author);
+    run("ATTACH 'stranger.db' AS stranger");
+    assert_error("SELECT * FROM stranger.t", message);
+}
+
+TEST(loading_again_changes_nothing) {
+    assert_rows("SELECT pprof_config('max_bytes', 12345), pprof_config('sandbox', 1)", "12345|1");
+    assert_int_equal(sqlite3_load_extension(db, extension_path(), NULL, NULL), SQLITE_OK);
+    bind_text(":extension", extension_path());
+    assert_rows("SELECT load_extension(:extension)", "NULL");
+    assert_rows("SELECT pprof_config('max_bytes'), pprof_config('sandbox')", "12345|1");
+}
+
+// Such a library would bring a second SQLite, perhaps of another version, into the host.
+TEST(the_extension_does_not_link_sqlite) {
+    pp_str library = read_file(extension_path());
+    assert_int_equal(pp_find(library, PP_STR("libsqlite3")), library.len);
+}
+
+static void interrupt(sqlite3_context *context, int argc, sqlite3_value **argv) {
+    (void)argc;
+    sqlite3_interrupt(sqlite3_context_db_handle(context));
+    sqlite3_result_value(context, argv[0]);
+}
+
+// On any SQLite, though sqlite3_is_interrupted() is only in newer ones.
+TEST(an_interrupt_stops_a_load) {
+    sqlite3_create_function(db, "interrupt", 1, SQLITE_UTF8, NULL, interrupt, NULL, NULL);
+    assert_rows("SELECT pprof_config('max_bytes', 50000000)", "50000000");
+    // Were it not stopped, this would fail at that limit.
+    assert_error("SELECT * FROM pprof_top(interrupt('/dev/zero'))", "interrupted");
+    assert_int_equal(sqlite3_errcode(db), SQLITE_INTERRUPT);
+    assert_rows("SELECT count(*) FROM pprof_top(x'3200')", "0");
+}
+
+TEST(an_unset_parameter_gives_no_rows_so_the_demo_query_checks_it) {
+    assert_rows("SELECT count(*) FROM pprof_top(:profile)", "0");
+    assert_true(
+        pp_starts_with(pp_cstr(query(read_file("sql/hot_functions.sql").at)), PP_STR("error: ")));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SQL_TEST(an_or_is_not_a_missing_argument),
+        SQL_TEST(an_argument_may_come_from_a_later_table),
+        SQL_TEST(an_or_keeps_the_rows_of_every_source),
+        SQL_TEST(an_or_keeps_its_rows_when_an_argument_is_null),
+        SQL_TEST(blobs_at_one_address_are_told_apart),
+        SQL_TEST(a_parameter_may_change_in_place_between_runs),
+        SQL_TEST(a_value_outlives_its_profile),
+        SQL_TEST(equality_honours_affinity),
+        SQL_TEST(text_that_is_compared_with_an_id_stays_text),
+        SQL_TEST(equality_honours_collation),
+        SQL_TEST(limit_offset_and_order_are_left_to_sqlite),
+        SQL_TEST(functions_that_take_a_source_are_deterministic_and_direct_only),
+        SQL_TEST(only_temporary_views_and_triggers_may_take_a_source),
+        SQL_TEST(a_database_file_cannot_hold_a_named_table),
+        SQL_TEST(loading_again_changes_nothing),
+        SQL_TEST(the_extension_does_not_link_sqlite),
+        SQL_TEST(an_interrupt_stops_a_load),
+        SQL_TEST(an_unset_parameter_gives_no_rows_so_the_demo_query_checks_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
