@@ -34,8 +34,11 @@ static void remove_lines(pp_step *step, const pp_location *location, uint32_t fr
         step->edits.is_line_removed[location->first_line + i] = true;
 }
 
-// The test's result for each location, with the step's argument as the pattern. NULL on failure.
+// The test's result for each location, with the step's argument as the pattern. NULL on failure,
+// and if the pattern is empty, which to pprof means that the option is off.
 static bool *test_locations(pp_step *step, location_test *test) {
+    if (step->argument.len == 0)
+        return NULL;
     const pp_profile *profile = step->profile;
     pp_regex *regex = pp_regex_compile(step->pool, step->argument, PP_MATCH_ANYWHERE);
     bool *results = pp_alloc(step->pool, profile->locations.len, sizeof *results);

@@ -18,6 +18,8 @@ struct tags {
     pp_labels original, current;
     PP_VEC(struct key) keys; // that the option names
     pp_buffer text;
+    pp_keys lists;     // of values: the list before it, and the last one's text and number
+    pp_indexes frames; // by list: its location, or PP_NONE
 };
 
 static struct tags *new_tags(const pp_step *step) {
@@ -27,6 +29,7 @@ static struct tags *new_tags(const pp_step *step) {
         return NULL;
     tags->step = step;
     tags->text = pp_buffer_in(step->pool);
+    tags->lists = pp_keys_in(step->pool, 3);
     return tags;
 }
 
@@ -68,6 +71,18 @@ static bool has_match(struct tags *tags, pp_matcher *matcher, pp_sample sample) 
     return false;
 }
 
+// To pprof, "4kb" and "10:20" are ranges. As patterns they would match no number, with no sign.
+static bool check_not_range(pp_pool *pool, const struct key *key, pp_str pattern) {
+    pp_str syntax = PP_STR("-?\\d+[a-zA-Z]+|-?\\d+\\w*:|(-?\\d+\\w*)?:-?\\d+\\w*");
+    pp_regex *range = key->is_numeric ? pp_regex_compile(pool, syntax, PP_MATCH_WHOLE) : NULL;
+    if (range && pp_regex_match(range, pattern))
+        pp_fail(pool->ctx, PP_BAD_ARGUMENT,
+                "'%s' is a range, but a number matches as its decimal text; choose by size with "
+                "pprof_select",
+                pp_excerpt(pattern).text);
+    return pp_ok(pool->ctx);
+}
+
 static void remove_samples(pp_step *step, bool that_match) {
     pp_context *ctx = step->pool->ctx;
     pp_str pattern = step->argument;
@@ -77,7 +92,7 @@ static void remove_samples(pp_step *step, bool that_match) {
                 that_match ? "tagignore" : "tagfocus");
     struct tags *tags = new_tags(step);
     pp_matcher matcher;
-    if (!tags || !add_key(tags, name) ||
+    if (!tags || !add_key(tags, name) || !check_not_range(step->pool, tags->keys.at, pattern) ||
         !pp_matcher_init(step->pool, step->profile,
                          pp_regex_compile(step->pool, pattern, PP_MATCH_ANYWHERE), &matcher))
         return;
@@ -95,10 +110,8 @@ void pp_filter_tagignore(pp_step *step) {
 }
 
 // A frame whose name is the sample's values for one key, and whose file name is the key.
-static uint32_t label_frame(void *state, pp_builder *builder, size_t index, size_t position) {
-    struct tags *tags = state;
-    const struct key *key = &tags->keys.at[position];
-    pp_sample sample = pp_sample_at(tags->step->profile, index);
+static uint32_t add_label_frame(struct tags *tags, pp_builder *builder, const struct key *key,
+                                pp_sample sample) {
     tags->text.len = 0;
     for (size_t i = 0; i < sample.label_count; i++) {
         const pp_label *label = &sample.labels[i];
@@ -112,6 +125,27 @@ static uint32_t label_frame(void *state, pp_builder *builder, size_t index, size
     }
     tags->text.len -= tags->text.len > 0;
     return pp_add_frame(builder, pp_contents(&tags->text), key->name, 0, 0);
+}
+
+// Each list of values is spelled only once, as many samples may share one long value.
+static uint32_t label_frame(void *state, pp_builder *builder, size_t index, size_t position) {
+    struct tags *tags = state;
+    const struct key *key = &tags->keys.at[position];
+    pp_sample sample = pp_sample_at(tags->step->profile, index);
+    uint32_t list = pp_keys_add(&tags->lists, (uint64_t[]){PP_NONE, position, 0});
+    for (size_t i = 0; i < sample.label_count; i++) {
+        const pp_label *label = &sample.labels[i];
+        if (pp_label_key(&tags->current, label) == key->number)
+            list = pp_keys_add(&tags->lists, (uint64_t[]){list, label->str, (uint64_t)label->num});
+    }
+    while (tags->frames.len < tags->lists.count &&
+           pp_push(tags->step->pool, &tags->frames, PP_NONE))
+        continue;
+    if (!pp_proceed(builder->ctx, sample.label_count))
+        return 0;
+    if (tags->frames.at[list] == PP_NONE)
+        tags->frames.at[list] = add_label_frame(tags, builder, key, sample);
+    return tags->frames.at[list];
 }
 
 // Returns the number of frames to add.
