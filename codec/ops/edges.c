@@ -1,5 +1,7 @@
 #include "ops/edges.h"
 
+#include "ops/name_ranks.h"
+
 struct tally {
     pp_sum value;
     size_t last_sample; // plus 1
@@ -41,8 +43,7 @@ static void count_pairs(struct pairs *pairs, const pp_frames *frames, uint32_t t
 static int compare_edges(const void *items, uint32_t a, uint32_t b) {
     const pp_edge *edges = items;
     int order = PP_ORDER(pp_magnitude(edges[b].value), pp_magnitude(edges[a].value));
-    order = order ? order : pp_compare(edges[a].caller, edges[b].caller);
-    return order ? order : pp_compare(edges[a].callee, edges[b].callee);
+    return order ? order : PP_ORDER(edges[a].name_order, edges[b].name_order);
 }
 
 bool pp_edges_init(pp_pool *pool, const pp_frames *frames, uint32_t type, pp_edges *edges) {
@@ -50,11 +51,14 @@ bool pp_edges_init(pp_pool *pool, const pp_frames *frames, uint32_t type, pp_edg
     pp_pool scratch = pp_pool_for(pool->ctx, "the report");
     struct pairs pairs = {.pool = &scratch, .keys = pp_keys_in(&scratch, 1)};
     count_pairs(&pairs, frames, type);
+    const uint32_t *ranks = pp_name_ranks(&scratch, &frames->names);
     pp_reserve(pool, &edges->rows, pairs.tallies.len);
     for (size_t i = 0; i < pairs.tallies.len && pp_ok(pool->ctx); i++) {
-        uint64_t key = *pp_key(&pairs.keys, i);
-        pp_edge edge = {frames->names.at[key >> 32], frames->names.at[(uint32_t)key],
-                        pp_narrow(pool->ctx, pairs.tallies.at[i].value)};
+        uint32_t caller = (uint32_t)(*pp_key(&pairs.keys, i) >> 32);
+        uint32_t callee = (uint32_t)*pp_key(&pairs.keys, i);
+        pp_edge edge = {frames->names.at[caller], frames->names.at[callee],
+                        pp_narrow(pool->ctx, pairs.tallies.at[i].value),
+                        (uint64_t)ranks[caller] << 32 | ranks[callee]};
         if (edge.value != 0)
             edges->rows.at[edges->rows.len++] = edge;
     }

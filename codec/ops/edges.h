@@ -9,6 +9,7 @@
 typedef struct {
     pp_str caller, callee;
     int64_t value;
+    uint64_t name_order; // by caller, then callee
 } pp_edge;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "ops/tree.h"
 
 #include "base/ranking.h"
+#include "ops/name_ranks.h"
 
 struct draft {
     pp_pool *pool;
@@ -47,14 +48,14 @@ static bool add_samples(struct draft *draft, uint32_t type) {
 
 struct siblings {
     const struct draft *draft;
-    const uint32_t *nodes;
+    const uint32_t *name_ranks, *nodes;
 };
 
 static int compare_siblings(const void *items, uint32_t a, uint32_t b) {
     const struct siblings *siblings = items;
-    const pp_str *names = siblings->draft->frames->names.at;
-    return pp_compare(names[name_of(siblings->draft, siblings->nodes[a])],
-                      names[name_of(siblings->draft, siblings->nodes[b])]);
+    uint32_t first = siblings->name_ranks[name_of(siblings->draft, siblings->nodes[a])];
+    uint32_t second = siblings->name_ranks[name_of(siblings->draft, siblings->nodes[b])];
+    return PP_ORDER(first, second);
 }
 
 // Each node's distance from its parent in depth-first order: 1, plus its elder siblings' subtrees.
@@ -62,7 +63,8 @@ static uint32_t *offsets_from_parents(const struct draft *draft, const uint32_t 
     size_t count = draft->nodes.count;
     uint32_t *first_child = pp_alloc_none(draft->pool, count);
     uint32_t *offsets = pp_alloc(draft->pool, count, sizeof *offsets);
-    if (!first_child || !offsets)
+    const uint32_t *name_ranks = pp_name_ranks(draft->pool, &draft->frames->names);
+    if (!first_child || !offsets || !name_ranks)
         return NULL;
     uint32_t *next_sibling = offsets; // each is read for the last time before it is replaced
     for (uint32_t node = 1; node < count; node++) {
@@ -75,7 +77,7 @@ static uint32_t *offsets_from_parents(const struct draft *draft, const uint32_t 
         for (uint32_t node = first_child[parent]; node != PP_NONE; node = next_sibling[node])
             if (!pp_push(draft->pool, &children, node))
                 return NULL;
-        struct siblings siblings = {draft, children.at};
+        struct siblings siblings = {draft, name_ranks, children.at};
         uint32_t *order = NULL;
         if (children.len > 1 &&
             !(order = pp_sorted(draft->pool, children.len, compare_siblings, &siblings)))
