@@ -1,0 +1,131 @@
+// Globs as sources, and pprof_files. The profiles are synthetic.
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/stacks.h"
+
+// A sample that refers to a location that is not there.
+#define BAD "1{1:$'samples' 2:$'count'} 2{1:[9] 2:[1]}"
+#define WHY_BAD "sample 1 references location id 9, which is not declared"
+
+static void set(const char *key, int value) {
+    assert_rows(format("SELECT pprof_config('%s', %d)", key, value), format("%d", value));
+}
+
+TEST(a_glob_is_the_merge_of_its_files_in_path_order) {
+    write_stacks("b.pb", "second 1\nall 1");
+    write_file("a.pb", gzipped(proto_of_stacks("first 1\nall 2")));
+    write_stacks("c.pb", "third 1\nall 4");
+    assert_int_equal(mkdir("folder.pb", 0700), 0);
+    assert_stacks("'?.pb'", "first 1\nall 7\nsecond 1\nthird 1");
+    assert_stacks("'[bc].pb'", "second 1\nall 5\nthird 1");
+    assert_rows("SELECT pprof_encode('*.pb') = pprof_encode(pprof_merge(path)) "
+                "FROM pprof_files('*.pb')",
+                "1");
+}
+
+TEST(a_file_of_that_name_wins_over_the_glob) {
+    write_stacks("p1", "matched 1");
+    write_stacks("p[1]", "named 1");
+    assert_stacks("'p[1]'", "named 1");
+    assert_rows("SELECT path, error FROM pprof_files('p?1?')", "p[1]|NULL");
+}
+
+TEST(no_match_is_an_error_but_lists_no_files) {
+    assert_error("SELECT * FROM pprof_top('*.pb')",
+                 "*.pb: no such file, and no file matches it as a glob");
+    assert_rows("SELECT * FROM pprof_files('*.pb')", "");
+    assert_rows("SELECT * FROM pprof_files('missing')", "");
+    assert_rows("SELECT * FROM pprof_files(NULL)", "");
+}
+
+TEST(files_that_come_change_and_go_are_noticed) {
+    const char *listing = "SELECT path, format FROM pprof_files('p*')";
+    write_stacks("p1", "f 1");
+    assert_stacks("'p*'", "f 1");
+    assert_rows(listing, "p1|pprof");
+    write_stacks("p2", "f 2");
+    assert_stacks("'p*'", "f 3");
+    write_file("p1", PP_STR("g 40\n"));
+    assert_stacks("'p*'", "g 40\nf 2");
+    assert_rows(listing, "p1|folded\np2|pprof");
+    assert_int_equal(unlink("p2"), 0);
+    assert_stacks("'p*'", "g 40");
+}
+
+TEST(the_first_bad_file_is_named_whatever_the_threads) {
+    for (int i = 10; i < 50; i++) {
+        write_stacks(format("p%d", i), "f 1");
+        write_stacks(format("q%d", i), "f 1");
+    }
+    write_proto("p23", BAD);
+    write_file("p24", PP_STR(""));
+    write_proto("q23", "1{1:$'heap'}");
+    write_proto("q24", BAD);
+    for (int threads = 1; threads <= 8; threads++) {
+        set("threads", threads);
+        assert_error("SELECT * FROM pprof_top('p*')", "p23: " WHY_BAD);
+        assert_error("SELECT pprof_merge(path) FROM pprof_files('p*')", "p23: " WHY_BAD);
+        assert_error("SELECT * FROM pprof_top('q*')",
+                     "q23: cannot merge: no sample type is common to all; this profile has heap, "
+                     "and the first has samples");
+    }
+}
+
+TEST(the_bytes_of_a_merge_do_not_depend_on_the_threads) {
+    set("threads", 1);
+    const char *alone = query("SELECT hex(pprof_encode('testdata/fleet/*.gz'))");
+    set("threads", 8);
+    assert_rows("SELECT hex(pprof_encode('testdata/fleet/host-?.pb.gz'))", alone);
+}
+
+TEST(listing_shows_a_bad_files_error_so_that_it_can_be_skipped) {
+    pp_str timed = proto("1{1:$'samples' 2:$'count'} 2{2:[5]} 9:1700 10:30");
+    write_file("p1", timed);
+    write_proto("p2", BAD);
+    write_file("p3", PP_STR("f 1\n"));
+    assert_rows("SELECT * FROM pprof_files('p*')", format("p1|%zu|pprof|1700|30|NULL\n"
+                                                          "p2|%zu|NULL|NULL|NULL|p2: " WHY_BAD "\n"
+                                                          "p3|4|folded|NULL|NULL|NULL",
+                                                          timed.len, proto(BAD).len));
+    assert_stacks("SELECT pprof_merge(path) FROM pprof_files('p*') WHERE error IS NULL", " 5\nf 1");
+}
+
+TEST(listing_decodes_a_file_only_when_a_column_needs_it) {
+    write_stacks("p1", "f 1");
+    write_stacks("p2", "f 1");
+    sqlite3_stmt *rows;
+    const char *sql = "SELECT path, iif(path = 'p2', error, NULL) FROM pprof_files('p*')";
+    assert_int_equal(sqlite3_prepare_v2(db, sql, -1, &rows, NULL), SQLITE_OK);
+    assert_int_equal(sqlite3_step(rows), SQLITE_ROW);
+    write_proto("p2", BAD);
+    assert_int_equal(sqlite3_step(rows), SQLITE_ROW);
+    assert_string_equal(sqlite3_column_text(rows, 1), "p2: " WHY_BAD);
+    sqlite3_finalize(rows);
+}
+
+TEST(ten_thousand_files_merge_in_less_memory_than_they_hold) {
+    write_stacks("original", format("%sleaf 1", repeated(PP_STR("a;b;"), 200).at));
+    for (int i = 0; i < 10000; i++)
+        assert_int_equal(link("original", format("p%d", i)), 0);
+    set("max_bytes", 3 << 20);
+    assert_rows("SELECT leaf, value FROM pprof_samples('p*')", "leaf|10000");
+    assert_rows("SELECT leaf, value FROM pprof_samples((SELECT pprof_merge(path, 2) "
+                "FROM pprof_files('p*') WHERE error IS NULL))",
+                "leaf|20000");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SQL_TEST(a_glob_is_the_merge_of_its_files_in_path_order),
+        SQL_TEST(a_file_of_that_name_wins_over_the_glob),
+        SQL_TEST(no_match_is_an_error_but_lists_no_files),
+        SQL_TEST(files_that_come_change_and_go_are_noticed),
+        SQL_TEST(the_first_bad_file_is_named_whatever_the_threads),
+        SQL_TEST(the_bytes_of_a_merge_do_not_depend_on_the_threads),
+        SQL_TEST(listing_shows_a_bad_files_error_so_that_it_can_be_skipped),
+        SQL_TEST(listing_decodes_a_file_only_when_a_column_needs_it),
+        SQL_TEST(ten_thousand_files_merge_in_less_memory_than_they_hold),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
