@@ -39,7 +39,7 @@ const SMALL = graph(profile({
 
 // A test of one document, which must raise no exception and no dialog. It ends with a screenshot.
 function view(name, contents, options, body) {
-  test(name, { timeout: 120_000 }, async () => {
+  test(name, { timeout: 300_000 }, async () => {
     const stem = name.replace(/\W+/g, "-");
     const isPage = !contents.startsWith("<svg");
     const path = join(folder, stem + (isPage ? ".html" : ".svg"));

@@ -176,9 +176,13 @@
     label() {
       const pixels = this.controls.clientWidth;
       const labels = document.createDocumentFragment();
+      const fitted = new Map(); // deep recursion repeats one label thousands of times
       for (const { shown, caption, y } of this.boxes) {
         if (!shown || shown.width * pixels < LABELLED_WIDTH) continue;
-        const text = this.fit(caption, shown.width * pixels - 1.5 * PADDING);
+        const room = Math.floor(shown.width * pixels - 1.5 * PADDING);
+        const key = `${room} ${caption}`;
+        if (!fitted.has(key)) fitted.set(key, this.fit(caption, room));
+        const text = fitted.get(key);
         labels.append(create(SVG, "text", { x: percent(shown.x), dx: PADDING, y: y + 13 }, text));
       }
       this.labels.replaceChildren(labels);
