@@ -55,9 +55,11 @@ static int find_key(const pp_vtab *vtab, sqlite3_index_info *info) {
     return best;
 }
 
+// Usable or not, so that all of a table's plans get the same factor.
 static bool has_unindexed_equality(const pp_vtab *vtab, const sqlite3_index_info *info) {
     for (int column = 0; column < vtab->columns; column++)
-        if (vtab->table->columns[column].access == PP_BY_SCAN && find_equality(info, column) >= 0)
+        if (vtab->table->columns[column].access == PP_BY_SCAN &&
+            find_equality(info, column) != ABSENT)
             return true;
     return false;
 }

@@ -96,6 +96,15 @@ TEST(names_are_looked_up) {
     assert_linear("pprof_top(:p) LEFT JOIN pprof_functions(:p) USING (name)", FUNCTIONS);
 }
 
+TEST(a_key_is_looked_up_among_other_equalities) {
+    assert_linear("pprof_frames(:p) AS a JOIN pprof_frames(:p) AS b "
+                  "ON b.sample_id = a.sample_id AND b.position = a.position + 1 "
+                  "WHERE a.name = 'hot'",
+                  SAMPLES / 3);
+    assert_linear("pprof_top(:p) JOIN pprof_top(:p) USING (name, filename, line)",
+                  2 * FUNCTIONS / 3 + 1);
+}
+
 TEST(correlated_subqueries) {
     assert_linear("pprof_samples(:p) AS s WHERE (SELECT mapping_id FROM pprof_locations(s.profile) "
                   "WHERE location_id = s.leaf_location_id)",
@@ -126,6 +135,7 @@ int main(void) {
         SQL_TEST(whole_stacks_through_json_each),
         SQL_TEST(whole_stacks_with_a_filter_that_many_locations_pass),
         SQL_TEST(names_are_looked_up),
+        SQL_TEST(a_key_is_looked_up_among_other_equalities),
         SQL_TEST(correlated_subqueries),
         SQL_TEST(plain_tables_without_an_index),
     };
