@@ -1,0 +1,110 @@
+"""Teaches setuptools to build the extension with make, and to bundle it and the ready queries."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import setuptools.command
+from setuptools.command.build_py import build_py
+
+if Path(setuptools.command.__file__).with_name("bdist_wheel.py").exists():
+    from setuptools.command.bdist_wheel import bdist_wheel
+else:
+    from wheel.bdist_wheel import bdist_wheel
+
+(VERSION,) = re.findall(r'SQLITE_PPROF_VERSION "(.+)"', Path("ext/pprof.h").read_text("utf-8"))
+EXTENSION = "build/wheel/pprof." + ("dylib" if sys.platform == "darwin" else "so")
+SOURCES = ["Makefile", "codec/**/*.*", "ext/**/*.[ch]", "ext/python/*.py", "sql/*.sql"]
+# Keeps our copies of the libraries apart from those of other modules in the process.
+HIDE_ARCHIVES = "-Wl,--exclude-libs,ALL"
+
+
+class Library(NamedTuple):
+    """An optional library, which a wheel either contains or does without."""
+
+    name: str
+    header: str
+    function: str
+
+    @property
+    def notice(self) -> Path:
+        """Its licence, which must go wherever its code does."""
+        return Path(f"/usr/share/doc/lib{self.name}-dev/copyright")
+
+    @property
+    def archive(self) -> str:
+        return f"-l:lib{self.name}.a"
+
+    def can_be_bundled(self) -> bool:
+        """Not every static archive is compiled to be part of a shared library."""
+        if not self.notice.exists():
+            return False
+        program = f"#include <{self.header}>\nvoid *used = (void *){self.function};"
+        with tempfile.TemporaryDirectory() as folder:
+            command = [*shlex.split(os.environ.get("CC", "cc")), "-shared", "-fPIC", "-xc", "-"]
+            command += ["-o", f"{folder}/probe", self.archive, HIDE_ARCHIVES]
+            linked = subprocess.run(command, input=program, text=True, capture_output=True)
+        return linked.returncode == 0
+
+
+LIBRARIES = [
+    Library("deflate", "libdeflate.h", "libdeflate_gzip_decompress"),
+    Library("zstd", "zstd.h", "ZSTD_decompressStream"),
+    Library("lz4", "lz4frame.h", "LZ4F_decompress"),
+]
+
+
+def make_extension(libraries: list[Library]) -> None:
+    if not shutil.which("make"):
+        sys.exit("building sqlite-pprof needs make, a C compiler, and SQLite's and zlib's headers")
+    archives = [*(each.archive for each in libraries), HIDE_ARCHIVES] if libraries else []
+    variables = {
+        "BUILD": str(Path(EXTENSION).parent),
+        "WITH": " ".join(each.name for each in libraries),
+        "LIBS": " ".join([*archives, "-lz -lm $(LDLIBS)"]),
+        "LDFLAGS": "-Wl,-S " + os.environ.get("LDFLAGS", ""),  # no debugging information
+        "SANITIZE": "",
+    }
+    settings = [f"{name}={value}" for name, value in variables.items()]
+    subprocess.run(["make", f"-j{os.cpu_count() or 1}", *settings, EXTENSION], check=True)
+
+
+class BuildPackage(build_py):
+    """Adds the folder `bundled` to the package."""
+
+    def run(self) -> None:
+        super().run()
+        libraries = [each for each in LIBRARIES if each.can_be_bundled()]
+        make_extension(libraries)
+        root = "ext/python" if self.editable_mode else self.build_lib
+        bundled = Path(root, "sqlite_pprof", "bundled")
+        shutil.rmtree(bundled, ignore_errors=True)
+        bundled.mkdir()
+        for file in [Path(EXTENSION), *Path("sql").glob("*.sql")]:
+            shutil.copy(file, bundled)
+        for each in libraries:
+            shutil.copy(each.notice, bundled / f"lib{each.name}.copyright")
+
+    def get_source_files(self) -> list[str]:
+        """What goes into an sdist."""
+        ours = [str(file) for pattern in SOURCES for file in Path().glob(pattern)]
+        return [*super().get_source_files(), *ours]
+
+
+class BuildWheel(bdist_wheel):
+    """The extension is tied to a platform, but to no version of Python."""
+
+    def finalize_options(self) -> None:
+        self.distribution.has_ext_modules = lambda: True
+        super().finalize_options()
+
+    def get_tag(self) -> tuple[str, str, str]:
+        return "py3", "none", super().get_tag()[2]

@@ -1,0 +1,46 @@
+"""The files that come with the package: the extension and the ready queries."""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any, Callable, TypeVar
+
+T = TypeVar("T")
+
+FOLDER = Path(__file__).resolve().with_name("bundled")
+EXTENSION = FOLDER / ("pprof.dylib" if sys.platform == "darwin" else "pprof.so")
+
+
+def loadable_path() -> str:
+    """The extension's file, for whatever loads extensions by path."""
+    return str(EXTENSION)
+
+
+def recipe(name: str) -> str:
+    """The text of a ready query, such as "hot_functions". Its head comment lists its parameters."""
+    files = {file.stem: file for file in FOLDER.glob("*.sql")}
+    if name not in files:
+        raise ValueError(f"no recipe {name!r}; there are {', '.join(sorted(files))}")
+    return files[name].read_text("utf-8")
+
+
+class Parameters(dict[str, Any]):
+    """Named parameters of which those left out are NULL, as a recipe's optional ones may be."""
+
+    def __missing__(self, name: str) -> None:
+        return None
+
+
+def use_extension(load_file: Callable[[str], T]) -> T:
+    """Calls `load_file` with the extension's path, or that of a copy if the file is taken.
+
+    A loaded file serves one copy of SQLite, and a process can have several: apsw brings its own.
+    """
+    try:
+        return load_file(loadable_path())
+    except Exception as error:  # each driver has its own classes
+        if "another copy of SQLite" not in str(error):
+            raise
+    with tempfile.TemporaryDirectory() as folder:
+        return load_file(shutil.copy(loadable_path(), folder))
