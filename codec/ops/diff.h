@@ -5,7 +5,7 @@
 #include "ops/top.h"
 
 typedef struct {
-    pp_top_row delta; // profile minus base
+    pp_top_row delta; // profile minus base; first, so that the row can pass for one of a top
     int64_t base_flat, base_cum, flat, cum;
 } pp_diff_row;
 

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "model/types.h"
+#include "ops/long_names.h"
 
 enum { STACK_ENTRIES_PER_SLICE = 1 << 17, COPIED_GROUPS = 4 };
 
@@ -172,11 +173,16 @@ static void make_rows(pp_pool *pool, pp_pool *scratch, const struct job *job, pp
     }
 }
 
+static int compare_names(pp_str a, uint32_t a_rank, pp_str b, uint32_t b_rank) {
+    return a_rank && b_rank ? PP_ORDER(a_rank, b_rank) : pp_compare(a, b);
+}
+
 int pp_top_order(const pp_top_row *a, const pp_top_row *b) {
     int order = PP_ORDER(pp_magnitude(b->flat), pp_magnitude(a->flat));
     order = order ? order : PP_ORDER(pp_magnitude(b->cum), pp_magnitude(a->cum));
-    order = order ? order : pp_compare(a->name, b->name);
-    order = order ? order : pp_compare(a->filename, b->filename);
+    order = order ? order : compare_names(a->name, a->name_rank, b->name, b->name_rank);
+    order =
+        order ? order : compare_names(a->filename, a->filename_rank, b->filename, b->filename_rank);
     return order ? order : PP_ORDER(a->line, b->line);
 }
 
@@ -195,5 +201,6 @@ bool pp_top_init(pp_pool *pool, const pp_frames *frames, uint32_t type, pp_granu
     for (size_t i = 0; i < job.workers; i++)
         pp_pool_free(&job.tallies[i].pool);
     pp_pool_free(&scratch);
+    pp_rank_long_names(pool->ctx, top->rows.at, top->rows.len, sizeof *top->rows.at);
     return pp_ranking_init(pool, &top->ranking, top->rows.len, compare_rows, top->rows.at);
 }

@@ -14,6 +14,7 @@ const char *pp_granularity_name(pp_granularity granularity);
 typedef struct {
     pp_str name, filename;
     int64_t line, flat, cum;
+    uint32_t name_rank, filename_rank; // among the report's long names, from 1; 0 for a short one
 } pp_top_row;
 
 // The largest absolute flat first, then likewise cum, then by name, file name and line.
