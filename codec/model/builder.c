@@ -41,7 +41,20 @@ static void check_pattern(pp_builder *builder, const char *field, pp_string patt
         pp_warn(builder, "%s is ignored: %s", field, why);
 }
 
+// Types are found and compared by their text, of which many may share one long string.
+static void check_types(pp_builder *builder) {
+    const pp_profile *profile = builder->profile;
+    size_t bytes = 0;
+    for (size_t i = 0; i < profile->types.len && pp_ok(builder->ctx); i++) {
+        pp_value_type type = profile->types.at[i];
+        bytes += pp_string_at(profile, type.type).len + pp_string_at(profile, type.unit).len;
+        if (bytes > builder->ctx->max_bytes)
+            pp_too_large(builder->ctx, "the names of the sample types");
+    }
+}
+
 pp_profile *pp_builder_finish(pp_builder *builder) {
+    check_types(builder);
     for (size_t i = 0; i < builder->wraps.len; i++)
         pp_narrow(builder->ctx, builder->wraps.at[i] * ((pp_sum)1 << 64));
     check_pattern(builder, "drop_frames", builder->profile->header.drop_frames);
