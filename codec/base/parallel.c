@@ -7,6 +7,9 @@
 
 #include "base/pool.h"
 
+// Tasks do not recurse, and the usual 8 MiB each would count against a limit on address space.
+enum { STACK_BYTES = 1 << 20 };
+
 struct job {
     pp_task *run;
     void *shared;
@@ -49,6 +52,10 @@ static void *work(void *argument) {
 // Starts all but the first worker, as far as the system allows, and returns how many there then
 // are. The threads block every signal, so that the host's handlers never run on them.
 static size_t start_threads(struct worker *workers, size_t count) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return 1;
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     sigset_t all;
     sigset_t previous;
     sigfillset(&all);
@@ -58,10 +65,11 @@ static size_t start_threads(struct worker *workers, size_t count) {
         struct worker *next = &workers[started];
         next->ctx.cancelled = job_interrupted;
         next->ctx.host = next->job;
-        if (pthread_create(&next->thread, NULL, work, next) != 0)
+        if (pthread_create(&next->thread, &attributes, work, next) != 0)
             break;
     }
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    pthread_attr_destroy(&attributes);
     return started;
 }
 

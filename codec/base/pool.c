@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #ifdef MADV_HUGEPAGE
 #include <malloc.h>
@@ -66,6 +67,13 @@ static bool may_allocate(pp_pool *pool, void *items, size_t count, size_t size) 
 }
 
 bool pp_out_of_memory(pp_context *ctx) {
+    // Several pools, each within max_bytes, can together pass a limit that the host has set.
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        return pp_fail(ctx, PP_TOO_LARGE,
+                       "too large: the work does not fit the process's limit of %ju bytes of "
+                       "address space (ulimit -v), which came before max_bytes",
+                       (uintmax_t)limit.rlim_cur);
     return pp_fail(ctx, PP_OUT_OF_MEMORY, "out of memory");
 }
 
