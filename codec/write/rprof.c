@@ -90,10 +90,10 @@ static struct clock choose_clock(const pp_profile *profile) {
 static void put_replacing(pp_buffer *out, pp_str text, const char *from, const char *to) {
     size_t start = out->len;
     pp_put(out, text);
-    for (size_t i = start; i < out->len; i++) {
-        const char *found = strchr(from, out->at[i]);
-        if (found)
-            out->at[i] = to[found - from];
+    for (; *from && pp_proceed(out->pool->ctx, text.len); from++, to++) {
+        const char *end = out->at + out->len;
+        for (char *next = out->at + start; (next = memchr(next, *from, (size_t)(end - next)));)
+            *next++ = *to;
     }
 }
 
