@@ -10,8 +10,11 @@
 // batch has a file for each thread, and more while they are small.
 enum { BATCH_FILES = PP_MAX_THREADS, BATCH_BYTES = 512 << 10 };
 
-// The outcome for one file. It keeps its own error, which is only reported once the files before it
-// have been merged; so the error does not depend on the batches.
+// The files of a batch share this fraction of max_bytes, since small ones may expand to any size.
+enum { BATCH_FRACTION = 8 };
+
+// A try at one file, within its share. If that falls short, the file is decoded again when its turn
+// to be merged comes, with all of max_bytes; so no result or error depends on the batches.
 struct slot {
     pp_file *file;
     pp_context ctx;
@@ -60,12 +63,30 @@ static pp_profile *load_file(pp_context *ctx, pp_file *file, pp_companions *comp
 
 static void load_slot(pp_context *ctx, void *fleet, size_t task, size_t worker) {
     (void)worker;
-    struct slot *slot = &((struct fleet *)fleet)->decoding->slots[task];
+    struct batch *batch = ((struct fleet *)fleet)->decoding;
+    struct slot *slot = &batch->slots[task];
     slot->ctx = *ctx;
+    slot->ctx.max_bytes /= batch->count > 1 ? BATCH_FRACTION * batch->count : 1;
     slot->companions.pool = pp_pool_for(&slot->ctx, "the list of files");
     slot->profile = load_file(&slot->ctx, slot->file, &slot->companions);
     if (pp_aborted(&slot->ctx))
         pp_fail(ctx, slot->ctx.status, "%s", slot->ctx.message);
+}
+
+// A companion that does not fit is only a warning.
+static bool may_have_fallen_short(const struct slot *slot) {
+    return slot->profile ? slot->companions.files.len > 0 && slot->profile->warnings.len > 0
+                         : slot->ctx.status == PP_TOO_LARGE;
+}
+
+// Leaves the slot with a profile, or `ctx` with an error.
+static void settle_slot(pp_context *ctx, struct slot *slot, pp_companions *companions) {
+    if (slot->ctx.max_bytes < ctx->max_bytes && may_have_fallen_short(slot)) {
+        pp_profile_free(slot->profile);
+        slot->profile = load_file(ctx, slot->file, companions);
+    } else if (!slot->profile) {
+        pp_fail(ctx, slot->ctx.status, "%s", slot->ctx.message);
+    }
 }
 
 // Also frees the batch, which is all that it does after an error.
@@ -74,8 +95,8 @@ static void merge_batch(void *shared) {
     pp_context *ctx = fleet->merge.builder.ctx;
     for (size_t i = 0; i < fleet->merging->count; i++) {
         struct slot *slot = &fleet->merging->slots[i];
-        if (!pp_ok(&slot->ctx))
-            pp_fail(ctx, slot->ctx.status, "%s", slot->ctx.message);
+        if (pp_ok(ctx))
+            settle_slot(ctx, slot, fleet->companions);
         if (pp_poll(ctx) &&
             !pp_merge_add(&fleet->merge, slot->profile, pp_whole_weight(1), slot->file->path))
             pp_blame(ctx, "%s", slot->file->path);
