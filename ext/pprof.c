@@ -3,6 +3,7 @@
 
 #include "engine/module.h"
 #include "functions/function.h"
+#include "schema.h"
 
 enum { OLDEST_SQLITE = 3031000 };
 
@@ -63,7 +64,7 @@ int sqlite3_pprof_init(sqlite3 *db, char **error, const sqlite3_api_routines *ap
         return SQLITE_ERROR;
     }
     int code = probe(db);
-    if (code == SQLITE_NOTFOUND)
+    if (code == SQLITE_NOTFOUND && (code = pp_forget_schemas(db)) == SQLITE_OK)
         code = register_all(db);
     if (code != SQLITE_OK && error)
         *error = sqlite3_mprintf("%s", sqlite3_errstr(code));

@@ -62,7 +62,7 @@ const pp_sql_function pp_build_function = {"pprof_build",
                                            "stack, value [, type, unit]",
                                            2,
                                            4,
-                                           PP_TAKES_SOURCE,
+                                           PP_DIRECT_ONLY,
                                            .state_size = sizeof(struct state),
                                            .step = step,
                                            .finish = finish};

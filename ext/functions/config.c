@@ -71,5 +71,5 @@ static pp_cell config(pp_call *call) {
     return pp_null_cell();
 }
 
-const pp_sql_function pp_config_function = {"pprof_config",   "key [, value]", 1, 2,
-                                            PP_CONFIGURATION, .scalar = config};
+const pp_sql_function pp_config_function = {"pprof_config", "key [, value]", 1, 2,
+                                            PP_DIRECT_ONLY, .scalar = config};

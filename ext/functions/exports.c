@@ -46,11 +46,11 @@ static pp_cell rprof(pp_call *call) {
     return written(call, source, PP_TEXT);
 }
 
-const pp_sql_function pp_error_function = {"pprof_error",   "source",       1, 1,
-                                           PP_TAKES_SOURCE, .scalar = error};
-const pp_sql_function pp_encode_function = {"pprof_encode",  "source",        1, 1,
-                                            PP_TAKES_SOURCE, .scalar = encode};
-const pp_sql_function pp_folded_function = {"pprof_folded",  "source [, sample_type]", 1, 2,
-                                            PP_TAKES_SOURCE, .scalar = folded};
-const pp_sql_function pp_rprof_function = {"pprof_rprof",   "source",       1, 1,
-                                           PP_TAKES_SOURCE, .scalar = rprof};
+const pp_sql_function pp_error_function = {"pprof_error",  "source",       1, 1,
+                                           PP_DIRECT_ONLY, .scalar = error};
+const pp_sql_function pp_encode_function = {"pprof_encode", "source",        1, 1,
+                                            PP_DIRECT_ONLY, .scalar = encode};
+const pp_sql_function pp_folded_function = {"pprof_folded", "source [, sample_type]", 1, 2,
+                                            PP_DIRECT_ONLY, .scalar = folded};
+const pp_sql_function pp_rprof_function = {"pprof_rprof",  "source",       1, 1,
+                                           PP_DIRECT_ONLY, .scalar = rprof};

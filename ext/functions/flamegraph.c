@@ -36,5 +36,5 @@ static pp_cell flamegraph(pp_call *call) {
 }
 
 const pp_sql_function pp_flamegraph_function = {
-    "pprof_flamegraph",  "source [, sample_type [, base]]", 1, 3, PP_TAKES_SOURCE,
+    "pprof_flamegraph",  "source [, sample_type [, base]]", 1, 3, PP_DIRECT_ONLY,
     .scalar = flamegraph};

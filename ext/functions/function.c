@@ -1,6 +1,7 @@
 #include "functions/function.h"
 
 #include "functions/list.h"
+#include "schema.h"
 #include "write/proto.h"
 
 pp_cell pp_argument_at(pp_call *call, int position) {
@@ -58,10 +59,14 @@ static void begin(pp_call *call, sqlite3_context *result, int argc, sqlite3_valu
                   pp_pool_for(ctx, "the result"), .out = pp_buffer_in(&call->pool)};
 }
 
-// SQLite's own message for this would not show the right call.
-static bool check_argument_count(pp_call *call) {
-    if (call->argc < call->function->min_arguments || call->argc > call->function->max_arguments)
+static bool may_call(pp_call *call) {
+    const pp_sql_function *function = call->function;
+    // SQLite's own message for this would not show the right call.
+    if (call->argc < function->min_arguments || call->argc > function->max_arguments)
         pp_misuse(call, "wrong number of arguments");
+    else if (call->argc == 1 && function->kind != PP_PURE &&
+             pp_is_called_by_fts(call->connection->db))
+        pp_fail(call->ctx, PP_BAD_ARGUMENT, "unsafe use of %s()", function->name);
     return pp_ok(call->ctx);
 }
 
@@ -80,7 +85,7 @@ static void end(pp_call *call, sqlite3_context *result, pp_cell value) {
 static void call_scalar(sqlite3_context *result, int argc, sqlite3_value **argv) {
     pp_call call;
     begin(&call, result, argc, argv);
-    end(&call, result, check_argument_count(&call) ? call.function->scalar(&call) : pp_null_cell());
+    end(&call, result, may_call(&call) ? call.function->scalar(&call) : pp_null_cell());
 }
 
 static void call_step(sqlite3_context *result, int argc, sqlite3_value **argv) {
@@ -89,7 +94,7 @@ static void call_step(sqlite3_context *result, int argc, sqlite3_value **argv) {
     void *state = sqlite3_aggregate_context(result, (int)call.function->state_size);
     if (!state)
         pp_out_of_memory(call.ctx);
-    else if (check_argument_count(&call))
+    else if (may_call(&call))
         call.function->step(&call, state);
     // Finish while the context still has the error, so that no half-made state is worked on.
     if (state && !pp_ok(call.ctx)) {
@@ -109,10 +114,10 @@ static void call_final(sqlite3_context *result) {
 }
 
 int pp_register_functions(pp_connection *connection) {
+    // Even pprof_config is deterministic: older releases let a CHECK call whatever is not.
     static const int flags[] = {
         [PP_PURE] = SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
-        [PP_TAKES_SOURCE] = SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY,
-        [PP_CONFIGURATION] = SQLITE_DIRECTONLY,
+        [PP_DIRECT_ONLY] = SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY,
     };
     int code = SQLITE_OK;
     for (const pp_sql_function *const *each = pp_functions; *each && code == SQLITE_OK; each++) {

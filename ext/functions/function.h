@@ -19,9 +19,8 @@ typedef struct {
 } pp_call;
 
 typedef enum {
-    PP_PURE,         // usable anywhere
-    PP_TAKES_SOURCE, // kept out of a database file's schema, and called once for constant arguments
-    PP_CONFIGURATION, // likewise kept out, but called every time
+    PP_PURE,        // usable anywhere
+    PP_DIRECT_ONLY, // kept out of a database file's schema
 } pp_function_kind;
 
 typedef struct pp_sql_function {

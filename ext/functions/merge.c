@@ -38,5 +38,5 @@ static pp_cell finish(pp_call *call, void *opaque) {
 }
 
 const pp_sql_function pp_merge_function = {
-    "pprof_merge", "source [, weight]", 1, 2, PP_TAKES_SOURCE, .state_size = sizeof(struct state),
+    "pprof_merge", "source [, weight]", 1, 2, PP_DIRECT_ONLY, .state_size = sizeof(struct state),
     .step = step,  .finish = finish};

@@ -38,7 +38,7 @@ static pp_cell select_samples(pp_call *call) {
     return made_from(call, source, pp_select(call->ctx, source->profile, ids.bytes));
 }
 
-const pp_sql_function pp_filter_function = {"pprof_filter",  "source, option, ...", 1, INT_MAX,
-                                            PP_TAKES_SOURCE, .scalar = filter};
-const pp_sql_function pp_select_function = {"pprof_select",  "source, sample_ids",    2, 2,
-                                            PP_TAKES_SOURCE, .scalar = select_samples};
+const pp_sql_function pp_filter_function = {"pprof_filter", "source, option, ...", 1, INT_MAX,
+                                            PP_DIRECT_ONLY, .scalar = filter};
+const pp_sql_function pp_select_function = {"pprof_select", "source, sample_ids",    2, 2,
+                                            PP_DIRECT_ONLY, .scalar = select_samples};
