@@ -50,6 +50,17 @@ static inline bool pp_has_bytes(pp_cell cell) {
     return cell.type == PP_TEXT || cell.type == PP_BLOB;
 }
 
+// Many rows can share one long string, so a small profile can give terabytes of text. Whoever goes
+// through a table's cells adds the long ones up in `*bytes`, which fails once that passes
+// max_bytes.
+static inline bool pp_charge_long_text(pp_context *ctx, size_t *bytes, pp_cell cell) {
+    enum { LONG_TEXT_BYTES = 64 << 10 };
+    if (cell.type != PP_TEXT || cell.bytes.len < LONG_TEXT_BYTES)
+        return true;
+    *bytes += cell.bytes.len;
+    return *bytes <= ctx->max_bytes ? pp_poll(ctx) : pp_too_large(ctx, "the table's long values");
+}
+
 // Whether both have the same type and value.
 static inline bool pp_same_cell(pp_cell a, pp_cell b) {
     if (a.type != b.type)

@@ -11,7 +11,8 @@ pp_binding *pp_binding_new(pp_connection *connection, const pp_table *table) {
         return NULL;
     }
     *binding = (pp_binding){connection, table, pp_pool_for(&connection->ctx, "a value"),
-                            .scratch = pp_buffer_in(&binding->pool)};
+                            .scratch = pp_buffer_in(&binding->pool),
+                            .is_sandboxed = connection->is_sandboxed};
     return binding;
 }
 
@@ -163,6 +164,8 @@ static void enter_view(pp_binding *binding) {
     if (!describe_view(binding, &wanted))
         return;
     pp_view *view = is_shared(&wanted) ? find_view(&wanted) : NULL;
+    if (!view && wanted.source)
+        pp_source_make_room(wanted.source);
     if (!view && !(view = open_view(&wanted)))
         return;
     if (is_shared(view))

@@ -17,6 +17,7 @@ typedef struct {
     pp_pool pool; // for the copies and the scratch
     pp_buffer scratch;
     bool is_bound;
+    bool is_sandboxed; // as the connection was when the binding was made
     pp_bound_argument arguments[PP_MAX_ARGUMENTS];
     pp_view *view;     // NULL if a source is NULL, which has no rows
     uint64_t identity; // a hash of the arguments

@@ -9,6 +9,7 @@ struct pp_cursor {
     sqlite3_vtab_cursor base;
     pp_binding *binding; // NULL until it is first filtered
     pp_rows rows;
+    size_t long_text_bytes; // given since it was last filtered
 };
 
 int pp_cursor_open(sqlite3_vtab *table, sqlite3_vtab_cursor **opened) {
@@ -21,13 +22,15 @@ int pp_cursor_open(sqlite3_vtab *table, sqlite3_vtab_cursor **opened) {
 }
 
 // A correlated subquery opens a new cursor for every outer row, and then closes the old one. The
-// new one inherits the binding, and so neither looks at the file again nor compares a BLOB.
+// new one inherits the binding, and so neither looks at the file again nor compares a BLOB. But the
+// heir may be another statement's, so nothing passes into the sandbox from before it.
 int pp_cursor_close(sqlite3_vtab_cursor *base) {
     struct pp_cursor *cursor = (struct pp_cursor *)base;
     pp_vtab *vtab = (pp_vtab *)base->pVtab;
     struct pp_cursor *heir = vtab->unstarted;
     vtab->unstarted = NULL;
-    if (heir && heir != cursor)
+    if (heir && heir != cursor && cursor->binding &&
+        cursor->binding->is_sandboxed == vtab->connection->is_sandboxed)
         heir->binding = cursor->binding;
     else if (cursor->binding)
         pp_binding_free(cursor->binding);
@@ -76,6 +79,7 @@ int pp_cursor_filter(sqlite3_vtab_cursor *base, int number, const char *unused, 
     pp_cell values[PP_MAX_ARGUMENTS];
     vtab->unstarted = NULL;
     cursor->rows = (pp_rows){0};
+    cursor->long_text_bytes = 0;
     if (!cursor->binding)
         cursor->binding = pp_binding_new(vtab->connection, vtab->table);
     pp_binding *binding = cursor->binding;
@@ -108,6 +112,7 @@ int pp_cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int col
     }
     binding->scratch.len = 0;
     pp_cell cell = vtab->table->cell(binding->view, cursor->rows.row, column, &binding->scratch);
+    pp_charge_long_text(binding->pool.ctx, &cursor->long_text_bytes, cell);
     if (!pp_ok(binding->pool.ctx))
         blame_view(binding->view);
     pp_set_result(binding->pool.ctx, result, cell);

@@ -33,9 +33,10 @@ static uint32_t *first_row_of(pp_view *view, const struct pp_lookup *lookup, int
 static void index_rows(pp_pool *pool, pp_view *view, int column, struct pp_lookup *lookup,
                        pp_buffer *scratch) {
     pp_buffer text = pp_buffer_in(pool);
-    for (size_t row = view->rows; row-- > 0 && pp_proceed(pool->ctx, 8);) {
+    size_t long_text_bytes = 0;
+    for (size_t row = view->rows; row-- > 0 && pp_proceed(pool->ctx, 8 + text.len);) {
         pp_cell value = cell_at(view, row, column, &text);
-        if (value.type == PP_NULL)
+        if (value.type == PP_NULL || !pp_charge_long_text(pool->ctx, &long_text_bytes, value))
             continue;
         uint32_t *first = first_row_of(view, lookup, column, value, scratch);
         lookup->chain[row] = first ? *first : PP_NONE;

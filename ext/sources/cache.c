@@ -6,6 +6,8 @@ enum {
     // So that merging 10,000 files takes no more memory than merging a few.
     PASSING_BYTES = 4 << 20,
     DERIVED_PER_SOURCE = 32,
+    // So that even with no cache, a join that takes turns between two reports makes each once.
+    LEAST_DERIVED_BYTES = 16 << 20,
 };
 
 static pp_source **bucket_of(pp_cache *cache, uint64_t hash) {
@@ -150,17 +152,25 @@ void pp_cache_trim(pp_cache *cache) {
 }
 
 void pp_source_keep(pp_source *source, pp_derived *derived) {
-    size_t kept = 1;
-    for (pp_derived **link = &source->derived; *link;) {
-        pp_derived *each = *link;
-        if (each != derived && (kept++ < DERIVED_PER_SOURCE || each->users > 0)) {
-            link = &each->next;
-            continue;
-        }
-        *link = each->next;
-        if (each != derived)
-            pp_derived_free(each);
-    }
+    pp_derived **link = &source->derived;
+    while (*link && *link != derived)
+        link = &(*link)->next;
+    if (*link)
+        *link = derived->next;
     derived->next = source->derived;
     source->derived = derived;
+}
+
+void pp_source_make_room(pp_source *source) {
+    size_t count = 0;
+    size_t room = pp_max(source->cache->limit, LEAST_DERIVED_BYTES);
+    for (pp_derived *each, **link = &source->derived; (each = *link);) {
+        if (each->users == 0 && (++count >= DERIVED_PER_SOURCE || each->pool.bytes > room)) {
+            *link = each->next;
+            pp_derived_free(each);
+        } else {
+            room -= each->users == 0 ? each->pool.bytes : 0;
+            link = &each->next;
+        }
+    }
 }

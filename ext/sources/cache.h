@@ -64,8 +64,13 @@ void pp_cache_forget_all(pp_cache *cache);
 void pp_cache_trim(pp_cache *cache);
 
 // Makes `derived` the first of the source's, whether or not it was among them. The source frees it
-// in the end, or once it has no users and many newer ones.
+// in the end, or to make room.
 void pp_source_keep(pp_source *source, pp_derived *derived);
+
+// For before something more is derived. Of what has no users, only the latest that fit cache_bytes
+// are kept.
+void pp_source_make_room(pp_source *source);
+
 void pp_derived_free(pp_derived *derived);
 
 #endif

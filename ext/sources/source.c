@@ -25,18 +25,24 @@ void pp_blame_source(const pp_source *source) {
         pp_blame(source->cache->ctx, "%s", pp_name_source(source->key).text);
 }
 
-// The source that is being held for this key, if that can be told without reading a BLOB or a disk.
+// The source that is being held for this key, if that can be told without reading a BLOB or a disk:
+// the one whose own key is being handed on, or else one of that name in the same statement.
 static pp_source *already_held(const pp_connection *connection, pp_cell key, uint64_t statement) {
+    pp_source *found = NULL;
     for (const pp_hold *each = connection->holds; each; each = each->next) {
         pp_cell held = each->source->key;
-        if (key.type == PP_TEXT ? each->statement == statement && pp_same_cell(held, key)
-                                : held.type == PP_BLOB && held.bytes.at == key.bytes.at &&
-                                      held.bytes.len == key.bytes.len) {
-            pp_source_retain(each->source);
-            return each->source;
+        if (held.type == key.type && held.bytes.at == key.bytes.at &&
+            held.bytes.len == key.bytes.len) {
+            found = each->source;
+            break;
         }
+        if (!found && key.type == PP_TEXT && each->statement == statement &&
+            pp_same_cell(held, key))
+            found = each->source;
     }
-    return NULL;
+    if (found)
+        pp_source_retain(found);
+    return found;
 }
 
 static uint64_t version_of(const pp_listing *listing) {
