@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,7 +17,15 @@
 #define st_ctim st_ctimespec
 #endif
 
-enum { READ_STEP_BYTES = 16 << 20 };
+enum { READ_STEP_BYTES = 16 << 20, WAIT_STEP_MILLISECONDS = 50 };
+
+// Opening a FIFO waits for a writer, and no interrupt ends that. On Linux, poll() can do the
+// waiting.
+#ifdef __linux__
+enum { FIFO_FLAGS = O_NONBLOCK };
+#else
+enum { FIFO_FLAGS = 0 };
+#endif
 
 // In words of our own, since strerror() follows the host's locale.
 static bool fail_with_errno(pp_context *ctx, int error) {
@@ -66,15 +75,24 @@ pp_file pp_look_at(const char *path) {
     return stat(path, &status) == 0 ? describe(path, &status) : (pp_file){.path = path};
 }
 
-static void read_to_end(int descriptor, pp_buffer *out) {
+// In steps, so that a silent writer does not keep us from seeing an interrupt.
+static bool wait_for_input(pp_context *ctx, int descriptor) {
+    struct pollfd wanted = {.fd = descriptor, .events = POLLIN};
+    while (pp_ok(ctx) && poll(&wanted, 1, WAIT_STEP_MILLISECONDS) <= 0)
+        pp_poll(ctx);
+    return pp_ok(ctx);
+}
+
+static void read_to_end(int descriptor, bool may_wait, pp_buffer *out) {
     pp_context *ctx = out->pool->ctx;
-    for (ssize_t size = 1; size != 0 && pp_ok(ctx);) {
+    for (ssize_t size = 1;
+         size != 0 && (may_wait ? wait_for_input(ctx, descriptor) : pp_ok(ctx));) {
         // A full buffer only grows once there proves to be more.
         char more[4096];
         size_t room = pp_min(out->cap - out->len, READ_STEP_BYTES);
         size = room > 0 ? read(descriptor, out->at + out->len, room)
                         : read(descriptor, more, sizeof more);
-        if (size < 0 && errno == EINTR)
+        if (size < 0 && (errno == EINTR || errno == EAGAIN))
             pp_poll(ctx);
         else if (size < 0)
             fail_with_errno(ctx, errno);
@@ -99,7 +117,7 @@ static void read_descriptor(int descriptor, pp_file *file, bool regular_only, pp
         pp_fail(ctx, PP_UNREADABLE, "not a regular file");
     if (!pp_reserve(out->pool, out, (size_t)file->size))
         return;
-    read_to_end(descriptor, out);
+    read_to_end(descriptor, file->kind != PP_REGULAR, out);
     // Renaming another file over this one changes its ctime, but not what we are reading.
     if (file->kind == PP_REGULAR &&
         (fstat(descriptor, &after) != 0 || after.st_size != before.st_size ||
@@ -109,7 +127,8 @@ static void read_descriptor(int descriptor, pp_file *file, bool regular_only, pp
 }
 
 static bool read_path(pp_pool *pool, pp_file *file, bool regular_only, pp_str *contents) {
-    int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | (regular_only ? O_NONBLOCK : 0);
+    int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | (regular_only ? O_NONBLOCK : 0) |
+                (file->kind == PP_NAMED_PIPE ? FIFO_FLAGS : 0);
     int descriptor;
     while ((descriptor = open(file->path, flags)) < 0)
         if (errno != EINTR || !pp_poll(pool->ctx))
