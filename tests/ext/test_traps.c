@@ -131,7 +131,7 @@ TEST(functions_that_take_a_source_are_deterministic_and_direct_only) {
                        "AND flags & %d != %d ORDER BY 1",
                        SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY,
                        SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY),
-                "pprof_config\npprof_humanize\npprof_package\npprof_version");
+                "pprof_humanize\npprof_package\npprof_version");
 }
 
 TEST(only_temporary_views_and_triggers_may_take_a_source) {
