@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -11,6 +10,7 @@
 #include "base/buffer.h"
 #include "base/index.h"
 #include "base/ranking.h"
+#include "sources/glob.h"
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
@@ -167,38 +167,19 @@ static const char *expand_home(pp_pool *pool, pp_str text, bool as_pattern) {
     return pp_ok(pool->ctx) ? path.at : NULL;
 }
 
-// A folder that cannot be read would leave files out of a sum with no sign.
-static int is_fatal(const char *path, int error) {
-    (void)path;
-    return error != ENOENT && error != ENOTDIR;
-}
-
 static int compare_paths(const void *items, uint32_t a, uint32_t b) {
-    char *const *paths = items;
+    const char *const *paths = items;
     return strcmp(paths[a], paths[b]);
 }
 
 static void list_matches(pp_pool *pool, const char *pattern, pp_files *files) {
-    glob_t found = {0};
-    // Unsorted, since glob() sorts by the locale.
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): only its tilde expansion is unsafe, which is not used
-    int result = glob(pattern, GLOB_NOSORT, is_fatal, &found);
-    if (result == GLOB_NOSPACE)
-        pp_out_of_memory(pool->ctx);
-    else if (result == GLOB_ABORTED)
-        pp_fail(pool->ctx, PP_UNREADABLE, "a folder that it covers cannot be read");
-    const uint32_t *order = pp_sorted(pool, found.gl_pathc, compare_paths, found.gl_pathv);
-    for (size_t i = 0; order && i < found.gl_pathc && pp_proceed(pool->ctx, 256); i++) {
-        pp_file file = pp_look_at(pp_copy(pool, pp_cstr(found.gl_pathv[order[i]])).at);
+    pp_paths paths = pp_expand_glob(pool, pp_cstr(pattern));
+    const uint32_t *order = pp_sorted(pool, paths.len, compare_paths, paths.at);
+    for (size_t i = 0; order && i < paths.len && pp_proceed(pool->ctx, 256); i++) {
+        pp_file file = pp_look_at(paths.at[order[i]]);
         if (file.kind == PP_REGULAR)
             pp_push(pool, files, file);
     }
-    globfree(&found);
-}
-
-static bool has_wildcard(pp_str text) {
-    return memchr(text.at, '*', text.len) || memchr(text.at, '?', text.len) ||
-           memchr(text.at, '[', text.len);
 }
 
 bool pp_list(pp_pool *pool, pp_str text, pp_listing *listing) {
@@ -211,7 +192,7 @@ bool pp_list(pp_pool *pool, pp_str text, pp_listing *listing) {
     if (!path)
         return false;
     pp_file file = pp_look_at(path);
-    listing->is_glob = file.kind == PP_MISSING && has_wildcard(text);
+    listing->is_glob = file.kind == PP_MISSING && pp_first_wildcard(text) < text.len;
     if (!listing->is_glob)
         pp_push(pool, &listing->files, file);
     else if ((path = expand_home(pool, text, true)))

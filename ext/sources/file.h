@@ -1,4 +1,4 @@
-// The file system. This is the only place where a file is opened or looked at.
+// The file system. Only here, and in glob.c on its behalf, is a file opened or looked at.
 #ifndef PP_EXT_SOURCES_FILE_H
 #define PP_EXT_SOURCES_FILE_H
 

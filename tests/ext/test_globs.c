@@ -24,6 +24,36 @@ TEST(a_glob_is_the_merge_of_its_files_in_path_order) {
                 "1");
 }
 
+static const char *listed(const char *pattern) {
+    bind_text(":pattern", pattern);
+    return query("SELECT group_concat(path, ' ') FROM pprof_files(:pattern)");
+}
+
+TEST(wildcards_work_as_in_the_shell) {
+    const char *folders[] = {"x", "x/a", "x/b", "x/.c", "x/d e"};
+    for (size_t i = 0; i < PP_COUNT(folders); i++) {
+        assert_int_equal(mkdir(folders[i], 0700), 0);
+        write_stacks(format("%s/p", folders[i]), "f 1");
+    }
+    write_stacks("x/b/*", "f 1");
+    assert_int_equal(symlink("a", "x/link") | symlink("loop", "x/loop"), 0);
+    assert_string_equal(listed("x/*/p"), "x/a/p x/b/p x/d e/p x/link/p");
+    assert_string_equal(listed("?/[!ad]*/?"), "x/b/* x/b/p x/link/p");
+    assert_string_equal(listed("x/.*/p"), "x/.c/p");
+    assert_string_equal(listed("./x//[a]/../p"), "./x//a/../p");
+    assert_string_equal(listed("x/d\\ e/*"), "x/d e/p");
+    assert_string_equal(listed("x/?/\\*"), "x/b/*");
+    assert_string_equal(listed("x/*/"), "NULL");
+    assert_string_equal(listed("x/p/*"), "NULL");
+    assert_string_equal(listed("x/["), "NULL");
+}
+
+TEST(a_glob_that_multiplies_meets_the_limit) {
+    assert_int_equal(mkdir("a", 0700) | mkdir("b", 0700), 0);
+    set("max_bytes", 100000);
+    assert_non_null(strstr(listed(repeated(PP_STR("?/../"), 40).at), "more than 100000 bytes"));
+}
+
 TEST(a_file_of_that_name_wins_over_the_glob) {
     write_stacks("p1", "matched 1");
     write_stacks("p[1]", "named 1");
@@ -118,6 +148,8 @@ TEST(ten_thousand_files_merge_in_less_memory_than_they_hold) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(a_glob_is_the_merge_of_its_files_in_path_order),
+        SQL_TEST(wildcards_work_as_in_the_shell),
+        SQL_TEST(a_glob_that_multiplies_meets_the_limit),
         SQL_TEST(a_file_of_that_name_wins_over_the_glob),
         SQL_TEST(no_match_is_an_error_but_lists_no_files),
         SQL_TEST(files_that_come_change_and_go_are_noticed),
