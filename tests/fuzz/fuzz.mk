@@ -32,8 +32,13 @@ FUZZERS := $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/fuzz_%)
 $(FUZZERS): %: %.o $(BUILD)/tests/fuzz/target.o $(PROPERTY_OBJECTS) $(BUILD)/libpprof.a
 	@$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(ALL_LDFLAGS) -o $@ $^ -lexpat -lsqlite3 $(LIBS)
 
-# What the checks compare is no guide to new inputs, and tracing it is slow.
-$(PROPERTY_OBJECTS): private ALL_CFLAGS += $(if $(filter $(FUZZ_BUILD),$(BUILD)),-fno-sanitize=fuzzer-no-link)
+# Tracing is slow, so it is kept to where it helps to find new inputs: comparisons only in the
+# parsers, and nothing in the checks.
+ifeq ($(BUILD),$(FUZZ_BUILD))
+$(filter-out $(BUILD)/codec/read/% $(BUILD)/codec/base/regex/%,$(CODEC_OBJECTS)): \
+	private ALL_CFLAGS += -fno-sanitize-coverage=trace-cmp
+$(PROPERTY_OBJECTS): private ALL_CFLAGS += -fno-sanitize=fuzzer-no-link
+endif
 
 .PHONY: fuzz fuzz-quick fuzzers
 fuzz: $(FUZZ_TARGETS:%=fuzz/%)
@@ -48,7 +53,7 @@ define run_fuzzer
 @mkdir -p $1 $(FUZZ_BUILD)/findings
 @for seed in $(wildcard $(addprefix testdata/,$(SEEDS_$*))); do cp $$seed $1; \
 	case $$seed in *.gz) gzip -dc $$seed > $1/$$(basename $$seed .gz);; esac; done
-@$(FUZZ_BUILD)/tests/fuzz/fuzz_$* -max_len=$(FUZZ_LENGTH) -timeout=20 -malloc_limit_mb=256 \
+@$(FUZZ_BUILD)/tests/fuzz/fuzz_$* -max_len=$(FUZZ_LENGTH) -entropic=0 -timeout=20 -malloc_limit_mb=256 \
 	$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) -artifact_prefix=$(FUZZ_BUILD)/findings/$*- \
 	$1 $2 2> $1.log || { tail -n 60 $1.log; false; }
 @echo "$@: $$(tail -n 1 $1.log)"

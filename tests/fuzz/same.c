@@ -4,7 +4,7 @@
 
 // For arrays whose items have no padding.
 #define SAME_ITEMS(vec)                                                                            \
-    (SAME(vec.len) &&                                                                              \
+    (a->vec.len == b->vec.len &&                                                                   \
      (a->vec.len == 0 || memcmp(a->vec.at, b->vec.at, a->vec.len * sizeof *a->vec.at) == 0))
 
 static bool same_mapping(const pp_mapping *a, const pp_mapping *b) {
