@@ -1,0 +1,16 @@
+# make test-faults  fails every allocation in turn, and reads every truncation and seeded byte flips
+#                   of a small file of each format; needs glibc and expat, and honours SANITIZE
+
+FAULT_SUITES := tests/faults/test_allocation tests/faults/test_damage
+
+$(BUILD)/tests/faults/test_allocation: $(BUILD)/tests/faults/allocator.o
+$(BUILD)/tests/faults/test_damage: $(BUILD)/tests/fuzz/properties.o $(BUILD)/tests/fuzz/same.o
+
+$(FAULT_SUITES:%=$(BUILD)/%): %: %.o $(SUPPORT_OBJECTS) $(CODEC_OBJECTS)
+	@$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ -lcmocka -lexpat -lsqlite3 -ldl $(LIBS)
+
+.PHONY: test-faults $(FAULT_SUITES)
+$(FAULT_SUITES): %: $(BUILD)/% $(EXTENSION)
+	@PPROF_EXTENSION='$(abspath $(EXTENSION))' $<
+
+test-faults: $(FAULT_SUITES)
