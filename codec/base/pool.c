@@ -27,7 +27,7 @@ static block *block_of(void *items) {
 // of the block, as a mapping that was split in two could no longer be moved by realloc().
 static void *with_huge_pages(void *memory, size_t bytes) {
 #ifdef MADV_HUGEPAGE
-    if (memory && bytes >= HUGE_PAGES_FROM) {
+    if (bytes >= HUGE_PAGES_FROM) {
         size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
         madvise((char *)memory - lead, lead + malloc_usable_size(memory), MADV_HUGEPAGE);
     }
@@ -108,9 +108,9 @@ void *pp_alloc(pp_pool *pool, size_t count, size_t size) {
 void *pp_alloc_zeroed(pp_pool *pool, size_t count, size_t size) {
     if (!may_allocate(pool, NULL, count, size))
         return NULL;
-    block *added = with_huge_pages(calloc(1, sizeof *added + count * size), count * size);
+    block *added = calloc(1, sizeof *added + count * size);
     if (added)
-        return attach(pool, added, count * size);
+        return attach(pool, with_huge_pages(added, count * size), count * size);
     pp_out_of_memory(pool->ctx);
     return NULL;
 }
@@ -126,11 +126,12 @@ void *pp_resize(pp_pool *pool, void *items, size_t count, size_t size) {
     block *old = items ? block_of(items) : NULL;
     if (old)
         detach(pool, old);
-    block *resized = with_huge_pages(realloc(old, sizeof *resized + count * size), count * size);
+    size_t old_bytes = old ? old->bytes : 0;
+    block *resized = realloc(old, sizeof *resized + count * size);
     if (resized)
-        return attach(pool, resized, count * size);
+        return attach(pool, with_huge_pages(resized, count * size), count * size);
     if (old)
-        attach(pool, old, old->bytes);
+        attach(pool, old, old_bytes);
     pp_out_of_memory(pool->ctx);
     return NULL;
 }
