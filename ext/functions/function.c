@@ -1,5 +1,7 @@
 #include "functions/function.h"
 
+#include <stdlib.h>
+
 #include "functions/list.h"
 #include "schema.h"
 #include "write/proto.h"
@@ -30,14 +32,41 @@ pp_cell pp_misuse(pp_call *call, const char *problem) {
     return pp_null_cell();
 }
 
+struct lasting_hold {
+    pp_connection *connection;
+    pp_hold hold;
+};
+
+static void end_lasting_hold(void *opaque) {
+    struct lasting_hold *lasting = opaque;
+    pp_let_go(lasting->connection, &lasting->hold);
+    free(lasting);
+}
+
+// SQLite keeps what is attached to a constant argument until the statement ends. So the statement's
+// other calls see the same version of the file, and do not wait on a pipe that has been read.
+static void hold_for_statement(pp_call *call, int position, pp_cell path) {
+    struct lasting_hold *lasting = calloc(1, sizeof *lasting);
+    if (!lasting) {
+        pp_out_of_memory(call->ctx);
+        return;
+    }
+    lasting->connection = call->connection;
+    pp_hold_source(call->connection, &lasting->hold, path, PP_TO_QUERY);
+    sqlite3_set_auxdata(call->result, position, lasting, end_lasting_hold);
+}
+
 pp_source *pp_source_at(pp_call *call, int position, pp_purpose purpose) {
     pp_cell key = pp_argument_at(call, position);
     pp_hold *hold = &call->holds[position > 0];
     if (key.type != PP_NULL && !pp_has_bytes(key))
         pp_misuse(call, "a source must be a path, a glob or a BLOB, not a number");
-    else if (key.type != PP_NULL && pp_ok(call->ctx))
-        pp_hold_source(call->connection, hold, key, purpose);
-    return hold->source;
+    if (key.type == PP_NULL || !pp_ok(call->ctx) ||
+        !pp_hold_source(call->connection, hold, key, purpose))
+        return NULL;
+    if (key.type == PP_TEXT && call->function->scalar)
+        hold_for_statement(call, position, key);
+    return pp_ok(call->ctx) ? hold->source : NULL;
 }
 
 // The bytes become the cache's, so that a table that is given them knows them by their address.
@@ -54,9 +83,14 @@ pp_cell pp_profile_result(pp_call *call, pp_profile *profile) {
 static void begin(pp_call *call, sqlite3_context *result, int argc, sqlite3_value **argv) {
     const pp_registration *registration = sqlite3_user_data(result);
     pp_context *ctx = &registration->connection->ctx;
-    *call =
-        (pp_call){registration->descriptor,       registration->connection,        ctx, argc, argv,
-                  pp_pool_for(ctx, "the result"), .out = pp_buffer_in(&call->pool)};
+    *call = (pp_call){.function = registration->descriptor,
+                      .connection = registration->connection,
+                      .ctx = ctx,
+                      .result = result,
+                      .argc = argc,
+                      .argv = argv,
+                      .pool = pp_pool_for(ctx, "the result"),
+                      .out = pp_buffer_in(&call->pool)};
 }
 
 static bool may_call(pp_call *call) {
@@ -70,12 +104,12 @@ static bool may_call(pp_call *call) {
     return pp_ok(call->ctx);
 }
 
-static void end(pp_call *call, sqlite3_context *result, pp_cell value) {
+static void end(pp_call *call, pp_cell value) {
     if (call->made) {
-        pp_set_source_result(call->made, result);
+        pp_set_source_result(call->made, call->result);
         pp_source_release(call->made);
     } else {
-        pp_set_result(call->ctx, result, value);
+        pp_set_result(call->ctx, call->result, value);
     }
     for (size_t i = 0; i < PP_COUNT(call->holds); i++)
         pp_let_go(call->connection, &call->holds[i]);
@@ -85,7 +119,7 @@ static void end(pp_call *call, sqlite3_context *result, pp_cell value) {
 static void call_scalar(sqlite3_context *result, int argc, sqlite3_value **argv) {
     pp_call call;
     begin(&call, result, argc, argv);
-    end(&call, result, may_call(&call) ? call.function->scalar(&call) : pp_null_cell());
+    end(&call, may_call(&call) ? call.function->scalar(&call) : pp_null_cell());
 }
 
 static void call_step(sqlite3_context *result, int argc, sqlite3_value **argv) {
@@ -101,7 +135,7 @@ static void call_step(sqlite3_context *result, int argc, sqlite3_value **argv) {
         call.function->finish(&call, state);
         memset(state, 0, call.function->state_size);
     }
-    end(&call, result, pp_null_cell());
+    end(&call, pp_null_cell());
 }
 
 static void call_final(sqlite3_context *result) {
@@ -110,7 +144,7 @@ static void call_final(sqlite3_context *result) {
     void *state = sqlite3_aggregate_context(result, 0);
     pp_cell value = state ? call.function->finish(&call, state) : pp_null_cell();
     pp_blame(call.ctx, "%s", call.function->name);
-    end(&call, result, value);
+    end(&call, value);
 }
 
 int pp_register_functions(pp_connection *connection) {

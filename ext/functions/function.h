@@ -10,6 +10,7 @@ typedef struct {
     const struct pp_sql_function *function;
     pp_connection *connection;
     pp_context *ctx;
+    sqlite3_context *result;
     int argc;
     sqlite3_value **argv;
     pp_pool pool;

@@ -146,6 +146,17 @@ static void *write_to_fifo(void *contents) {
     return NULL;
 }
 
+TEST(functions_share_a_named_fifo_within_a_statement) {
+    assert_int_equal(mkfifo("fifo", 0600), 0);
+    pp_str contents = proto_of_stacks("main 7");
+    pthread_t writer;
+    assert_int_equal(pthread_create(&writer, NULL, write_to_fifo, &contents), 0);
+    assert_rows(
+        "SELECT pprof_error('fifo'), pprof_folded('fifo'), (SELECT flat FROM pprof_top('fifo'))",
+        "NULL|main 7\n|7");
+    assert_int_equal(pthread_join(writer, NULL), 0);
+}
+
 TEST(a_named_fifo_is_read_once_by_each_statement) {
     assert_int_equal(mkfifo("fifo", 0600), 0);
     assert_int_equal(symlink("fifo", "link"), 0);
@@ -247,6 +258,7 @@ int main(void) {
         SQL_TEST(an_empty_cache_keeps_the_last_profile),
         SQL_TEST(a_statement_decodes_each_profile_once_even_with_no_cache),
         SQL_TEST(many_views_of_one_profile),
+        SQL_TEST(functions_share_a_named_fifo_within_a_statement),
         SQL_TEST(a_named_fifo_is_read_once_by_each_statement),
         SQL_TEST(a_changed_file_is_read_again),
         SQL_TEST(a_running_statement_keeps_its_version_of_a_file),
