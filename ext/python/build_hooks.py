@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import setuptools.command
 from setuptools.command.build_py import build_py
+from setuptools.command.install import install
 
 if Path(setuptools.command.__file__).with_name("bdist_wheel.py").exists():
     from setuptools.command.bdist_wheel import bdist_wheel
@@ -97,6 +98,12 @@ class BuildPackage(build_py):
         """What goes into an sdist."""
         ours = [str(file) for pattern in SOURCES for file in Path().glob(pattern)]
         return [*super().get_source_files(), *ours]
+
+
+class Install(install):
+    """Debian's setuptools reads these options, which only Debian's own Python defines."""
+
+    install_layout = prefix_option = None
 
 
 class BuildWheel(bdist_wheel):
