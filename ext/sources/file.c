@@ -9,6 +9,7 @@
 
 #include "base/buffer.h"
 #include "base/index.h"
+#include "base/parallel.h"
 #include "base/ranking.h"
 #include "sources/glob.h"
 
@@ -17,7 +18,7 @@
 #define st_ctim st_ctimespec
 #endif
 
-enum { READ_STEP_BYTES = 16 << 20, WAIT_STEP_MILLISECONDS = 50 };
+enum { PIECE_BYTES = 4 << 20, WAIT_STEP_MILLISECONDS = 50 };
 
 // Opening a FIFO waits for a writer, and no interrupt ends that. On Linux, poll() can do the
 // waiting.
@@ -48,6 +49,10 @@ static bool fail_with_errno(pp_context *ctx, int error) {
         if (causes[i].error == error)
             return pp_fail(ctx, PP_UNREADABLE, "%s", causes[i].text);
     return pp_fail(ctx, PP_UNREADABLE, "cannot be read (errno %d)", error);
+}
+
+static void fail_as_changed(pp_context *ctx) {
+    pp_fail(ctx, PP_UNREADABLE, "it changed while it was being read; try again");
 }
 
 // Such a path leads to a pipe that is open already, as the shell's | and <(...) make.
@@ -89,7 +94,7 @@ static void read_to_end(int descriptor, bool may_wait, pp_buffer *out) {
          size != 0 && (may_wait ? wait_for_input(ctx, descriptor) : pp_ok(ctx));) {
         // A full buffer only grows once there proves to be more.
         char more[4096];
-        size_t room = pp_min(out->cap - out->len, READ_STEP_BYTES);
+        size_t room = pp_min(out->cap - out->len, PIECE_BYTES);
         size = room > 0 ? read(descriptor, out->at + out->len, room)
                         : read(descriptor, more, sizeof more);
         if (size < 0 && (errno == EINTR || errno == EAGAIN))
@@ -102,6 +107,36 @@ static void read_to_end(int descriptor, bool may_wait, pp_buffer *out) {
             out->len += (size_t)size;
         pp_proceed(ctx, size > 0 ? (size_t)size : 0);
     }
+}
+
+struct pieces {
+    int descriptor;
+    pp_buffer *out;
+};
+
+static void read_piece(pp_context *ctx, void *shared, size_t piece, size_t worker) {
+    (void)worker;
+    const struct pieces *pieces = shared;
+    for (size_t at = piece * PIECE_BYTES, end = at + PIECE_BYTES; at < end && pp_ok(ctx);) {
+        ssize_t size = pread(pieces->descriptor, pieces->out->at + at, end - at, (off_t)at);
+        if (size > 0)
+            at += (size_t)size;
+        else if (size == 0)
+            fail_as_changed(ctx);
+        else if (errno != EINTR)
+            fail_with_errno(ctx, errno);
+    }
+}
+
+// Copying a large file and faulting in its pages is a third of the time for a text format, and
+// several threads can share that. What is left after the last whole piece is read as usual.
+static void read_pieces(int descriptor, size_t size, pp_buffer *out) {
+    size_t count = size / PIECE_BYTES;
+    if (count == 0 ||
+        !pp_parallel(out->pool->ctx, count, read_piece, &(struct pieces){descriptor, out}))
+        return;
+    out->len = count * PIECE_BYTES;
+    lseek(descriptor, (off_t)out->len, SEEK_SET); // cannot fail, as pread() did not
 }
 
 static void read_descriptor(int descriptor, pp_file *file, bool regular_only, pp_buffer *out) {
@@ -117,13 +152,14 @@ static void read_descriptor(int descriptor, pp_file *file, bool regular_only, pp
         pp_fail(ctx, PP_UNREADABLE, "not a regular file");
     if (!pp_reserve(out->pool, out, (size_t)file->size))
         return;
+    read_pieces(descriptor, (size_t)file->size, out);
     read_to_end(descriptor, file->kind != PP_REGULAR, out);
     // Renaming another file over this one changes its ctime, but not what we are reading.
     if (file->kind == PP_REGULAR &&
         (fstat(descriptor, &after) != 0 || after.st_size != before.st_size ||
          after.st_mtim.tv_sec != before.st_mtim.tv_sec ||
          after.st_mtim.tv_nsec != before.st_mtim.tv_nsec))
-        pp_fail(ctx, PP_UNREADABLE, "it changed while it was being read; try again");
+        fail_as_changed(ctx);
 }
 
 static bool read_path(pp_pool *pool, pp_file *file, bool regular_only, pp_str *contents) {
