@@ -2,6 +2,7 @@
 #include "support/sql.h"
 
 #include <limits.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -35,6 +36,7 @@ sqlite3 *open_connection(const char *filename) {
 
 int sql_setup(void **state) {
     (void)state;
+    setlocale(LC_ALL, ""); // as many hosts do
     const char *temporary = getenv("TMPDIR");
     folder = mkdtemp((char *)format("%s/pprof-test-XXXXXX", temporary ? temporary : "/tmp"));
     if (!folder || !getcwd(project, sizeof project) || chdir(folder) != 0 ||
