@@ -71,6 +71,14 @@ static pp_str trace_in(char word, size_t frame_words) {
     return pp_contents(&out);
 }
 
+TEST(bytecode_that_turns_up_later_is_noticed) {
+    const char *path =
+        saved(joined(module(HANDLE, SHOP_CHECKSUM, "shop.abc"), hit(HANDLE, 600, 14)));
+    assert_non_null(strstr(warnings_of(path), "no names from shop.abc"));
+    write_file("shop.abc", read_file(SHOP));
+    assert_string_equal(warnings_of(path), "");
+}
+
 TEST(reads_all_six_layouts) {
     for (size_t i = 0; i < 6; i++) {
         size_t frame_words = (size_t[]){2, 3, 5}[i % 3];
@@ -337,6 +345,7 @@ TEST(modules_share_a_file_and_all_files_share_the_limit) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(reads_a_trace_with_the_bytecode_beside_it),
+        SQL_TEST(bytecode_that_turns_up_later_is_noticed),
         SQL_TEST(reads_all_six_layouts),
         SQL_TEST(the_line_is_that_of_the_pc),
         SQL_TEST(names_become_utf8),

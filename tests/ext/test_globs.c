@@ -1,4 +1,5 @@
 // Globs as sources, and pprof_files. The profiles are synthetic.
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -67,6 +68,35 @@ TEST(no_match_is_an_error_but_lists_no_files) {
     assert_rows("SELECT * FROM pprof_files('*.pb')", "");
     assert_rows("SELECT * FROM pprof_files('missing')", "");
     assert_rows("SELECT * FROM pprof_files(NULL)", "");
+}
+
+TEST(a_folder_that_cannot_be_read_is_an_error) {
+    // A name that is too long keeps even root out.
+    const char *pattern = format("%s/*", repeated(PP_STR("x"), 300).at);
+    assert_string_equal(listed(pattern),
+                        format("error: %s: a folder that it covers cannot be read", pattern));
+}
+
+TEST(a_pattern_is_text) {
+    assert_error("SELECT * FROM pprof_files(x'2a')",
+                 "pprof_files: pattern must be text; call it as pprof_files('profiles/*.pb.gz')");
+}
+
+TEST(wildcards_in_the_home_folders_name_are_plain) {
+    assert_int_equal(mkdir("h[o]\\*", 0700) | mkdir("ho*", 0700), 0);
+    write_stacks("h[o]\\*/p", "f 1");
+    write_stacks("ho*/p", "f 1");
+    setenv("HOME", "h[o]\\*", 1); // NOLINT(concurrency-mt-unsafe): there is one thread
+    assert_string_equal(listed("~/?"), "h[o]\\*/p");
+}
+
+TEST(a_hundred_warnings_are_kept) {
+    for (int i = 0; i < 110; i++)
+        write_file(format("%03d.gz", i), joined(gzipped(PP_STR("f 1\n")), PP_STR("junk")));
+    assert_rows("SELECT value FROM pprof_meta('*.gz') WHERE key = 'warning' LIMIT 9 OFFSET 99",
+                "099.gz: 4 bytes after the compressed data were ignored\n"
+                "further warnings are left out");
+    assert_stacks("'*.gz'", "f 110");
 }
 
 TEST(files_that_come_change_and_go_are_noticed) {
@@ -152,6 +182,10 @@ int main(void) {
         SQL_TEST(a_glob_that_multiplies_meets_the_limit),
         SQL_TEST(a_file_of_that_name_wins_over_the_glob),
         SQL_TEST(no_match_is_an_error_but_lists_no_files),
+        SQL_TEST(a_folder_that_cannot_be_read_is_an_error),
+        SQL_TEST(a_pattern_is_text),
+        SQL_TEST(wildcards_in_the_home_folders_name_are_plain),
+        SQL_TEST(a_hundred_warnings_are_kept),
         SQL_TEST(files_that_come_change_and_go_are_noticed),
         SQL_TEST(the_first_bad_file_is_named_whatever_the_threads),
         SQL_TEST(the_bytes_of_a_merge_do_not_depend_on_the_threads),

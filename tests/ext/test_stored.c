@@ -21,6 +21,18 @@ TEST(sample_types) {
                                                         "cpu|nanoseconds|1|1|300");
 }
 
+TEST(a_long_list_of_types_is_cut_in_a_message) {
+    bind_blob(":p", proto(repeated(PP_STR("1{1:$'cycles' 2:$'count'}"), 1000).at));
+    pp_str message = pp_cstr(query("SELECT * FROM pprof_samples(:p, 'cpu')"));
+    assert_non_null(strstr(message.at, "no sample type 'cpu'; it has cycles, cycles, "));
+    assert_true(pp_ends_with(message, PP_STR("cycles, ...")));
+}
+
+TEST(without_types_the_default_reads_as_null) {
+    bind_blob(":p", proto("6:''"));
+    assert_rows("SELECT name, cum, sample_type FROM pprof_tree(:p)", "all|0|NULL");
+}
+
 TEST(samples) {
     bind_example();
     assert_rows("SELECT * FROM pprof_samples(:p)",
@@ -169,6 +181,8 @@ TEST(a_total_is_exact_or_an_error) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(sample_types),
+        SQL_TEST(a_long_list_of_types_is_cut_in_a_message),
+        SQL_TEST(without_types_the_default_reads_as_null),
         SQL_TEST(samples),
         SQL_TEST(locations_show_their_last_line),
         SQL_TEST(lines),

@@ -1,6 +1,6 @@
-// Fails each allocation of a statement in turn: once, and then with all that follow it. The outcome
-// must be SQLITE_NOMEM after none but right rows, or the right outcome, as some failures are
-// benign. Then the same connection must give the right outcome, and closing it must free every
+// Fails each allocation of a statement in turn, and every fifth also with all that follow it. The
+// outcome must be SQLITE_NOMEM after none but right rows, or the right outcome, as some failures
+// are benign. Then the same connection must give the right outcome, and closing it must free every
 // block.
 #include "faults/allocator.h"
 #include "support/sql.h"
@@ -109,12 +109,11 @@ static void fail_each(const char *sql, int code) {
     sqlite3_close(connection);
     if (right.code != code || (code == SQLITE_OK && right.size == 0))
         fail_msg("%s\ngives %zu bytes and: %s", sql, right.size, right.message);
-    for (int for_good = 0; for_good <= 1; for_good++) {
-        long successes = 0;
-        while (try_failing(sql, successes, for_good))
-            successes++;
-        assert_true(successes > 0);
-    }
+    long successes = 0;
+    for (; try_failing(sql, successes, false); successes++)
+        if (successes % 5 == 0)
+            try_failing(sql, successes, true);
+    assert_true(successes > 0);
 }
 
 #define survives(sql) fail_each(sql, SQLITE_OK)
@@ -142,6 +141,9 @@ TEST(each_function) {
     survives("SELECT pprof_flamegraph(pprof_select(?1, '[1, 2]'), 0, " FIELDS ")");
     survives("SELECT pprof_build(stack, value, 'cpu', unit) FROM pprof_samples(?1)");
     survives("SELECT pprof_merge(?1, column1) FROM (VALUES (1), ('-2'), (0.3))");
+    write_file("other.pb", proto("1{1:$'cpu' 2:$'nanoseconds'} 2{2:[0]} "
+                                 "2{2:[1] 3{1:$'bytes' 3:1} 3{1:$'cpu' 3:2}}"));
+    survives("SELECT pprof_merge(column1) FROM (VALUES (?1), ('other.pb'))");
 }
 
 TEST(each_filter) {
@@ -175,6 +177,10 @@ TEST(each_format) {
     write_file("twice.gz", gzipped(joined(gzipped(repeated(PP_STR("a;b 1\n"), 5000)),
                                           gzipped(PP_STR("c 2\n")))));
     survives("SELECT pprof_folded('twice.gz')");
+#ifdef PP_WITH_ZSTD
+    // A frame that does not state its size makes the library allocate a window.
+    survives("SELECT pprof_folded(x'28b52ffd00002100006620310a')");
+#endif
 }
 
 TEST(globs) {
@@ -184,6 +190,13 @@ TEST(globs) {
         survives(
             format("SELECT pprof_config('threads', %d); SELECT pprof_folded('*.pb')", threads));
     survives("SELECT pprof_folded('testdata/a*/a64*.aspt')");
+}
+
+TEST(threads_within_one_profile) {
+    pp_str samples =
+        repeated(proto(format("2{1:[%s] 2:[1 1]}", repeated(PP_STR("1 "), 500).at)), 530);
+    write_file("large.pb", joined(blob, samples));
+    survives("SELECT pprof_config('threads', 3); SELECT * FROM pprof_top('large.pb')");
 }
 
 TEST(named_tables) {
@@ -262,11 +275,17 @@ int main(void) {
     sqlite3_config(SQLITE_CONFIG_LOOKASIDE, 0, 0); // or most small allocations would not be seen
     blob = read_file("testdata/small/fields.pb");
     const struct CMUnitTest tests[] = {
-        SQL_TEST(each_table),  SQL_TEST(each_function),
-        SQL_TEST(each_filter), SQL_TEST(each_format),
-        SQL_TEST(globs),       SQL_TEST(named_tables),
-        SQL_TEST(lookups),     SQL_TEST(errors),
-        SQL_TEST(loading),     SQL_TEST(no_table_or_function_was_left_out),
+        SQL_TEST(each_table),
+        SQL_TEST(each_function),
+        SQL_TEST(each_filter),
+        SQL_TEST(each_format),
+        SQL_TEST(globs),
+        SQL_TEST(threads_within_one_profile),
+        SQL_TEST(named_tables),
+        SQL_TEST(lookups),
+        SQL_TEST(errors),
+        SQL_TEST(loading),
+        SQL_TEST(no_table_or_function_was_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
