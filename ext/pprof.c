@@ -19,10 +19,12 @@ SQLITE_EXTENSION_INIT1
 // A loaded library has one pointer to SQLite's functions. It is set once: pointed at a second copy
 // of SQLite in the process, it would have that copy work on the first one's connections.
 static bool adopt(const sqlite3_api_routines *api, char **error) {
-    const sqlite3_api_routines *adopted = NULL;
-    if (__atomic_compare_exchange_n(&sqlite3_api, &adopted, api, false, __ATOMIC_SEQ_CST,
-                                    __ATOMIC_SEQ_CST) ||
-        adopted == api)
+    // Only read once it is set: even an exchange that fails would race with the pointer's users.
+    const sqlite3_api_routines *adopted = __atomic_load_n(&sqlite3_api, __ATOMIC_SEQ_CST);
+    if (!adopted && __atomic_compare_exchange_n(&sqlite3_api, &adopted, api, false,
+                                                __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+        return true;
+    if (adopted == api)
         return true;
     *error = api->mprintf(
         "another copy of SQLite in this process is using this file; load a copy of the file");
