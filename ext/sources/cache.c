@@ -6,6 +6,8 @@ enum {
     // So that merging 10,000 files takes no more memory than merging a few.
     PASSING_BYTES = 4 << 20,
     DERIVED_PER_SOURCE = 32,
+    // The headers of a source's few dozen blocks, which are much of a tiny profile's memory.
+    HEADER_BYTES = 1536,
     // So that even with no cache, a join that takes turns between two reports makes each once.
     LEAST_DERIVED_BYTES = 16 << 20,
 };
@@ -15,8 +17,9 @@ static pp_source **bucket_of(pp_cache *cache, uint64_t hash) {
 }
 
 static size_t bytes_of(const pp_source *source) {
-    size_t bytes = sizeof *source + source->key.bytes.len + source->profile->pool.bytes +
-                   source->companions.pool.bytes + source->frames_pool.bytes;
+    size_t bytes = HEADER_BYTES + sizeof *source + source->key.bytes.len +
+                   source->profile->pool.bytes + source->companions.pool.bytes +
+                   source->frames_pool.bytes;
     for (const pp_derived *each = source->derived; each; each = each->next)
         bytes += each->pool.bytes;
     return bytes;
