@@ -1,0 +1,6 @@
+# make test-limits  runs hostile files at full size, in shells with 3 GiB of address space.
+#                   CASES="name ..." picks some. Needs Linux and Python 3.9.
+
+.PHONY: test-limits
+test-limits: $(EXTENSION)
+	@python3 -B -u tests/limits/limits.py --sqlite3 '$(SQLITE3)' --extension $(EXTENSION) $(CASES)

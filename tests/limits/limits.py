@@ -1,0 +1,41 @@
+"""Runs each case in a new shell and a new folder, and prints what it cost."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+import hostile
+import life
+from shell import Shell
+
+CASES = hostile.CASES | life.CASES
+
+
+def passes(name, sqlite3, extension):
+    with tempfile.TemporaryDirectory() as folder, Shell(sqlite3, extension, folder) as shell:
+        try:
+            CASES[name](shell, Path(folder))
+        except AssertionError as error:
+            print(f"FAILED  {name}: {error}")
+            return False
+        print(f"ok      {name:36}{shell.cpu_seconds():6.1f} s{shell.peak_bytes >> 20:6} MiB")
+        return True
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sqlite3", required=True)
+    parser.add_argument("--extension", required=True, type=Path)
+    parser.add_argument("cases", nargs="*", metavar="case", help=", ".join(CASES))
+    options = parser.parse_args()
+    if unknown := set(options.cases) - set(CASES):
+        parser.error(f"no case {', '.join(unknown)}; there are {', '.join(CASES)}")
+    extension = options.extension.resolve()
+    results = [passes(name, options.sqlite3, extension) for name in options.cases or CASES]
+    print(f"{sum(results)} of {len(results)} cases passed")
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
