@@ -120,11 +120,28 @@ void pp_refuse_text(pp_context *ctx, pp_str text) {
                 pp_excerpt(first_line).text);
 }
 
-bool pp_starts_as_text(pp_str data) {
+static bool starts_as_text(pp_str data) {
     pp_str plain = pp_skip_space(pp_slice(data, 0, pp_plain_prefix(data)));
     pp_str first_line = pp_split(&plain, '\n');
     return first_line.len >= 3 && first_line.at + first_line.len < plain.at &&
            pp_text_prefix(first_line) == first_line.len;
+}
+
+// Whether NUL is the only control character, and something looks like a count.
+static bool is_folded_but_for_nuls(pp_str data) {
+    bool has_count = false;
+    while (data.len > 0) {
+        pp_str piece = pp_split(&data, '\0');
+        if (pp_plain_prefix(piece) < piece.len)
+            return false;
+        for (size_t i = 1; i < piece.len; i++)
+            has_count |= pp_is_digit(piece.at[i]) && strchr(" \t", piece.at[i - 1]);
+    }
+    return has_count;
+}
+
+bool pp_is_damaged_text(pp_str data) {
+    return starts_as_text(data) || is_folded_but_for_nuls(data);
 }
 
 size_t pp_line_after(pp_str text) {

@@ -13,8 +13,8 @@ bool pp_refuse_foreign(pp_context *ctx, pp_str data);
 // Fails with the best description of `text`, which no reader wants.
 void pp_refuse_text(pp_context *ctx, pp_str text);
 
-// Whether `data` starts with a line of text, whatever may follow.
-bool pp_starts_as_text(pp_str data);
+// Whether `data`, which has a control character, still looks more like text than a binary file.
+bool pp_is_damaged_text(pp_str data);
 
 // The number of the line that follows `text`, counting from 1.
 size_t pp_line_after(pp_str text);

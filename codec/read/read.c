@@ -68,7 +68,7 @@ static void read_content(pp_builder *builder, pp_str data, const pp_origin *orig
             continue;
         builder->profile->format = formats[i]->name;
         formats[i]->read(builder, data, origin);
-        if (ctx->status != PP_WIRE || !pp_starts_as_text(data))
+        if (ctx->status != PP_WIRE || !pp_is_damaged_text(data))
             return;
         pp_recover(ctx); // it is text with a stray byte, which only looked like profile.proto
     }

@@ -95,6 +95,12 @@ TEST(a_nul_among_records_names_its_line) {
     write_file("damaged", PP_STR("a\t1\r\nb 2\nc\0 3\n"));
     assert_error("SELECT * FROM pprof_top('damaged')",
                  "damaged: line 3: a NUL byte in what is otherwise text; the file is damaged");
+    const pp_str early[] = {PP_STR("# a\0b\nmain 1\n"), PP_STR("ma\0in 1\n"), PP_STR("main 1\0")};
+    for (size_t i = 0; i < PP_COUNT(early); i++) {
+        write_file("early", early[i]);
+        assert_error("SELECT * FROM pprof_top('early')",
+                     "early: line 1: a NUL byte in what is otherwise text; the file is damaged");
+    }
 }
 
 TEST(other_files_are_not_taken_for_it) {
