@@ -13,32 +13,39 @@ enum { HEAD_BYTES = 256 };
 #define BYTES(literal)                                                                             \
     { literal, sizeof(literal) - 1 }
 #define GO_TEXT(kind) "a Go " kind " profile as text (debug=1); fetch it with debug=0"
+#define GZIP_AS_TEXT(how)                                                                          \
+    "a gzip file that was damaged by being " how " as UTF-8 text; fetch it again as binary"
+#define MULTIPART "a multipart form upload; save only the part that holds the profile"
 #define EXECUTABLE "an executable, not a profile; give the file that the profiler wrote"
 #define GPERFTOOLS(kind)                                                                           \
     "a legacy gperftools " kind " profile; convert it with: pprof -proto BINARY FILE"
 
 static const struct signature signatures[] = {
-    {0, BYTES("\x1f\xef\xbf\xbd"), NULL,
-     "a gzip file that was damaged by being decoded as UTF-8 text; fetch it again as binary"},
+    {0, BYTES("\x1f\xef\xbf\xbd"), NULL, GZIP_AS_TEXT("decoded")},
+    {0, BYTES("\x1f\xc2\x8b\x08"), NULL, GZIP_AS_TEXT("saved")}, // from Latin-1
+    {0, BYTES("\x1f\xe2\x80\xb9"), NULL, GZIP_AS_TEXT("saved")}, // from Windows-1252
     {0, BYTES("go 1."), " trace",
      "a Go execution trace, not a profile; get one from it with: go tool trace -pprof=TYPE"},
     {0, BYTES("heap profile: "), "@ heap/", GO_TEXT("heap")},
     {0, BYTES("heap profile: "), "] @ ", GPERFTOOLS("heap")},
     {0, BYTES("goroutine profile: total "), NULL, GO_TEXT("goroutine")},
+    {0, BYTES("goroutineleak profile: total "), NULL, GO_TEXT("goroutineleak")},
     {0, BYTES("threadcreate profile: total "), NULL, GO_TEXT("threadcreate")},
     {0, BYTES("--- mutex:"), "cycles/second", GO_TEXT("mutex")},
     {0, BYTES("--- contention:"), "cycles/second", GO_TEXT("block")},
     {0, BYTES("goroutine "), " [running]:\n",
      "a dump of Go's goroutines (debug=2); fetch it with debug=0"},
-    {0, BYTES("--"), "\nContent-Disposition:",
-     "a multipart form upload; save only the part that holds the profile"},
+    {0, BYTES("--"), "\nContent-Disposition:", MULTIPART},
+    {0, BYTES("--"), "\ncontent-disposition:", MULTIPART},
     {0, BYTES("\177ELF"), NULL, EXECUTABLE},
     {0, BYTES("\xcf\xfa\xed\xfe"), NULL, EXECUTABLE},
+    {0, BYTES("\xca\xfe\xba\xbe"), NULL, EXECUTABLE},
     {0, BYTES("MZ\x90\0"), NULL, EXECUTABLE},
     {0, BYTES("PK\3\4"), NULL, "a zip archive; unpack it first"},
     {257, BYTES("ustar\00000"), NULL, "a tar archive; unpack it first"},
     {257, BYTES("ustar  \0"), NULL, "a tar archive; unpack it first"},
     {0, BYTES("\3757zXZ\0"), NULL, "compressed with xz; decompress it first"},
+    {0, BYTES("\x02\x21\x4c\x18"), NULL, "in LZ4's legacy format; decompress it first"},
     {0, BYTES("BZh"), "1AY&SY", "compressed with bzip2; decompress it first"},
     {0, BYTES("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"), NULL, GPERFTOOLS("CPU")},
     {0, BYTES("\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, GPERFTOOLS("CPU")},
@@ -80,8 +87,11 @@ bool pp_refuse_foreign(pp_context *ctx, pp_str data) {
 }
 
 static bool is_html(pp_str text) {
-    pp_str head = pp_slice(text, 0, pp_min(text.len, HEAD_BYTES));
-    return text.at[0] == '<' && (contains(head, "html") || contains(head, "HTML"));
+    static const char *const marks[] = {"html", "HTML", "</title>", "</body>", "</h1>"};
+    for (size_t i = 0; text.at[0] == '<' && i < PP_COUNT(marks); i++)
+        if (contains(text, marks[i]))
+            return true;
+    return false;
 }
 
 static bool is_json(pp_str text) {

@@ -17,6 +17,9 @@ TEST(what_a_server_sends_instead) {
     assert_is("\n<!DOCTYPE html>\n<title>Error 502\n",
               "an HTML page, not a profile; the download may have failed");
     assert_is("<HTML><BODY>", "an HTML page, not a profile; the download may have failed");
+    assert_is("<h1>Bad Gateway</h1>", "an HTML page, not a profile; the download may have failed");
+    assert_is("--x\r\ncontent-disposition: form-data\r\n\r\n\x1f\x8b",
+              "a multipart form upload; save only the part that holds the profile");
     assert_is("{ \"code\": 403}", "JSON, not a profile; it begins: { \"code\": 403}");
     assert_is("--x\r\nContent-Disposition: form-data\r\n\r\n\x1f\x8b",
               "a multipart form upload; save only the part that holds the profile");
@@ -31,6 +34,8 @@ TEST(other_output_of_go) {
               "a Go heap profile as text (debug=1); fetch it with debug=0");
     assert_is("goroutine profile: total 4\n",
               "a Go goroutine profile as text (debug=1); fetch it with debug=0");
+    assert_is("goroutineleak profile: total 0\n",
+              "a Go goroutineleak profile as text (debug=1); fetch it with debug=0");
     assert_is("--- mutex:\ncycles/second=1000\n",
               "a Go mutex profile as text (debug=1); fetch it with debug=0");
     assert_is("goroutine 1 [running]:\nmain.main()\n",
@@ -54,6 +59,7 @@ TEST(programs_and_archives) {
     assert_is("\177ELF\2\1", "an executable, not a profile; give the file that the profiler wrote");
     assert_is("PK\3\4\24\0", "a zip archive; unpack it first");
     assert_is("\3757zXZ\0\0", "compressed with xz; decompress it first");
+    assert_is("\x02\x21\x4c\x18", "in LZ4's legacy format; decompress it first");
     assert_is("BZh91AY&SY", "compressed with bzip2; decompress it first");
     assert_is("SQLite format 3\0\x10",
               "a SQLite database; attach it, and pass the column that holds the profiles");
@@ -64,6 +70,9 @@ TEST(programs_and_archives) {
 TEST(a_profile_that_was_treated_as_text) {
     assert_is("\x1f\xef\xbf\xbd\x08", "a gzip file that was damaged by being decoded as UTF-8 "
                                       "text; fetch it again as binary");
+    assert_is(
+        "\x1f\xc2\x8b\x08",
+        "a gzip file that was damaged by being saved as UTF-8 text; fetch it again as binary");
     assert_is("\xff\xfe\x1f\0\x39\x20",
               "a gzip file that was damaged by being saved as UTF-16, as > does in PowerShell; "
               "fetch it again with curl -o or -OutFile");
