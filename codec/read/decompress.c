@@ -69,9 +69,16 @@ static void close_gzip(void *stream) {
 }
 
 #ifdef PP_WITH_ZSTD
+// A frame asks for a window of memory. libzstd grants 128 MiB, and `zstd --long` may ask for more.
 static void *open_zstd(pp_pool *pool) {
-    (void)pool;
-    return ZSTD_createDStream();
+    int window_log = 27;
+    while (window_log < ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound &&
+           pool->ctx->max_bytes >> window_log > 1)
+        window_log++;
+    ZSTD_DStream *stream = ZSTD_createDStream();
+    if (stream)
+        ZSTD_DCtx_setParameter(stream, ZSTD_d_windowLogMax, window_log);
+    return stream;
 }
 
 static bool advance_zstd(void *stream, struct step *step) {
@@ -82,6 +89,8 @@ static bool advance_zstd(void *stream, struct step *step) {
     step->out_size = out.pos;
     if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
         pp_out_of_memory(step->ctx);
+    else if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
+        pp_too_large(step->ctx, "the window that the zstd data asks for");
     else if (ZSTD_isError(result))
         pp_fail(step->ctx, PP_COMPRESSION, "zstd data is corrupt: %s", ZSTD_getErrorName(result));
     return result == 0;

@@ -81,6 +81,10 @@ TEST(zstd_frames) {
     assert_reads_cleanly(gzipped(ZSTD));
     assert_reads_cleanly(joined(joined(SKIPPABLE_FRAME, ZSTD), joined(SKIPPABLE_FRAME, ZSTD)));
     assert_int_equal(pp_string_count(decoded(joined(ZSTD, ZSTD))), 2);
+    assert_reads_cleanly(proto("#28b52ffd0490210000320060076fb4565d"));           // --long=28
+    assert_unreadable(proto("#28b52ffd04a8210000320060076fb4565d"), PP_TOO_LARGE, // --long=31
+                      "too large: the window that the zstd data asks for would take more than "
+                      "1073741824 bytes; raise the limit with pprof_config('max_bytes', N)");
     assert_cuts_are_noticed(ZSTD, 4, "zstd" TRUNCATED);
     assert_unreadable(with_byte_flipped(ZSTD, ZSTD.len - 1), PP_COMPRESSION,
                       "zstd data is corrupt: Restored data doesn't match checksum");
