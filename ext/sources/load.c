@@ -132,20 +132,25 @@ static void merge_files(pp_context *ctx, struct fleet *fleet, pp_files *files) {
     }
 }
 
-pp_profile *pp_load_listing(pp_context *ctx, pp_listing *listing, pp_companions *companions) {
+pp_profile *pp_load_listing(pp_context *ctx, const char *name, pp_listing *listing,
+                            pp_companions *companions) {
     if (!listing->is_glob)
         return load_file(ctx, listing->files.at, companions);
     // Not from a pool: its size has nothing to do with the input, which is what max_bytes is for.
     struct fleet *fleet = calloc(1, sizeof *fleet);
     pp_profile *sum = NULL;
+    bool blames_a_file = false;
     if (!fleet) {
         pp_out_of_memory(ctx);
     } else if (pp_merge_init(&fleet->merge, ctx)) {
         fleet->companions = companions;
         fleet->merging = &fleet->batches[1];
         merge_files(ctx, fleet, &listing->files);
+        blames_a_file = !pp_ok(ctx);
         sum = pp_merge_finish(&fleet->merge);
     }
+    if (!blames_a_file)
+        pp_blame(ctx, "%s", name);
     free(fleet);
     return sum;
 }

@@ -18,7 +18,8 @@ typedef struct {
 pp_profile *pp_load_bytes(pp_context *ctx, pp_str bytes, pp_companions *companions);
 
 // The one file, or the merge of a glob's; the listing is brought up to date with what was read. An
-// error names the file at fault. The listing must not be empty.
-pp_profile *pp_load_listing(pp_context *ctx, pp_listing *listing, pp_companions *companions);
+// error names the file at fault, or else `name`. The listing must not be empty.
+pp_profile *pp_load_listing(pp_context *ctx, const char *name, pp_listing *listing,
+                            pp_companions *companions);
 
 #endif

@@ -79,7 +79,8 @@ static pp_source *current(pp_cache *cache, pp_cell key, const pp_listing *listin
 static void decode(pp_connection *connection, pp_source *source, pp_listing *listing) {
     pp_context *ctx = &connection->ctx;
     if (source->key.type == PP_TEXT) {
-        source->profile = pp_load_listing(ctx, listing, &source->companions);
+        source->profile =
+            pp_load_listing(ctx, pp_name_source(source->key).text, listing, &source->companions);
     } else {
         source->profile = pp_load_bytes(ctx, source->key.bytes,
                                         connection->is_sandboxed ? NULL : &source->companions);

@@ -191,6 +191,8 @@ TEST(a_weight_must_be_a_number_that_can_work) {
 TEST(only_a_final_sum_can_overflow) {
     write_stacks("a", "f " INT64_MAX_TEXT);
     assert_error(weighted("('a', 1), ('a', 1)"), "pprof_merge: " SUM_OVERFLOWS);
+    write_stacks("b", "f 1");
+    assert_error("SELECT * FROM pprof_top('[ab]')", "[ab]: " SUM_OVERFLOWS);
     assert_stacks(weighted("('a', 1), ('a', 1), ('a', -1)"), "f " INT64_MAX_TEXT);
     assert_error(merging(TYPE "10:" INT64_MAX_TEXT, TYPE "10:1"),
                  "b: integer overflow: the sum of durations does not fit 64 bits");
