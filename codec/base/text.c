@@ -62,7 +62,10 @@ pp_str pp_tolerate_error(pp_pool *pool) {
         return PP_STR("");
     pp_context failed = *pool->ctx;
     pp_recover(pool->ctx);
-    return pp_copy(pool, pp_cstr(failed.message));
+    pool->ctx->max_bytes = SIZE_MAX; // or a small limit would hide the message that names it
+    pp_str message = pp_copy(pool, pp_cstr(failed.message));
+    pool->ctx->max_bytes = failed.max_bytes;
+    return message;
 }
 
 size_t pp_utf8_decode(pp_str s, uint32_t *character) {

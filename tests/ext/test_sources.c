@@ -243,6 +243,10 @@ TEST(max_bytes_bounds_blobs_and_endless_files) {
                           "raise the limit with pprof_config('max_bytes', N)";
     assert_rows("SELECT pprof_error(zeroblob(5001))", format("BLOB of 5001 bytes: %s", message));
     assert_rows("SELECT pprof_error('/dev/zero')", format("/dev/zero: %s", message));
+    assert_rows("SELECT pprof_config('max_bytes', 10)", "10");
+    assert_rows("SELECT pprof_error(zeroblob(11))",
+                "BLOB of 11 bytes: too large: the input would take more than 10 bytes; "
+                "raise the limit with pprof_config('max_bytes', N)");
 }
 
 int main(void) {
