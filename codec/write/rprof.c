@@ -31,14 +31,14 @@ static int64_t time_nanos(const pp_profile *profile, uint32_t type) {
 }
 
 // R only shows time. A count of unknown length is a second, so that R's seconds read as counts.
-// 0 if the type is not a count.
+// Any other unit is a microsecond, so that they read as millions, of bytes for example.
 static int64_t count_nanos(const pp_profile *profile, uint32_t type) {
     static const char *const units[] = {"count", "millicount", "microcount", "nanocount"};
     int64_t nanos = SECOND;
     for (size_t i = 0; i < PP_COUNT(units); i++, nanos /= 1000)
         if (pp_equal(pp_type_unit(profile, type), pp_cstr(units[i])))
             return nanos;
-    return 0;
+    return MICROSECOND;
 }
 
 static bool counts_ticks(const pp_profile *profile, uint32_t type) {
@@ -57,7 +57,7 @@ static uint32_t choose_type(const pp_profile *profile) {
     for (uint32_t type = 0; type < profile->types.len; type++)
         if (time_nanos(profile, type) > 0)
             return type;
-    return count_nanos(profile, preferred) > 0 ? preferred : PP_NONE;
+    return preferred;
 }
 
 // 0 unless the period is a time that the header can state.
@@ -176,13 +176,6 @@ static void insert(pp_buffer *out, size_t at, pp_str text) {
 void pp_write_rprof(pp_buffer *out, const pp_frames *frames) {
     pp_context *ctx = out->pool->ctx;
     struct clock clock = choose_clock(frames->profile);
-    if (clock.type == PP_NONE && frames->profile->types.len > 0) {
-        pp_fail(ctx, PP_BAD_ARGUMENT,
-                "Rprof text needs a sample type that is a time, or a default one that is a count; "
-                "it has %s",
-                pp_list_types(frames->profile).text);
-        return;
-    }
     size_t start = out->len;
     pp_put_format(out, "sample.interval=%" PRId64 "\n",
                   (clock.tick_nanos - MICROSECOND / 2) / MICROSECOND + 1);

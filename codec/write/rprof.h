@@ -4,7 +4,7 @@
 
 #include "model/frames.h"
 
-// Fails if no sample type is a time or a count of ticks, or if a value of that type is negative.
+// Fails if a value of the type that gives the ticks is negative.
 void pp_write_rprof(pp_buffer *out, const pp_frames *frames);
 
 #endif

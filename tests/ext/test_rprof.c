@@ -192,6 +192,9 @@ TEST(ticks_come_from_the_type_that_best_tells_time) {
         "sample.interval=1\n\"f\" \n\"f\" \n");
     assert_string_equal(written(PP_STR("a 5 1\n")), "sample.interval=1000000\n\"a\" \n");
     assert_string_equal(written(PP_STR("a 0.002\n")), "sample.interval=1000\n\"a\" \n\"a\" \n");
+    assert_string_equal(
+        written_from_proto("1{1:$'objects' 2:$'count'} 1{1:$'space' 2:$'bytes'} 2{1:[1] 2:[1 2]}"),
+        "sample.interval=1\n\"f\" \n\"f\" \n");
     assert_string_equal(written(proto("6:''")), "sample.interval=1\n");
 }
 
@@ -203,10 +206,6 @@ TEST(without_a_period_the_tick_grows_with_the_total) {
 }
 
 TEST(what_cannot_be_written_is_an_error) {
-    assert_non_null(
-        strstr(written_from_proto("1{1:$'objects' 2:$'count'} 1{1:$'space' 2:$'bytes'}"),
-               "Rprof text needs a sample type that is a time, or a default one that is a count; "
-               "it has objects, space"));
     assert_non_null(strstr(written(PP_STR("a 1\nb -1\n")),
                            "sample 2 has a negative 'samples', which Rprof text cannot hold"));
     assert_non_null(
