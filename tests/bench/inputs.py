@@ -41,7 +41,9 @@ class Program:
         def some(count: int) -> list[int]:
             return rng.choices(by_heat, cum_weights=skew, k=count)
 
-        self.names = [f"example.com/fleet/pkg{f % 211}.(*Type{f % 53}).method{f}" for f in range(functions)]
+        self.names = [
+            f"example.com/fleet/pkg{f % 211}.(*Type{f % 53}).method{f}" for f in range(functions)
+        ]
         self.roots = some(64)
         locations = range(functions * self.SITES)
         # Three locations in ten hold inlined calls. The lines are innermost first.
@@ -78,17 +80,35 @@ def pprof(program: Program, samples: int, seed: int = 1) -> bytes:
     def location(at: int) -> bytes:
         return locations.setdefault(at, varint(len(locations) + 1))
 
-    out = [field(1, message(1, 2)), field(1, message(3, 4)), field(11, message(3, 4)), field(12, 10**7)]
+    out = [
+        field(1, message(1, 2)),
+        field(1, message(3, 4)),
+        field(11, message(3, 4)),
+        field(12, 10**7),
+    ]
     values = [field(2, varint(ticks) + varint(ticks * 10**7)) for ticks in (1, 1, 1, 1, 2, 2, 3, 7)]
     for stack in program.stacks(samples, seed):
         ids = b"".join([locations.get(at) or location(at) for at in reversed(stack)])
         out.append(field(2, field(1, ids) + rng.choice(values)))
-    out.append(field(3, message(1, 0x400000, 0x4000000, 0, string("/bin/fleet"), string("f1ee7"), 1)))
+    out.append(
+        field(3, message(1, 0x400000, 0x4000000, 0, string("/bin/fleet"), string("f1ee7"), 1))
+    )
     for number, at in enumerate(locations, 1):
-        lines = (message(functions.setdefault(f, len(functions) + 1), 10 + at % 500) for f in program.lines[at])
-        out.append(field(4, message(number, 1, 0x400000 + 16 * at) + b"".join(field(4, line) for line in lines)))
+        lines = (
+            message(functions.setdefault(f, len(functions) + 1), 10 + at % 500)
+            for f in program.lines[at]
+        )
+        out.append(
+            field(
+                4,
+                message(number, 1, 0x400000 + 16 * at) + b"".join(field(4, line) for line in lines),
+            )
+        )
     for function, number in functions.items():
-        name, file = string(program.names[function]), string(f"pkg{function % 211}/file{function % 7}.go")
+        name, file = (
+            string(program.names[function]),
+            string(f"pkg{function % 211}/file{function % 7}.go"),
+        )
         out.append(field(5, message(number, name, name, file, 10)))
     out += [field(6, text.encode()) for text in strings]
     return gzip.compress(b"".join(out), 6, mtime=0)
@@ -97,12 +117,17 @@ def pprof(program: Program, samples: int, seed: int = 1) -> bytes:
 def folded(program: Program, samples: int) -> bytes:
     """In no order, which is the slower case."""
     names = program.names
-    lines = (";".join([names[f] for f in program.frames(stack)]) for stack in program.stacks(samples))
+    lines = (
+        ";".join([names[f] for f in program.frames(stack)]) for stack in program.stacks(samples)
+    )
     return "".join(f"{line} {1 + at % 9}\n" for at, line in enumerate(lines)).encode()
 
 
 def rprof(program: Program, samples: int) -> bytes:
-    lines = ("".join([f'"f{at // 4}" ' for at in reversed(stack)]) + "\n" for stack in program.stacks(samples))
+    lines = (
+        "".join([f'"f{at // 4}" ' for at in reversed(stack)]) + "\n"
+        for stack in program.stacks(samples)
+    )
     return ("sample.interval=10000\n" + "".join(lines)).encode()
 
 
@@ -113,7 +138,10 @@ def ghc(program: Program, samples: int) -> bytes:
         "MAIN MAIN <built-in> 1 0 0.0 0.0 0.0 0.0 0 0",
     ]
     for stack in program.stacks(samples // 12):
-        rows += (f"{' ' * depth}f{at} Main Main.hs:{at}:1 2 1 0.0 0.0 0.0 0.0 1 16" for depth, at in enumerate(stack[:10], 1))
+        rows += (
+            f"{' ' * depth}f{at} Main Main.hs:{at}:1 2 1 0.0 0.0 0.0 0.0 1 16"
+            for depth, at in enumerate(stack[:10], 1)
+        )
     return "\n".join([*rows, ""]).encode()
 
 
@@ -125,10 +153,14 @@ def mprof(program: Program, samples: int) -> bytes:
         return struct.pack("<HII", kind, len(payload), 0) + payload
 
     clock, end = v(1) + v(1), v(0)
-    methods = b"".join(v(at + 1) + v(1) + f"M{at} ()\0".encode() for at in range(len(program.names)))
+    methods = b"".join(
+        v(at + 1) + v(1) + f"M{at} ()\0".encode() for at in range(len(program.names))
+    )
     frames = [v((at // 4 + 1) << 3 | 1) for at in range(len(program.lines))]
     hits = (
-        frames[stack[-1]] + v(len(stack) << 3 | 5) + b"".join([frames[at] for at in reversed(stack)])
+        frames[stack[-1]]
+        + v(len(stack) << 3 | 5)
+        + b"".join([frames[at] for at in reversed(stack)])
         for stack in program.stacks(samples)
     )
     return (
@@ -146,9 +178,16 @@ def mlpd(program: Program, samples: int) -> bytes:
         step, current = key - current, key
         return bytes([step & 127 | 128, step >> 7 & 127 | 128, step >> 14 & 127])
 
-    events = [b"\x43\0" + method(at + 1) + f"\0\0C:M{at} ()\0".encode() for at in range(len(program.names))]
+    events = [
+        b"\x43\0" + method(at + 1) + f"\0\0C:M{at} ()\0".encode()
+        for at in range(len(program.names))
+    ]
     for stack in program.stacks(samples):
-        events.append(b"\x07\1\1\0" + varint(len(stack)) + b"".join([method(at // 4 + 1) for at in reversed(stack)]))
+        events.append(
+            b"\x07\1\1\0"
+            + varint(len(stack))
+            + b"".join([method(at // 4 + 1) for at in reversed(stack)])
+        )
     payload = b"".join(events)
     header = b"\x01ZPM\3\0\x11\x08" + bytes(30) + b"\1\0\0\0\0" * 3
     return header + b"\x01LPM" + struct.pack("<I", len(payload)) + bytes(40) + payload
@@ -175,7 +214,11 @@ class Inputs:
         path = self.folder / subfolder / f"{samples}-{seed:03}.{kind}"
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            data = pprof(self.program, samples, seed) if kind == "pprof" else WRITERS[kind](self.program, samples)
+            data = (
+                pprof(self.program, samples, seed)
+                if kind == "pprof"
+                else WRITERS[kind](self.program, samples)
+            )
             unfinished = path.with_name(".unfinished")
             unfinished.write_bytes(data)
             unfinished.rename(path)
