@@ -2,6 +2,41 @@
 
 enum { ESCAPE_LENGTH = 4 }; // of \xNN
 
+uint32_t pp_digit_value(char c) {
+    if (pp_is_digit(c))
+        return (uint32_t)(c - '0');
+    int lower = c | 0x20;
+    return lower >= 'a' && lower <= 'f' ? (uint32_t)(lower - 'a' + 10) : PP_NONE;
+}
+
+bool pp_take_digits(pp_str *s, pp_str *digits) {
+    size_t end = 0;
+    while (end < s->len && pp_is_digit(s->at[end]))
+        end++;
+    *digits = pp_slice(*s, 0, end);
+    *s = pp_skip(*s, end);
+    return digits->len > 0;
+}
+
+bool pp_take_last_digits(pp_str *s, pp_str *digits) {
+    size_t start = s->len;
+    while (start > 0 && pp_is_digit(s->at[start - 1]))
+        start--;
+    *digits = pp_skip(*s, start);
+    s->len = start;
+    return digits->len > 0;
+}
+
+bool pp_parse_digits(pp_str s, int64_t *value) {
+    pp_str digits;
+    if (!pp_take_digits(&s, &digits) || s.len > 0 || digits.len > 18)
+        return false;
+    *value = 0;
+    for (size_t i = 0; i < digits.len; i++)
+        *value = *value * 10 + (digits.at[i] - '0');
+    return true;
+}
+
 bool pp_equal_ignoring_case(pp_str a, pp_str b) {
     if (a.len != b.len)
         return false;
@@ -83,7 +118,7 @@ size_t pp_utf8_decode(pp_str s, uint32_t *character) {
             return 0;
         c = c << 6 | (bytes[i] & 0x3fU);
     }
-    if (c < smallest[length] || c > 0x10ffff || (c >= 0xd800 && c <= 0xdfff))
+    if (c < smallest[length] || c > 0x10ffff || pp_is_surrogate(c))
         return 0;
     *character = c;
     return length;

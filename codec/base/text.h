@@ -12,7 +12,10 @@ typedef struct {
     size_t len;
 } pp_str;
 
-#define PP_STR(literal) ((pp_str){"" literal, sizeof(literal) - 1})
+// A string literal, which may hold NULs: as an initializer for static data, and as a value.
+#define PP_STR_INIT(literal)                                                                       \
+    { "" literal, sizeof(literal) - 1 }
+#define PP_STR(literal) ((pp_str)PP_STR_INIT(literal))
 
 static inline pp_str pp_cstr(const char *terminated) {
     return (pp_str){terminated, strlen(terminated)};
@@ -38,6 +41,22 @@ static inline bool pp_ends_with(pp_str s, pp_str suffix) {
     return s.len >= suffix.len && pp_equal(pp_skip(s, s.len - suffix.len), suffix);
 }
 
+// Removes `prefix` if `*s` starts with it.
+static inline bool pp_take_prefix(pp_str *s, pp_str prefix) {
+    bool found = pp_starts_with(*s, prefix);
+    if (found)
+        *s = pp_skip(*s, prefix.len);
+    return found;
+}
+
+// Removes `suffix` if `*s` ends in it.
+static inline bool pp_take_suffix(pp_str *s, pp_str suffix) {
+    bool found = pp_ends_with(*s, suffix);
+    if (found)
+        s->len -= suffix.len;
+    return found;
+}
+
 static inline char pp_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
@@ -45,6 +64,16 @@ static inline char pp_lower(char c) {
 static inline bool pp_is_digit(char c) {
     return c >= '0' && c <= '9';
 }
+
+// The value of a hexadecimal digit; PP_NONE for any other character.
+uint32_t pp_digit_value(char c);
+
+// These remove the digits at the start or the end, and are false if there are none.
+bool pp_take_digits(pp_str *s, pp_str *digits);
+bool pp_take_last_digits(pp_str *s, pp_str *digits);
+
+// Whether all of `s` is 1 to 18 digits, which always fit.
+bool pp_parse_digits(pp_str s, int64_t *value);
 
 // Of ASCII letters only.
 bool pp_equal_ignoring_case(pp_str a, pp_str b);
@@ -57,6 +86,10 @@ int pp_compare(pp_str a, pp_str b);
 
 // Where `needle`, which is not empty, first occurs in `s`; s.len if it does not.
 size_t pp_find(pp_str s, pp_str needle);
+
+static inline bool pp_contains(pp_str s, pp_str needle) {
+    return pp_find(s, needle) < s.len;
+}
 
 // Returns what precedes the first `separator` in `*rest`, or all of it, and moves past both.
 pp_str pp_split(pp_str *rest, char separator);
@@ -71,12 +104,28 @@ pp_str pp_copy(pp_pool *pool, pp_str s);
 // the host stays, and the result is then empty.
 pp_str pp_tolerate_error(pp_pool *pool);
 
+#define PP_BYTE_ORDER_MARK PP_STR("\xef\xbb\xbf")
+
 // Reads the character that `s`, which is not empty, starts with. Returns its length in bytes, or 0
 // if those bytes are not valid UTF-8.
 size_t pp_utf8_decode(pp_str s, uint32_t *character);
 
 // Writes a character of at most U+10FFFF and returns its length.
 size_t pp_utf8_encode(uint32_t character, char bytes[4]);
+
+// Stands in for what is not a character.
+enum { PP_REPLACEMENT_CHARACTER = 0xfffd };
+
+// Whether a UTF-16 code unit is half of a pair.
+static inline bool pp_is_surrogate(uint32_t unit) {
+    return unit >= 0xd800 && unit <= 0xdfff;
+}
+
+// The character that two UTF-16 code units make; 0 if they are not a pair.
+static inline uint32_t pp_surrogate_pair(uint32_t high, uint32_t low) {
+    bool is_pair = high >> 10 == 0xd800 >> 10 && low >> 10 == 0xdc00 >> 10;
+    return is_pair ? 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff)) : 0;
+}
 
 // "Text" is valid UTF-8 without NUL. To *repair* bytes is to spell each of the others as \xNN.
 

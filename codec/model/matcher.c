@@ -5,8 +5,7 @@ enum { UNSEEN, MATCH, MISMATCH };
 static pp_str simplified(pp_str name) {
     const pp_str anonymous = PP_STR("(anonymous namespace)");
     const pp_str call = PP_STR("operator()");
-    if (pp_starts_with(name, PP_STR(".")))
-        name = pp_skip(name, 1);
+    pp_take_prefix(&name, PP_STR("."));
     for (size_t at = 0; at < name.len;) {
         if (name.at[at] == '(' && !pp_starts_with(pp_skip(name, at), anonymous))
             return pp_slice(name, 0, at);

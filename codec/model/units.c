@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+const char *const pp_count_units[] = {"count", "millicount", "microcount", "nanocount"};
+
 enum quantity { MEMORY, TIME, COMPUTE };
 
 // Each quantity's units, in ascending order.

@@ -4,26 +4,27 @@
 
 static bool accept(pp_str *json, char token) {
     *json = pp_skip_space(*json);
-    if (json->len == 0 || json->at[0] != token)
+    if (!pp_take_prefix(json, (pp_str){&token, 1}))
         return false;
-    *json = pp_skip_space(pp_skip(*json, 1));
+    *json = pp_skip_space(*json);
     return true;
 }
 
 // Reads an integer and keeps its sample. False if there is no integer.
 static bool keep_sample(pp_context *ctx, pp_str *json, size_t samples, bool *is_removed) {
-    size_t sign = pp_starts_with(*json, PP_STR("-"));
-    size_t length = sign;
-    size_t id = 0;
-    for (; length < json->len && pp_is_digit(json->at[length]); length++)
-        id = pp_min(id * 10 + (size_t)(json->at[length] - '0'), samples + 1);
-    if (length == sign)
+    pp_str number = *json;
+    bool is_negative = pp_take_prefix(json, PP_STR("-"));
+    pp_str digits;
+    if (!pp_take_digits(json, &digits))
         return false;
-    if (sign || id == 0 || id > samples)
+    number.len -= json->len;
+    size_t id = 0;
+    for (size_t i = 0; i < digits.len; i++)
+        id = pp_min(id * 10 + (size_t)(digits.at[i] - '0'), samples + 1);
+    if (is_negative || id == 0 || id > samples)
         return pp_fail(ctx, PP_BAD_ARGUMENT, "no sample has id %s; there are %zu, numbered from 1",
-                       pp_excerpt(pp_slice(*json, 0, length)).text, samples);
+                       pp_excerpt(number).text, samples);
     is_removed[id - 1] = false;
-    *json = pp_skip(*json, length);
     return true;
 }
 

@@ -1,7 +1,5 @@
 #include "read/decimal.h"
 
-#include "read/scan.h"
-
 enum { KEPT_PLACES = PP_MAX_PLACES + 1 };
 
 static const uint64_t powers_of_ten[KEPT_PLACES] = {
@@ -25,11 +23,10 @@ static bool parse_exponent(pp_str text, ptrdiff_t *exponent) {
         return false;
     ptrdiff_t sign =
         !pp_take_prefix(&text, PP_STR("+")) && pp_take_prefix(&text, PP_STR("-")) ? -1 : 1;
-    pp_str digits;
-    if (!pp_take_digits(&text, &digits) || digits.len > 3 || text.len > 0)
+    int64_t magnitude;
+    if (text.len > 3 || !pp_parse_digits(text, &magnitude))
         return false;
-    for (size_t i = 0; i < digits.len; i++)
-        *exponent = *exponent * 10 + sign * (digits.at[i] - '0');
+    *exponent = sign * magnitude;
     return true;
 }
 

@@ -2,6 +2,7 @@
 // twice: first the ends of its lines, then their frames.
 #include "read/folded.h"
 
+#include "model/units.h"
 #include "read/decimal.h"
 #include "read/scan.h"
 #include "read/tally.h"
@@ -9,8 +10,7 @@
 enum { BEFORE, AFTER, COLUMNS };
 
 // Counts are multiplied by 1000^scale to make them whole.
-enum { SCALES = 4, PLACES_PER_SCALE = 3 };
-static const char *const units[SCALES] = {"count", "millicount", "microcount", "nanocount"};
+enum { SCALES = PP_COUNT_SCALES, PLACES_PER_SCALE = 3 };
 
 static uint32_t location_named(pp_builder *builder, pp_str name, pp_indexes *known) {
     pp_string string = pp_add_string(builder, name);
@@ -135,7 +135,7 @@ static struct layout survey(pp_context *ctx, pp_str data) {
 }
 
 static void add_types(pp_builder *builder, struct layout layout) {
-    const char *unit = units[layout.scale];
+    const char *unit = pp_count_units[layout.scale];
     if (layout.has_two_counts)
         pp_add_type(builder, pp_value_type_of(builder, "before", unit));
     pp_add_type(builder,

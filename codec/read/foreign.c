@@ -1,5 +1,7 @@
 #include "read/foreign.h"
 
+#include "read/scan.h"
+
 // No signature here can start a sound file of a format that we read.
 struct signature {
     size_t offset;
@@ -10,8 +12,6 @@ struct signature {
 
 enum { HEAD_BYTES = 256 };
 
-#define BYTES(literal)                                                                             \
-    { literal, sizeof(literal) - 1 }
 #define GO_TEXT(kind) "a Go " kind " profile as text (debug=1); fetch it with debug=0"
 #define GZIP_AS_TEXT(how)                                                                          \
     "a gzip file that was damaged by being " how " as UTF-8 text; fetch it again as binary"
@@ -21,48 +21,44 @@ enum { HEAD_BYTES = 256 };
     "a legacy gperftools " kind " profile; convert it with: pprof -proto BINARY FILE"
 
 static const struct signature signatures[] = {
-    {0, BYTES("\x1f\xef\xbf\xbd"), NULL, GZIP_AS_TEXT("decoded")},
-    {0, BYTES("\x1f\xc2\x8b\x08"), NULL, GZIP_AS_TEXT("saved")}, // from Latin-1
-    {0, BYTES("\x1f\xe2\x80\xb9"), NULL, GZIP_AS_TEXT("saved")}, // from Windows-1252
-    {0, BYTES("go 1."), " trace",
+    {0, PP_STR_INIT("\x1f\xef\xbf\xbd"), NULL, GZIP_AS_TEXT("decoded")},
+    {0, PP_STR_INIT("\x1f\xc2\x8b\x08"), NULL, GZIP_AS_TEXT("saved")}, // from Latin-1
+    {0, PP_STR_INIT("\x1f\xe2\x80\xb9"), NULL, GZIP_AS_TEXT("saved")}, // from Windows-1252
+    {0, PP_STR_INIT("go 1."), " trace",
      "a Go execution trace, not a profile; get one from it with: go tool trace -pprof=TYPE"},
-    {0, BYTES("heap profile: "), "@ heap/", GO_TEXT("heap")},
-    {0, BYTES("heap profile: "), "] @ ", GPERFTOOLS("heap")},
-    {0, BYTES("goroutine profile: total "), NULL, GO_TEXT("goroutine")},
-    {0, BYTES("goroutineleak profile: total "), NULL, GO_TEXT("goroutineleak")},
-    {0, BYTES("threadcreate profile: total "), NULL, GO_TEXT("threadcreate")},
-    {0, BYTES("--- mutex:"), "cycles/second", GO_TEXT("mutex")},
-    {0, BYTES("--- contention:"), "cycles/second", GO_TEXT("block")},
-    {0, BYTES("goroutine "), " [running]:\n",
+    {0, PP_STR_INIT("heap profile: "), "@ heap/", GO_TEXT("heap")},
+    {0, PP_STR_INIT("heap profile: "), "] @ ", GPERFTOOLS("heap")},
+    {0, PP_STR_INIT("goroutine profile: total "), NULL, GO_TEXT("goroutine")},
+    {0, PP_STR_INIT("goroutineleak profile: total "), NULL, GO_TEXT("goroutineleak")},
+    {0, PP_STR_INIT("threadcreate profile: total "), NULL, GO_TEXT("threadcreate")},
+    {0, PP_STR_INIT("--- mutex:"), "cycles/second", GO_TEXT("mutex")},
+    {0, PP_STR_INIT("--- contention:"), "cycles/second", GO_TEXT("block")},
+    {0, PP_STR_INIT("goroutine "), " [running]:\n",
      "a dump of Go's goroutines (debug=2); fetch it with debug=0"},
-    {0, BYTES("--"), "\nContent-Disposition:", MULTIPART},
-    {0, BYTES("--"), "\ncontent-disposition:", MULTIPART},
-    {0, BYTES("\177ELF"), NULL, EXECUTABLE},
-    {0, BYTES("\xcf\xfa\xed\xfe"), NULL, EXECUTABLE},
-    {0, BYTES("\xca\xfe\xba\xbe"), NULL, EXECUTABLE},
-    {0, BYTES("MZ\x90\0"), NULL, EXECUTABLE},
-    {0, BYTES("PK\3\4"), NULL, "a zip archive; unpack it first"},
-    {257, BYTES("ustar\00000"), NULL, "a tar archive; unpack it first"},
-    {257, BYTES("ustar  \0"), NULL, "a tar archive; unpack it first"},
-    {0, BYTES("\3757zXZ\0"), NULL, "compressed with xz; decompress it first"},
-    {0, BYTES("\x02\x21\x4c\x18"), NULL, "in LZ4's legacy format; decompress it first"},
-    {0, BYTES("BZh"), "1AY&SY", "compressed with bzip2; decompress it first"},
-    {0, BYTES("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"), NULL, GPERFTOOLS("CPU")},
-    {0, BYTES("\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, GPERFTOOLS("CPU")},
-    {0, BYTES("PERFILE2"), NULL,
+    {0, PP_STR_INIT("--"), "\nContent-Disposition:", MULTIPART},
+    {0, PP_STR_INIT("--"), "\ncontent-disposition:", MULTIPART},
+    {0, PP_STR_INIT("\177ELF"), NULL, EXECUTABLE},
+    {0, PP_STR_INIT("\xcf\xfa\xed\xfe"), NULL, EXECUTABLE},
+    {0, PP_STR_INIT("\xca\xfe\xba\xbe"), NULL, EXECUTABLE},
+    {0, PP_STR_INIT("MZ\x90\0"), NULL, EXECUTABLE},
+    {0, PP_STR_INIT("PK\3\4"), NULL, "a zip archive; unpack it first"},
+    {257, PP_STR_INIT("ustar\00000"), NULL, "a tar archive; unpack it first"},
+    {257, PP_STR_INIT("ustar  \0"), NULL, "a tar archive; unpack it first"},
+    {0, PP_STR_INIT("\3757zXZ\0"), NULL, "compressed with xz; decompress it first"},
+    {0, PP_STR_INIT("\x02\x21\x4c\x18"), NULL, "in LZ4's legacy format; decompress it first"},
+    {0, PP_STR_INIT("BZh"), "1AY&SY", "compressed with bzip2; decompress it first"},
+    {0, PP_STR_INIT("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"), NULL, GPERFTOOLS("CPU")},
+    {0, PP_STR_INIT("\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, GPERFTOOLS("CPU")},
+    {0, PP_STR_INIT("PERFILE2"), NULL,
      "a Linux perf.data recording; convert it with perf_to_profile, or fold the output of perf "
      "script"},
-    {0, BYTES("FLR\0"), NULL,
+    {0, PP_STR_INIT("FLR\0"), NULL,
      "a Java Flight Recorder (JFR) file; convert it with: jfrconv -o pprof"},
-    {0, BYTES("PANDA\0\0\0"), NULL,
+    {0, PP_STR_INIT("PANDA\0\0\0"), NULL,
      "ArkCompiler bytecode (.abc); give the .aspt trace, and keep this file beside it"},
-    {0, BYTES("SQLite format 3\0"), NULL,
+    {0, PP_STR_INIT("SQLite format 3\0"), NULL,
      "a SQLite database; attach it, and pass the column that holds the profiles"},
 };
-
-static bool contains(pp_str text, const char *needle) {
-    return pp_find(text, pp_cstr(needle)) < text.len;
-}
 
 size_t pp_plain_prefix(pp_str data) {
     size_t length = 0;
@@ -80,7 +76,7 @@ bool pp_refuse_foreign(pp_context *ctx, pp_str data) {
         const struct signature *signature = &signatures[i];
         if (signature->offset < data.len &&
             pp_starts_with(pp_skip(data, signature->offset), signature->bytes) &&
-            (!signature->also || contains(head, signature->also)))
+            (!signature->also || pp_contains(head, pp_cstr(signature->also))))
             return pp_fail(ctx, PP_NOT_A_PROFILE, "this is %s", signature->description);
     }
     return pp_ok(ctx);
@@ -89,7 +85,7 @@ bool pp_refuse_foreign(pp_context *ctx, pp_str data) {
 static bool is_html(pp_str text) {
     static const char *const marks[] = {"html", "HTML", "</title>", "</body>", "</h1>"};
     for (size_t i = 0; text.at[0] == '<' && i < PP_COUNT(marks); i++)
-        if (contains(text, marks[i]))
+        if (pp_contains(text, pp_cstr(marks[i])))
             return true;
     return false;
 }
@@ -105,7 +101,7 @@ void pp_refuse_text(pp_context *ctx, pp_str text) {
     pp_str content = pp_skip_space(text);
     pp_str lines = content;
     pp_str first_line = pp_split(&lines, '\n');
-    first_line.len -= pp_ends_with(first_line, PP_STR("\r"));
+    pp_take_suffix(&first_line, PP_STR("\r"));
     if (content.len == 0)
         pp_fail(ctx, PP_NOT_A_PROFILE,
                 "it is empty; the program may still be running, or was killed before it wrote the "
@@ -117,7 +113,7 @@ void pp_refuse_text(pp_context *ctx, pp_str text) {
     else if (is_html(content))
         pp_fail(ctx, PP_NOT_A_PROFILE,
                 "this is an HTML page, not a profile; the download may have failed");
-    else if (is_json(content) && contains(content, "\"callFrame\""))
+    else if (is_json(content) && pp_contains(content, PP_STR("\"callFrame\"")))
         pp_fail(ctx, PP_NOT_A_PROFILE,
                 "this is a V8 .cpuprofile; record pprof instead (@datadog/pprof), or convert it to "
                 "folded stacks");
@@ -152,11 +148,4 @@ static bool is_folded_but_for_nuls(pp_str data) {
 
 bool pp_is_damaged_text(pp_str data) {
     return starts_as_text(data) || is_folded_but_for_nuls(data);
-}
-
-size_t pp_line_after(pp_str text) {
-    size_t line = 1;
-    for (size_t i = 0; i < text.len; i++)
-        line += text.at[i] == '\n';
-    return line;
 }

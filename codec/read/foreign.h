@@ -16,7 +16,4 @@ void pp_refuse_text(pp_context *ctx, pp_str text);
 // Whether `data`, which has a control character, still looks more like text than a binary file.
 bool pp_is_damaged_text(pp_str data);
 
-// The number of the line that follows `text`, counting from 1.
-size_t pp_line_after(pp_str text);
-
 #endif

@@ -52,9 +52,10 @@ static pp_str decompressed(pp_pool *input, pp_str data, size_t *ignored) {
 }
 
 static pp_str as_utf8(pp_pool *input, pp_str data) {
-    const pp_str mark = PP_STR("\xef\xbb\xbf");
-    if (!pp_is_utf16(data) || is_bare(data))
-        return pp_starts_with(data, mark) ? pp_skip(data, mark.len) : data;
+    if (!pp_is_utf16(data) || is_bare(data)) {
+        pp_take_prefix(&data, PP_BYTE_ORDER_MARK);
+        return data;
+    }
     pp_pool pool = pp_pool_for(input->ctx, "the input as UTF-8");
     pp_buffer text = pp_buffer_in(&pool);
     pp_put_utf16(&text, data);

@@ -9,7 +9,7 @@ bool pp_next_line(pp_text_lines *lines, pp_str *line) {
     *line = pp_split(&lines->rest, lines->line_end);
     lines->number++;
     lines->ended = line->len < available;
-    pp_take_prefix(line, PP_STR("\xef\xbb\xbf")); // files that were joined have one in the middle
+    pp_take_prefix(line, PP_BYTE_ORDER_MARK); // files that were joined have one in the middle
     while (line->len > 0 && line->at[line->len - 1] == '\r')
         line->len--;
     return true;
@@ -26,22 +26,11 @@ bool pp_next_filled_line(pp_text_lines *lines, pp_str *line) {
     return false;
 }
 
-bool pp_take_digits(pp_str *s, pp_str *digits) {
-    size_t end = 0;
-    while (end < s->len && pp_is_digit(s->at[end]))
-        end++;
-    *digits = pp_slice(*s, 0, end);
-    *s = pp_skip(*s, end);
-    return digits->len > 0;
-}
-
-bool pp_take_last_digits(pp_str *s, pp_str *digits) {
-    size_t start = s->len;
-    while (start > 0 && pp_is_digit(s->at[start - 1]))
-        start--;
-    *digits = pp_skip(*s, start);
-    s->len = start;
-    return digits->len > 0;
+size_t pp_line_after(pp_str text) {
+    size_t line = 1;
+    for (size_t i = 0; i < text.len; i++)
+        line += text.at[i] == '\n';
+    return line;
 }
 
 int64_t pp_digits_value(pp_context *ctx, size_t line, pp_str digits) {

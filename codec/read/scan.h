@@ -1,4 +1,4 @@
-// What the readers of text share: taking lines, words and numbers off either end of a string.
+// What the readers of text share: lines, blanks, and errors that name a line.
 #ifndef PP_READ_SCAN_H
 #define PP_READ_SCAN_H
 
@@ -22,6 +22,9 @@ bool pp_next_line(pp_text_lines *lines, pp_str *line);
 // The same, but passes over blank lines, and drops the blanks at the line's end.
 bool pp_next_filled_line(pp_text_lines *lines, pp_str *line);
 
+// The number of the line that follows `text`, counting from 1.
+size_t pp_line_after(pp_str text);
+
 static inline bool pp_is_blank(char c) {
     return c == ' ' || c == '\t';
 }
@@ -37,30 +40,6 @@ static inline pp_str pp_trim_end(pp_str s) {
         s.len--;
     return s;
 }
-
-static inline bool pp_contains(pp_str s, pp_str needle) {
-    return pp_find(s, needle) < s.len;
-}
-
-// Removes `prefix` if `*s` starts with it.
-static inline bool pp_take_prefix(pp_str *s, pp_str prefix) {
-    bool found = pp_starts_with(*s, prefix);
-    if (found)
-        *s = pp_skip(*s, prefix.len);
-    return found;
-}
-
-// Removes `suffix` if `*s` ends in it.
-static inline bool pp_take_suffix(pp_str *s, pp_str suffix) {
-    bool found = pp_ends_with(*s, suffix);
-    if (found)
-        s->len -= suffix.len;
-    return found;
-}
-
-// These remove the digits at the start or the end, and are false if there are none.
-bool pp_take_digits(pp_str *s, pp_str *digits);
-bool pp_take_last_digits(pp_str *s, pp_str *digits);
 
 // The value of `digits`. If that passes 2^63 - 1, 0 and an error that blames `line`.
 int64_t pp_digits_value(pp_context *ctx, size_t line, pp_str digits);

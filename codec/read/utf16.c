@@ -1,6 +1,6 @@
 #include "read/utf16.h"
 
-#include "read/foreign.h"
+#include "read/scan.h"
 
 bool pp_is_utf16(pp_str data) {
     return pp_starts_with(data, PP_STR("\xff\xfe")) || pp_starts_with(data, PP_STR("\xfe\xff"));
@@ -21,11 +21,10 @@ void pp_put_utf16(pp_buffer *out, pp_str data) {
                 "PowerShell; fetch it again with curl -o or -OutFile");
     for (size_t at = 2; at + 2 <= data.len && pp_proceed(ctx, 1); at += 2) {
         uint32_t character = unit_at(data, at);
-        if (character >> 10 == 0xd800 >> 10 && unit_at(data, at + 2) >> 10 == 0xdc00 >> 10) {
-            at += 2;
-            character = 0x10000 + ((character & 0x3ff) << 10 | (unit_at(data, at) & 0x3ff));
-        } else if (character >= 0xd800 && character <= 0xdfff) {
-            character = 0xfffd;
+        if (pp_is_surrogate(character)) {
+            uint32_t pair = pp_surrogate_pair(character, unit_at(data, at + 2));
+            character = pair ? pair : PP_REPLACEMENT_CHARACTER;
+            at += pair ? 2 : 0;
         }
         pp_put_utf8(out, character);
     }

@@ -33,10 +33,9 @@ static int64_t time_nanos(const pp_profile *profile, uint32_t type) {
 // R only shows time. A count of unknown length is a second, so that R's seconds read as counts.
 // Any other unit is a microsecond, so that they read as millions, of bytes for example.
 static int64_t count_nanos(const pp_profile *profile, uint32_t type) {
-    static const char *const units[] = {"count", "millicount", "microcount", "nanocount"};
     int64_t nanos = SECOND;
-    for (size_t i = 0; i < PP_COUNT(units); i++, nanos /= 1000)
-        if (pp_equal(pp_type_unit(profile, type), pp_cstr(units[i])))
+    for (size_t i = 0; i < PP_COUNT_SCALES; i++, nanos /= 1000)
+        if (pp_equal(pp_type_unit(profile, type), pp_cstr(pp_count_units[i])))
             return nanos;
     return MICROSECOND;
 }

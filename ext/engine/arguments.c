@@ -44,28 +44,17 @@ static bool parse_string(pp_buffer *text, pp_str inside) {
     return true;
 }
 
-static bool parse_integer(pp_str literal, int64_t *integer) {
-    bool is_negative = pp_starts_with(literal, PP_STR("-"));
-    pp_str digits = pp_skip(literal, is_negative);
-    if (digits.len == 0 || digits.len > 18)
-        return false;
-    for (size_t i = 0; i < digits.len; i++) {
-        if (!pp_is_digit(digits.at[i]))
-            return false;
-        *integer = *integer * 10 + (is_negative ? -1 : 1) * (digits.at[i] - '0');
-    }
-    return true;
-}
-
 pp_cell pp_parse_literal(pp_pool *pool, const char *literal) {
     pp_str text = pp_cstr(literal);
     pp_buffer string = pp_buffer_in(pool);
-    int64_t integer = 0;
     if (text.len >= 2 && text.at[0] == '\'' && text.at[text.len - 1] == '\'' &&
         parse_string(&string, pp_slice(text, 1, text.len - 1)))
         return pp_text_cell(pp_contents(&string));
-    if (parse_integer(text, &integer))
-        return pp_integer_cell(integer);
+    pp_str digits = text;
+    bool is_negative = pp_take_prefix(&digits, PP_STR("-"));
+    int64_t magnitude;
+    if (pp_parse_digits(digits, &magnitude))
+        return pp_integer_cell(is_negative ? -magnitude : magnitude);
     if (!pp_equal_ignoring_case(text, PP_STR("null")))
         pp_fail(pool->ctx, PP_BAD_ARGUMENT,
                 "an argument must be a string in single quotes, an integer or NULL, not %s",

@@ -56,7 +56,7 @@ static uint32_t take_character(pp_str *text) {
     uint32_t character = (uint8_t)text->at[0];
     size_t size = character < 128 ? 1 : pp_utf8_decode(*text, &character);
     *text = pp_skip(*text, pp_max(size, 1));
-    return size ? character : 0xfffd;
+    return size ? character : PP_REPLACEMENT_CHARACTER;
 }
 
 static uint16_t ask_nfa(pp_dfa *dfa, uint16_t state, uint32_t character) {

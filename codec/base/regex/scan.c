@@ -1,29 +1,25 @@
 #include "base/regex/scan.h"
 
-// The first and last character of each range.
-#define RANGES(pairs)                                                                              \
-    { pairs, sizeof(pairs) - 1 }
-
 static const struct named_class {
     const char *posix;
-    char perl[3]; // the letter after the backslash, and that of the negation
-    pp_str ranges;
+    char perl[3];  // the letter after the backslash, and that of the negation
+    pp_str ranges; // the first and last character of each
 } named_classes[] = {
-    {"alnum", "", RANGES("09AZaz")},
-    {"alpha", "", RANGES("AZaz")},
-    {"ascii", "", RANGES("\0\x7f")},
-    {"blank", "", RANGES("\t\t  ")},
-    {"cntrl", "", RANGES("\0\x1f\x7f\x7f")},
-    {"digit", "dD", RANGES("09")},
-    {"graph", "", RANGES("!~")},
-    {"lower", "", RANGES("az")},
-    {"print", "", RANGES(" ~")},
-    {"punct", "", RANGES("!/:@[`{~")},
-    {"space", "", RANGES("\t\r  ")},
-    {"upper", "", RANGES("AZ")},
-    {"word", "wW", RANGES("09AZ__az")},
-    {"xdigit", "", RANGES("09AFaf")},
-    {NULL, "sS", RANGES("\t\n\f\r  ")},
+    {"alnum", "", PP_STR_INIT("09AZaz")},
+    {"alpha", "", PP_STR_INIT("AZaz")},
+    {"ascii", "", PP_STR_INIT("\0\x7f")},
+    {"blank", "", PP_STR_INIT("\t\t  ")},
+    {"cntrl", "", PP_STR_INIT("\0\x1f\x7f\x7f")},
+    {"digit", "dD", PP_STR_INIT("09")},
+    {"graph", "", PP_STR_INIT("!~")},
+    {"lower", "", PP_STR_INIT("az")},
+    {"print", "", PP_STR_INIT(" ~")},
+    {"punct", "", PP_STR_INIT("!/:@[`{~")},
+    {"space", "", PP_STR_INIT("\t\r  ")},
+    {"upper", "", PP_STR_INIT("AZ")},
+    {"word", "wW", PP_STR_INIT("09AZ__az")},
+    {"xdigit", "", PP_STR_INIT("09AFaf")},
+    {NULL, "sS", PP_STR_INIT("\t\n\f\r  ")},
 };
 
 // A class as it is read.
@@ -39,21 +35,14 @@ static uint32_t take(pp_pattern_scanner *scanner) {
     return character;
 }
 
-static uint32_t digit_value(char c) {
-    if (pp_is_digit(c))
-        return (uint32_t)(c - '0');
-    int lower = c | 0x20;
-    return lower >= 'a' && lower <= 'f' ? (uint32_t)(lower - 'a' + 10) : PP_NONE;
-}
-
 // Adds up to `most` digits to `*value`, and returns how many.
 static size_t take_digits(pp_pattern_scanner *scanner, uint32_t base, size_t most,
                           uint32_t *value) {
     size_t count = 0;
     for (; count < most && *value <= PP_LAST_CHARACTER; count++) {
-        if (scanner->rest.len == 0 || digit_value(scanner->rest.at[0]) >= base)
+        if (scanner->rest.len == 0 || pp_digit_value(scanner->rest.at[0]) >= base)
             break;
-        *value = *value * base + digit_value((char)take(scanner));
+        *value = *value * base + pp_digit_value((char)take(scanner));
     }
     return count;
 }

@@ -12,10 +12,7 @@ typedef struct {
 
 // Moves past `prefix` if it comes next.
 static inline bool pp_pattern_accept(pp_pattern_scanner *scanner, const char *prefix) {
-    bool found = pp_starts_with(scanner->rest, pp_cstr(prefix));
-    if (found)
-        scanner->rest = pp_skip(scanner->rest, strlen(prefix));
-    return found;
+    return pp_take_prefix(&scanner->rest, pp_cstr(prefix));
 }
 
 // Rejects the pattern, quoting what has been read of it since `from`. Is false.

@@ -65,11 +65,8 @@ static pp_profile *apply(pp_context *ctx, const pp_profile *original, const pp_p
 
 // As with pprof's flag, `name` may be a position too.
 static void set_default_type(pp_context *ctx, pp_profile *profile, pp_str name) {
-    int64_t position = 0;
-    size_t digits = 0;
-    for (; digits < name.len && digits < 18 && pp_is_digit(name.at[digits]); digits++)
-        position = position * 10 + (name.at[digits] - '0');
-    bool is_position = digits > 0 && digits == name.len && pp_find_type(profile, name) == PP_NONE;
+    int64_t position;
+    bool is_position = pp_parse_digits(name, &position) && pp_find_type(profile, name) == PP_NONE;
     uint32_t type =
         is_position ? pp_type_numbered(ctx, profile, position) : pp_type_named(ctx, profile, name);
     if (type == PP_NONE)

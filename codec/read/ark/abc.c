@@ -5,7 +5,7 @@
 #include "read/cursor.h"
 
 enum { CHECKSUM_AT = 8, VERSION_AT = 12, FILE_SIZE_AT = 16, SMALLEST_HEADER = 60 };
-enum { REGION_SIZE = 40, LONGEST_NUMBER = 5, REPLACEMENT_CHARACTER = 0xfffd };
+enum { REGION_SIZE = 40, LONGEST_NUMBER = 5 };
 
 // What one number, tag, opcode or region counts against max_bytes. A byte of a string counts 1.
 enum { STEP = 8 };
@@ -118,12 +118,12 @@ static uint32_t surrogate(pp_str text) {
 // Appends a character for what `text` starts with, which is not UTF-8. Returns the bytes used.
 static size_t put_modified(pp_buffer *out, pp_str text) {
     uint32_t high = surrogate(text);
-    uint32_t low = high ? surrogate(pp_skip(text, 3)) : 0;
-    if (high < 0xdc00 && low >= 0xdc00) {
-        pp_put_utf8(out, 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00));
+    uint32_t pair = high ? pp_surrogate_pair(high, surrogate(pp_skip(text, 3))) : 0;
+    if (pair) {
+        pp_put_utf8(out, pair);
         return 6;
     }
-    pp_put_utf8(out, REPLACEMENT_CHARACTER);
+    pp_put_utf8(out, PP_REPLACEMENT_CHARACTER);
     if (high)
         return 3;
     return pp_starts_with(text, PP_STR("\xc0\x80")) ? 2 : 1;
@@ -166,11 +166,11 @@ static void read_name(struct search *s, uint32_t id, pp_cursor *item, pp_cursor 
     pp_str descriptor = take_string(s, class);
     take_u32(class);           // the superclass
     skip_numbers(s, class, 3); // flags, and the counts of fields and methods
-    if (!pp_starts_with(descriptor, PP_STR("L")) || descriptor.at[descriptor.len - 1] != ';') {
+    if (!pp_starts_with(descriptor, PP_STR("L")) || !pp_take_suffix(&descriptor, PP_STR(";"))) {
         pp_reject(class, id, "the method is not in a class");
         return;
     }
-    put_text(s, &s->method->name, pp_slice(descriptor, 0, descriptor.len - 1));
+    put_text(s, &s->method->name, descriptor);
     pp_put(&s->method->name, PP_STR("::"));
     put_string_at(s, &s->method->name, name);
 }

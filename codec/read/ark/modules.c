@@ -6,18 +6,14 @@
 enum { LONGEST_PATH_SHOWN = 1024 };
 
 static pp_ark_file read_abc(pp_ark_modules *modules, const char *path) {
-    pp_context *ctx = modules->builder->ctx;
     pp_ark_file file = {0};
     pp_str bytes;
     if (modules->origin->read_file(modules->origin->host, &modules->contents, path, &bytes)) {
         file.problem = pp_abc_open(bytes, &file.abc);
         if (!file.problem && !pp_abc_is_intact(&file.abc))
             file.problem = "its content does not have the checksum in its header";
-    } else if (!pp_aborted(ctx)) {
-        char reason[sizeof ctx->message];
-        memcpy(reason, ctx->message, sizeof reason);
-        pp_recover(ctx);
-        file.problem = pp_copy(&modules->builder->scratch, pp_cstr(reason)).at;
+    } else {
+        file.problem = pp_tolerate_error(&modules->builder->scratch).at;
     }
     return file;
 }

@@ -56,15 +56,14 @@ bool pp_json_next_key(pp_json *json, pp_str *key) {
 
 // Removes \uXXXX.
 static bool take_code_unit(pp_str *text, uint32_t *unit) {
-    static const char hex[] = "0123456789abcdef0123456789ABCDEF";
     if (text->len < 6 || !pp_starts_with(*text, PP_STR("\\u")))
         return false;
     *unit = 0;
     for (size_t i = 2; i < 6; i++) {
-        const char *digit = memchr(hex, text->at[i], sizeof hex - 1);
-        if (!digit)
+        uint32_t digit = pp_digit_value(text->at[i]);
+        if (digit == PP_NONE)
             return false;
-        *unit = *unit << 4 | (uint32_t)(digit - hex) % 16;
+        *unit = *unit << 4 | digit;
     }
     *text = pp_skip(*text, 6);
     return true;
@@ -72,14 +71,14 @@ static bool take_code_unit(pp_str *text, uint32_t *unit) {
 
 // The character that starts with `unit`, which may take a second one from `*text`.
 static uint32_t join_surrogates(uint32_t unit, pp_str *text) {
-    if (unit < 0xd800 || unit > 0xdfff)
+    if (!pp_is_surrogate(unit))
         return unit;
     pp_str rest = *text;
     uint32_t low;
-    if (unit >= 0xdc00 || !take_code_unit(&rest, &low) || low < 0xdc00 || low > 0xdfff)
-        return 0xfffd;
+    if (!take_code_unit(&rest, &low) || !pp_surrogate_pair(unit, low))
+        return PP_REPLACEMENT_CHARACTER;
     *text = rest;
-    return 0x10000 + ((unit - 0xd800) << 10 | (low - 0xdc00));
+    return pp_surrogate_pair(unit, low);
 }
 
 static bool take_escape(pp_str *text, pp_buffer *out) {
