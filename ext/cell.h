@@ -51,8 +51,7 @@ static inline bool pp_has_bytes(pp_cell cell) {
 }
 
 // Many rows can share one long string, so a small profile can give terabytes of text. Whoever goes
-// through a table's cells adds the long ones up in `*bytes`, which fails once that passes
-// max_bytes.
+// through a table's cells adds the long ones up in `*bytes`. Past max_bytes, this fails.
 static inline bool pp_charge_long_text(pp_context *ctx, size_t *bytes, pp_cell cell) {
     enum { LONG_TEXT_BYTES = 64 << 10 };
     if (cell.type != PP_TEXT || cell.bytes.len < LONG_TEXT_BYTES)

@@ -15,8 +15,8 @@ static int search_schema(void *db, int columns, char **row, char **names) {
 }
 
 int pp_forget_schemas(sqlite3 *db) {
-    // Work that is under way, such as a virtual table's unwritten rows, is only disturbed for
-    // cause.
+    // A reset disturbs work that is under way, such as a virtual table's unwritten rows. So a busy
+    // connection is only reset if a schema may name one of our functions.
     bool is_idle = sqlite3_get_autocommit(db) && pp_running_statements(db) == 0;
     if (!is_idle && sqlite3_exec(db, "PRAGMA database_list", search_schema, db, NULL) == SQLITE_OK)
         return SQLITE_OK;

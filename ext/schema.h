@@ -6,12 +6,11 @@
 
 // SQLite lets an index, a CHECK or a generated column call any function that was unknown when their
 // schema was parsed. This has it parse the schemas again when it next needs them, so call it just
-// before the functions are registered. Returns SQLite's code. It has no effect on SQLite
-// 3.35 and older.
+// before the functions are registered. Returns SQLite's code. No effect on 3.35 and older.
 int pp_forget_schemas(sqlite3 *db);
 
-// An FTS4 table may name any function as its `compress` or `uncompress`, and all but recent
-// releases of SQLite take the statements that it then runs for the user's. Whether one is running.
+// Whether an FTS4 table is calling us as its `compress` or `uncompress` function. All but recent
+// releases of SQLite take the statements that such a table runs for the user's own.
 bool pp_is_called_by_fts(sqlite3 *db);
 
 #endif

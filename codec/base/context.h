@@ -73,8 +73,7 @@ static inline bool pp_false(void) {
     return false;
 }
 
-// Puts "<place>: " before the message of the error, if there is one that an input can be blamed
-// for.
+// Puts "<place>: " before the message, if there is an error and it does not lie with the host.
 void pp_blame(pp_context *ctx, const char *format, ...) PP_PRINTF(2, 3);
 
 // Forgets the error.

@@ -37,8 +37,8 @@ uint32_t pp_add_mapping(pp_builder *builder, pp_mapping mapping);
 uint32_t pp_add_function(pp_builder *builder, pp_function function);
 uint32_t pp_add_location(pp_builder *builder, pp_location location, const pp_line *lines);
 
-// The location of one line of one function, with no mapping or address. The system name is the
-// name.
+// The location of one line of one function, with no mapping or address. `name` serves as the system
+// name too.
 uint32_t pp_add_frame(pp_builder *builder, pp_str name, pp_str filename, int64_t start_line,
                       int64_t line);
 

@@ -26,8 +26,8 @@ static inline uint32_t pp_row_of(const pp_ids *ids, uint64_t id) {
 void pp_undeclared(pp_context *ctx, const char *kind, uint64_t from, const pp_ids *ids,
                    uint64_t id);
 
-// The same, with an error if there is none. The reference is from, say, `kind` "sample" number
-// `from`.
+// As pp_row_of(), but an id that has no row is an error. `kind` and `from` say what refers to it,
+// such as "sample" and 3.
 static inline uint32_t pp_referenced(pp_context *ctx, const char *kind, uint64_t from,
                                      const pp_ids *ids, uint64_t id) {
     uint32_t row = pp_row_of(ids, id);

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 
-// The name up to the first "." or "::" after the last "/", leaving aside what is in brackets:
-// net/http for net/http.(*conn).serve, and std for std::vector<a::b>::at. Empty if there is none.
+// Of net/http.(*conn).serve it is net/http, and of std::vector<a::b>::at it is std. A "." or "::"
+// ends it, unless that is in brackets or a "/" follows. Empty if nothing ends it.
 pp_str pp_package(pp_str name);
 
 #endif

@@ -32,8 +32,8 @@ typedef struct {
 typedef struct {
     uint64_t id, address;
     uint32_t mapping; // or PP_NONE
-    uint32_t first_line,
-        line_count; // innermost first; the last is what the others were inlined into
+    // Its lines are innermost first; the last is what the others were inlined into.
+    uint32_t first_line, line_count;
     bool is_folded;
 } pp_location;
 

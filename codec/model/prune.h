@@ -1,6 +1,5 @@
-// What a profile's drop_frames and keep_frames remove, by pprof's rule: going from the root, past
-// any leading locations that hold a dropped function, the next dropped function goes, and with it
-// everything nearer the leaf.
+// What a profile's drop_frames and keep_frames remove. As in pprof, a stack loses its outermost
+// dropped function and all that this calls; but those in the locations at its very root are spared.
 #ifndef PP_MODEL_PRUNE_H
 #define PP_MODEL_PRUNE_H
 

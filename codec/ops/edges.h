@@ -1,5 +1,5 @@
-// Who calls whom, as `pprof -peek` reports it: a pair counts once per sample, and self-calls not at
-// all.
+// Who calls whom, as `pprof -peek` reports it. A pair counts once in a sample, and a function's
+// calls to itself do not count.
 #ifndef PP_OPS_EDGES_H
 #define PP_OPS_EDGES_H
 

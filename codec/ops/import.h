@@ -12,8 +12,7 @@ typedef struct {
     const pp_profile *from;
 
     // Optional, and set before the first import.
-    pp_keys
-        *binaries; // of width 3; mappings of one binary become one, with addresses shifted to it
+    pp_keys *binaries; // of width 3; makes one mapping of each binary, and shifts addresses
     const bool *is_line_removed; // by line of `from`
 
     pp_pool pool;

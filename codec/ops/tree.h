@@ -1,4 +1,4 @@
-// The call tree, by name, of the samples whose value is not 0.
+// Stacks merged into one tree by the names of their frames. Samples worth 0 are left out.
 #ifndef PP_OPS_TREE_H
 #define PP_OPS_TREE_H
 

@@ -38,8 +38,7 @@ static pp_str decompressed(pp_pool *input, pp_str data, size_t *ignored) {
          layers++) {
         if (layers == MAX_LAYERS) {
             pp_fail(ctx, PP_TOO_LARGE,
-                    "too many layers of compression: the limit is %d, "
-                    "whatever max_bytes is",
+                    "too many layers of compression: the limit is %d, whatever max_bytes is",
                     MAX_LAYERS);
             break;
         }

@@ -6,8 +6,7 @@
 
 // Returns a profile for the caller to free, or NULL. An error does not name the source.
 //
-// `input` gives the context. It may hold `data`, and is emptied as soon as that is no longer
-// needed.
+// `input` gives the context. It may hold `data`, and is emptied once that has been read.
 pp_profile *pp_read(pp_pool *input, pp_str data, const pp_origin *origin);
 
 #endif

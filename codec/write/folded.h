@@ -4,7 +4,8 @@
 
 #include "model/frames.h"
 
-// A line for each distinct stack whose sum is not 0, in byte order. An empty stack is "<empty>".
+// Writes each distinct stack and its sum, in byte order, unless that sum is 0. A stack with no
+// frames is written as "<empty>".
 void pp_write_folded(pp_buffer *out, const pp_frames *frames, uint32_t type);
 
 #endif

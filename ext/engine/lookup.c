@@ -1,7 +1,6 @@
 #include "engine/lookup.h"
 
-// A column's distinct values, each with a chain of its rows. The values themselves stay in the
-// table.
+// A column's distinct values, each with a chain of its rows. The values stay in the table.
 struct pp_lookup {
     pp_index index;
     pp_indexes first_rows;

@@ -26,8 +26,8 @@ static int declare(sqlite3 *db, const pp_vtab *vtab) {
     return code == SQLITE_OK ? sqlite3_vtab_config(db, SQLITE_VTAB_DIRECTONLY) : code;
 }
 
-// SQLite would scan a named table in a stranger's database file whatever its flags, so there are
-// none.
+// Takes a named table's arguments. Only `temp` may have such a table: SQLite would scan one in a
+// stranger's database file, whatever its flags.
 static void fix_arguments(pp_vtab *vtab, const char *schema, const char *const *literals) {
     pp_context *ctx = &vtab->connection->ctx;
     const pp_table *table = vtab->table;

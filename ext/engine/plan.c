@@ -15,8 +15,7 @@ static const sqlite3_int64 rows_by_access[] = {
     [PP_BY_ORDER] = 10,     [PP_BY_UNIQUE_ID] = 1,     [PP_BY_ROW_NUMBER] = 1,
 };
 
-// A join on a column that has no lookup must cost more here than an automatic index on the other
-// side.
+// A join on a column without a lookup must cost more than an automatic index on the other side.
 static const double UNINDEXED_FACTOR = 100;
 
 // Plans of last resort. Failing here for a missing argument would also fail the branches of an

@@ -1,5 +1,5 @@
-// What a SQL function is to the dispatcher. A new one is a descriptor, and its name in list.h and
-// list.c.
+// What a SQL function is to the dispatcher. To add one, write a descriptor, and put its name in
+// list.h and list.c.
 #ifndef PP_EXT_FUNCTIONS_FUNCTION_H
 #define PP_EXT_FUNCTIONS_FUNCTION_H
 

@@ -20,8 +20,7 @@
 
 enum { PIECE_BYTES = 4 << 20, WAIT_STEP_MILLISECONDS = 50 };
 
-// Opening a FIFO waits for a writer, and no interrupt ends that. On Linux, poll() can do the
-// waiting.
+// Opening a FIFO waits for a writer, and no interrupt ends that. On Linux, poll() waits instead.
 #ifdef __linux__
 enum { FIFO_FLAGS = O_NONBLOCK };
 #else

@@ -1,5 +1,5 @@
-// pprof_files: a glob's files. Each is only decoded if a column needs that, and its error is a
-// value.
+// pprof_files: a glob's files. A file is only decoded if a column needs that, and its error is a
+// value of the row.
 #include "tables/list.h"
 
 enum { PATH, SIZE, FORMAT, TIME_NANOS, DURATION_NANOS, ERROR };

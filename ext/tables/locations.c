@@ -1,5 +1,5 @@
-// pprof_locations. As in R, the function and line are the last: those that the others were inlined
-// into.
+// pprof_locations. As in R, the function and line are those of a location's last line, into which
+// the others were inlined.
 #include "tables/list.h"
 
 enum { LOCATION_ID, FUNCTION_ID, LINE, MAPPING_ID, ADDRESS, IS_FOLDED };

@@ -3,8 +3,7 @@
 
 enum { TYPE, UNIT, POSITION, IS_DEFAULT, TOTAL };
 
-// The totals are narrowed when they are read, so that one that is too large does not hide the
-// types.
+// A total is narrowed when it is read, so that one that is too large does not hide the types.
 static void open_sample_types(pp_view *view) {
     const pp_profile *profile = view->profile;
     pp_sum *totals = pp_new_state(view, profile->types.len * sizeof *totals);

@@ -1,8 +1,7 @@
 // pprof_filter: each of pprof's rules. The profiles are synthetic.
 #include "support/stacks.h"
 
-// Four samples. Location 2 is mid inlined into top, and has low inlined in turn; 3 and 4 are in
-// lib.
+// Four samples. Location 2 is low, inlined into mid, inlined into top; 3 and 4 are in lib.
 static const char program[] =
     "1{1:$'n' 2:$'count'} 3{1:1 5:$'/lib.so'}"
     "2{1:[2 1] 2:[1]} 2{1:[3 2 1] 2:[2]} 2{1:[4 1] 2:[4]} 2{2:[8]}"

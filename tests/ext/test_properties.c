@@ -1,5 +1,4 @@
-// On seeded random profiles, every shape of query gives what it gives on plain copies of the
-// tables.
+// On seeded random profiles, every shape of query gives the same rows as on plain tables.
 #include "support/sql.h"
 
 enum { PROFILES = 25 };

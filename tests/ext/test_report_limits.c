@@ -1,5 +1,4 @@
-// Wherever max_bytes stops a report or a new profile, the result is that error and never other
-// rows.
+// Wherever max_bytes stops a report or a new profile, the result is that error, never other rows.
 #include "support/stacks.h"
 
 // A synthetic profile that is small beside what is made from it: many orders of a few locations.

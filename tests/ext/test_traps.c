@@ -124,8 +124,7 @@ TEST(limit_offset_and_order_are_left_to_sqlite) {
 }
 
 TEST(functions_that_take_a_source_are_deterministic_and_direct_only) {
-    // The schema only accepts a deterministic function here, and a file's schema no direct-only
-    // one.
+    // A schema takes only a deterministic function here, and a file's schema no direct-only one.
     run("CREATE TABLE t(x); CREATE INDEX i ON t(pprof_humanize(x, 'bytes'), pprof_package(x))");
     assert_rows(format("SELECT DISTINCT name FROM pragma_function_list WHERE name LIKE 'pprof%%' "
                        "AND flags & %d != %d ORDER BY 1",

@@ -10,8 +10,7 @@
 #include "write/proto.h"
 #include "write/rprof.h"
 
-// The length of the character that `s` starts with, or 0. This is table 3-7 of the Unicode
-// standard.
+// The length of the character that `s` starts with, or 0; by the Unicode standard's table 3-7.
 static size_t character_length(const uint8_t *s, size_t left) {
     static const struct {
         uint8_t first[2], second[2], length;

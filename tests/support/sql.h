@@ -25,8 +25,7 @@ void bind_blob(const char *name, pp_str bytes);
 void bind_text(const char *name, const char *text);
 
 // Runs one or more statements. The result has a line for each row, without a final line end, and
-// '|' between columns. NULL is "NULL". If a statement fails, the result is "error: " and its
-// message.
+// '|' between columns. NULL is "NULL". A statement that fails gives "error: " and its message.
 const char *query_on(sqlite3 *connection, const char *sql);
 
 static inline const char *query(const char *sql) {

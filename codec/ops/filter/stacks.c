@@ -1,5 +1,5 @@
-// The options that look at stacks. As in pprof, a location that loses lines loses them in every
-// stack.
+// The options that look at stacks. As in pprof, a line that is removed from a location is gone from
+// every stack that has the location.
 #include "model/matcher.h"
 #include "model/prune.h"
 #include "ops/filter/step.h"

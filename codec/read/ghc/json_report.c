@@ -1,6 +1,5 @@
 // The JSON form: a list of cost centres, and a tree of nodes that refer to them by id. Keys may
-// come in any order and a parse may have to be repeated, so nothing is built until one has
-// succeeded.
+// come in any order and the parse may have to be repeated, so the tree is built afterwards.
 #include <inttypes.h>
 
 #include "read/ghc/json.h"

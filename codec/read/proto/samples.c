@@ -83,8 +83,8 @@ static pp_label decode_label(pp_wire wire, const pp_profile *profile) {
 
 // Takes the window's ids for as long as they are the usual kind: dense, and of four bytes at most.
 PP_INLINE uint32_t *decode_window(pp_wire *ids, size_t dense, uint32_t *out) {
-    static const uint32_t payload[WINDOW + 1] = {0, 0x7f, 0x7f7f, 0x7f7f7f,
-                                                 0x7f7f7f7f}; // by length
+    // The bits that hold a varint's value, by its length.
+    static const uint32_t payload[WINDOW + 1] = {0, 0x7f, 0x7f7f, 0x7f7f7f, 0x7f7f7f7f};
     size_t start = 0;
     for (uint64_t ends = varint_ends(ids); ends; ends &= ends - 1) {
         size_t end = (size_t)__builtin_ctzll(ends) + 1;

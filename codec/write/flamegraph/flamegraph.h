@@ -9,8 +9,8 @@ typedef struct {
     uint32_t type; // that the tree was made of
 } pp_flame_input;
 
-// With a `base`, which may be NULL, colours show the change in share, and what is gone is drawn
-// too.
+// `base` may be NULL. With one, colours show the change in share, and the stacks that only the base
+// has are drawn too.
 void pp_write_flamegraph(pp_buffer *out, const pp_flame_input *profile, const pp_flame_input *base);
 
 #endif

@@ -5,8 +5,7 @@
 #include "base/buffer.h"
 
 // Appends any bytes as an element's content, on one line. What XML forbids or nobody could see is
-// spelled \xNN or \uNNNN. An ellipsis stands for the characters that start at byte `limit` or
-// later.
+// spelled \xNN or \uNNNN. Characters that start at byte `limit` or later become one ellipsis.
 void pp_put_xml_text(pp_buffer *out, pp_str bytes, size_t limit);
 
 // Appends ` name="12.5%"` for a fraction that is not negative, to five significant digits.
