@@ -50,9 +50,9 @@ def quote(value):
     return "'" + str(value).replace("'", "''") + "'"
 
 
-def sql(query):
+def sql(*commands):
     load = f".load {quote(os.environ['PPROF_EXTENSION'])}"
-    rows = run(os.environ["SQLITE3"], "-init", os.devnull, "-json", ":memory:", load, query)
+    rows = run(os.environ["SQLITE3"], "-init", os.devnull, "-json", ":memory:", load, *commands)
     return [tuple(row.values()) for row in json.loads(rows or "[]")]
 
 

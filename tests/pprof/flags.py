@@ -1,0 +1,285 @@
+"""Runs each row of docs/pprof-flags.md against `go tool pprof`. Run by `make test-pprof`.
+
+A check is given the pieces of code in its row's SQL cell, so it runs what the page says.
+"""
+
+import re
+import unittest
+from collections import Counter
+
+from compare import (
+    FOLDER,
+    INLINE,
+    SCRATCH,
+    TESTDATA,
+    our_top,
+    pprof,
+    printed,
+    quote,
+    raw,
+    saved,
+    sql,
+    their_edges,
+    their_top,
+)
+
+ROOT = TESTDATA.parent
+CPU, NEWER, HEAP = (TESTDATA / f"go-{name}.pb.gz" for name in ["cpu", "cpu-v2", "heap-after"])
+NANOS = "-unit=nanoseconds"
+CHECKS = {}
+
+
+def row(flag):
+    """Makes a function the check of the row that starts with `flag`. It yields (ours, pprof's)."""
+    return lambda check: CHECKS.setdefault(flag, check)
+
+
+def rows_with_code():
+    page = (ROOT / "docs/pprof-flags.md").read_text()
+    cells = re.findall(r"^\| `(.*?)`.* \| (.*`.*) \|$", page, re.MULTILINE)
+    return {flag: re.findall("`(.*?)`", cell) for flag, cell in cells}
+
+
+def fill(code, p=CPU, **values):
+    """`code` with values in place of the words that stand for them."""
+    values["p"] = quote(p)
+    return re.sub(r"\w+", lambda word: str(values.get(word[0], word[0])), code)
+
+
+def top(table, clause=""):
+    return sql(f"SELECT name, flat, cum FROM {table} {clause}")
+
+
+def cpu_top(clause):
+    return top(f"pprof_top({quote(CPU)})", clause)
+
+
+def cpu_top_of_pprof(*flags):
+    return sorted(their_top(NANOS, *flags, CPU))
+
+
+def recipe(file, **parameters):
+    settings = [f'.parameter set :{name} "{quote(value)}"' for name, value in parameters.items()]
+    return sql(*settings, f".read {quote(ROOT / file)}")
+
+
+def sums(pairs):
+    totals = Counter()
+    for key, value in pairs:
+        totals[key] += value
+    return {key: total for key, total in totals.items() if total}
+
+
+@row("-top")
+def whole_top(query):
+    ours = [(name, flat, cum) for name, flat, _, cum, *_ in sql(fill(query))]
+    yield sorted(ours), cpu_top_of_pprof()
+
+
+@row("-cum")
+def order(clause):
+    yield [cum for *_, cum in cpu_top(clause)], [cum for *_, cum in their_top(NANOS, "-cum", CPU)]
+
+
+@row("-nodecount=N")
+def count(clause):
+    yield sorted(cpu_top(fill(clause, N=5))), cpu_top_of_pprof("-nodecount=5")
+
+
+@row("-nodefraction=F")
+def fraction(clause):
+    yield sorted(cpu_top(fill(clause, F=0.05))), cpu_top_of_pprof("-nodefraction=0.05")
+
+
+@row("-functions")
+def granularity(table):
+    rows = sql(f"SELECT name, filename, line, flat, cum FROM {fill(table)}")
+    ours = [(printed("lines", *each[:3]), *each[3:]) for each in rows]
+    yield sorted(ours), cpu_top_of_pprof("-lines")
+
+
+@row("-addresses")
+def addresses(file, table, column):
+    rows = cpu_top_of_pprof("-addresses")
+    theirs = sums((int(name.split()[0], 16), flat) for name, flat, _ in rows)
+    yield sums((int(each[3], 16), each[4]) for each in recipe(file, profile=CPU)), theirs
+    yield sums(sql(f"SELECT {column}, value FROM {fill(table)} WHERE position = 0")), theirs
+
+
+@row("-sample_index=T")
+def sample_type(table):
+    ours = sorted(top(fill(table, HEAP, T="inuse_space")))
+    for flag in ["-sample_index=inuse_space", "-inuse_space"]:
+        yield ours, sorted(their_top("-unit=bytes", flag, HEAP))
+
+
+@row("-unit")
+def unit(expression):
+    ours = sql(f"SELECT {expression} FROM pprof_top({quote(HEAP)})")
+    text = pprof("-top", "-unit=auto", HEAP)
+    theirs = re.findall(r"^ *(\d\S*) +\S+% +\S+% ", text, re.MULTILINE)
+    yield [flat for (flat,) in ours], theirs
+
+
+@row("-mean")
+def mean(file):
+    sites = recipe(file, profile=HEAP)
+    ours = [(printed("lines", *each[:3]), each[3] // each[4]) for each in sites]
+    theirs = their_top("-unit=bytes", "-mean", "-lines", HEAP)
+    yield sorted(ours), sorted((name, flat) for name, flat, _ in theirs if flat)
+
+
+@row("-peek=F")
+def peek(file):
+    name = "main.search"
+    ours = [
+        (other, name, value) if role == "caller" else (name, other, value)
+        for role, other, value, *_ in recipe(file, profile=CPU, function=name)
+        if role != "self"
+    ]
+    yield sorted(ours), [edge for edge in their_edges(NANOS, CPU) if name in edge[:2]]
+
+
+@row("-tree")
+def edges(table):
+    yield sorted(sql(f"SELECT caller, callee, value FROM {fill(table)}")), their_edges(NANOS, CPU)
+
+
+@row("-call_tree")
+def tree(table):
+    graph = pprof("-dot", "-call_tree", NANOS, CPU)
+    nodes = re.findall(r'^N\d+ \[.* tooltip="(.*) \((\d+)ns\)"', graph, re.MULTILINE)
+    ours = sql(f"SELECT name, cum FROM {fill(table)} WHERE depth > 0")
+    yield sorted(ours), sorted((name, int(cum)) for name, cum in nodes)
+
+
+@row("-list=F")
+def listing(file):
+    source = ["-trim_path=example.com/shop", f"-source_path={TESTDATA / 'shop'}"]
+    text = pprof(r"-list=^main\.cheapest$", NANOS, *source, CPU)
+    lines = re.findall(r"^ *(?:(\d+)ns|\.) +(\d+)ns +(\d+):", text, re.MULTILINE)
+    ours = recipe(file, profile=CPU, function="main.cheapest")
+    yield (
+        sorted((line, flat, cum) for _, line, flat, _, cum, *_ in ours),
+        [(int(line), int(flat or 0), int(cum)) for flat, cum, line in lines],
+    )
+
+
+@row("-traces")
+def traces(query):
+    theirs = []
+    for trace in re.split(r"-+\+-+\n", pprof("-traces", NANOS, CPU))[1:-1]:
+        value, frames = re.search(r"(\d+)ns   (.*)", trace, re.DOTALL).groups()
+        names = re.findall(rf"^ *(.+?){INLINE}$", frames, re.MULTILINE)
+        theirs.append((";".join(reversed(names)), int(value)))
+    yield sums((stack, value) for value, stack, _ in sql(fill(query))), sums(theirs)
+
+
+@row("-tags")
+def tags(file, table):
+    rows = re.findall(r"([\d.]+)ns \(.*\): (.*)", pprof("-tags", NANOS, CPU))
+    theirs = {label: float(value) for value, label in rows}
+    costs = recipe(file, profile=CPU, key="route")
+    yield {label: value for label, value, *_ in costs if label != "(unlabelled)"}, theirs
+    joined = f"{fill(table)} JOIN pprof_samples({quote(CPU)}) USING (sample_id)"
+    yield sums(sql(f"SELECT str, value FROM {joined}")), theirs
+
+
+@row("-comments")
+def comments(query):
+    path = saved(quote(TESTDATA / "mono/shop-cpu.mlpd"))
+    yield [text for (text,) in sql(fill(query, path))], pprof("-comments", path).splitlines()
+
+
+@row("-proto")
+def proto(expression):
+    ours, theirs = SCRATCH / "ours.pb.gz", SCRATCH / "theirs.pb.gz"
+    sql(f"SELECT writefile({quote(ours)}, {fill(expression)})")
+    pprof("-proto", f"-output={theirs}", CPU)
+    yield raw(ours), raw(theirs)
+
+
+@row("-http")
+def flame_graph(expression):
+    [(svg,)] = sql(f"SELECT {fill(expression)}")
+    drawn = set(re.findall("<title>(.*)", svg))
+    yield drawn, {"all", *(name for name, *_ in cpu_top_of_pprof())}
+
+
+@row("-output=FILE")
+def output(call, command):
+    first, second = SCRATCH / "first", SCRATCH / "second"
+    sql("SELECT " + call.replace("'FILE', ...", f"{quote(first)}, 'text'"))
+    sql(".mode list", fill(command, FILE=quote(second)), "SELECT 'text'")
+    yield [first.read_text(), second.read_text()], ["text", "text\n"]
+
+
+@row("-focus=RE")
+def focus(source):
+    yield our_top(fill(source, RE="search")), cpu_top_of_pprof("-focus=search")
+
+
+@row("-tagfocus=KEY=RE")
+def tagfocus(source):
+    yield our_top(fill(source, KEY="route", RE="out")), cpu_top_of_pprof("-tagfocus=route=out")
+
+
+@row("-tagfocus=bytes=4kb:")
+def tag_range(function, where, table):
+    chosen = f"{fill(table, HEAP)} {where} key = 'bytes' AND num >= 4096"
+    ours = our_top(f"(SELECT {function}({quote(HEAP)}, json_group_array(sample_id)) FROM {chosen})")
+    yield ours, sorted(their_top("-unit=bytes", "-tagfocus=bytes=4kb:", HEAP))
+
+
+@row("-tagroot=KEYS")
+def tagroot(source):
+    yield our_top(fill(source, KEYS="route")), cpu_top_of_pprof("-tagroot=route")
+
+
+@row("pprof a b c")
+def merge(aggregate):
+    glob = quote(TESTDATA / "fleet/*.pb.gz")
+    theirs = sorted(their_top(NANOS, *TESTDATA.glob("fleet/*.pb.gz")))
+    yield our_top(glob), theirs
+    yield our_top(f"(SELECT {aggregate} FROM pprof_files({glob}))"), theirs
+
+
+@row("-diff_base=B")
+def diff_base(flat, cum, table):
+    ours = sql(f"SELECT name, {flat}, {cum} FROM {fill(table, B=quote(NEWER))}")
+    yield sorted(each for each in ours if any(each[1:])), cpu_top_of_pprof(f"-diff_base={NEWER}")
+
+
+@row("-diff_base=B -normalize")
+def normalize(expression, table):
+    """pprof rounds each sample that it scales, so shares are compared to a hundredth of a point."""
+    total = sum(flat for _, flat, _ in their_top(NANOS, NEWER))
+    rows = cpu_top_of_pprof(f"-diff_base={NEWER}", "-normalize")
+    ours = sql(f"SELECT name, round({expression}, 2) FROM {fill(table, B=quote(NEWER))}")
+    yield sums(ours), sums((name, round(100 * flat / total, 2)) for name, flat, _ in rows)
+
+
+@row("-base=B")
+def base(aggregate, subtracted):
+    rows = fill(f"SELECT p AS source, 1 AS weight UNION SELECT {subtracted}, -1", B=quote(NEWER))
+    yield our_top(f"(SELECT {aggregate} FROM ({rows}))"), cpu_top_of_pprof(f"-base={NEWER}")
+
+
+def tearDownModule():
+    FOLDER.cleanup()
+
+
+class Flags(unittest.TestCase):
+    def test_every_row_has_a_check(self):
+        self.assertEqual(rows_with_code().keys(), CHECKS.keys())
+
+    def test_rows(self):
+        for flag, code in rows_with_code().items():
+            with self.subTest(flag=flag):
+                for ours, theirs in CHECKS[flag](*code):
+                    self.assertTrue(theirs)
+                    self.assertEqual(ours, theirs)
+
+
+if __name__ == "__main__":
+    unittest.main()
