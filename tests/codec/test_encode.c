@@ -1,6 +1,5 @@
 // Seeded random profiles decode to the same profile after they have been encoded.
-#include "read/read.h"
-#include "support/fixture.h"
+#include "support/reading.h"
 #include "write/proto.h"
 
 enum { PROFILES = 300, STRINGS = 12 };
@@ -101,13 +100,6 @@ static pp_str random_profile(uint64_t seed) {
     return proto(g.notation.at);
 }
 
-static pp_profile *decoded(pp_context *ctx, pp_str bytes) {
-    pp_pool input = pp_pool_for(ctx, "the input");
-    pp_profile *profile = pp_read(&input, bytes, &(pp_origin){0});
-    assert_string_equal(ctx->message, "");
-    return profile;
-}
-
 // These compare a part of the profiles `a` and `b`. A string must keep its bytes, not its index.
 #define SAME(part) assert_int_equal(a->part, b->part)
 #define SAME_STRING(part) assert_true(pp_equal(pp_string_at(a, a->part), pp_string_at(b, b->part)))
@@ -190,16 +182,13 @@ static void assert_same_samples(const pp_profile *a, const pp_profile *b) {
 }
 
 static void assert_round_trip(pp_str bytes, void (*encode)(pp_buffer *, const pp_profile *)) {
-    pp_context ctx = test_context();
     pp_buffer encoded = pp_buffer_in(test_pool());
-    pp_profile *before = decoded(&ctx, bytes);
+    const pp_profile *before = decoded(bytes);
     encode(&encoded, before);
-    pp_profile *after = decoded(&ctx, pp_contents(&encoded));
+    const pp_profile *after = decoded(pp_contents(&encoded));
     assert_same_header(before, after);
     assert_same_code(before, after);
     assert_same_samples(before, after);
-    pp_profile_free(before);
-    pp_profile_free(after);
 }
 
 TEST(random_profiles_survive_encoding) {

@@ -1,9 +1,5 @@
 // pprof_flamegraph, as text. tests/browser has what needs a browser.
-#include "support/sql.h"
-
-static void bind_stacks(const char *name, const char *lines) {
-    bind_blob(name, proto_of_stacks(lines));
-}
+#include "support/stacks.h"
 
 static pp_str draw(const char *arguments) {
     return query_bytes(format("SELECT pprof_flamegraph(%s)", arguments));
@@ -214,8 +210,7 @@ TEST(errors_name_the_source_at_fault) {
                  "a: no sample type 'cpu'; it has samples");
     assert_error("SELECT pprof_flamegraph('a', NULL, 'other')",
                  "other: no sample type 'samples'; it has cpu");
-    assert_error("SELECT pprof_flamegraph('a', NULL, 'huge')",
-                 "huge: integer overflow: a sum of sample values does not fit 64 bits");
+    assert_error("SELECT pprof_flamegraph('a', NULL, 'huge')", "huge: " SUM_OVERFLOWS);
     assert_error("SELECT pprof_flamegraph('a', NULL, 1)",
                  "pprof_flamegraph: a source must be a path, a glob or a BLOB, not a number; "
                  "call it as pprof_flamegraph(source [, sample_type [, base]])");

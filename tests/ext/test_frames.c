@@ -1,5 +1,5 @@
 // pprof_frames, and drop_frames, on synthetic profiles.
-#include "support/sql.h"
+#include "support/stacks.h"
 
 TEST(inlined_calls_are_frames_of_their_own) {
     bind_blob(":p", proto("1{1:$'cpu' 2:$'ms'} 2{1:[7 8] 2:5} 2{2:1} 2{1:9 2:0}"
@@ -21,7 +21,7 @@ TEST(every_frame_has_a_name) {
 }
 
 TEST(frames_that_are_not_recursive_add_up_to_cum) {
-    bind_blob(":p", proto_of_stacks("a;b;a;b;a 1\nb;b 10\na 100"));
+    bind_stacks(":p", "a;b;a;b;a 1\nb;b 10\na 100");
     assert_rows("SELECT name, sum(value) FROM pprof_frames(:p) WHERE NOT is_recursive GROUP BY 1",
                 "a|101\nb|11");
     assert_rows("SELECT position FROM pprof_frames(:p) WHERE sample_id = 1 AND NOT is_recursive",

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "pprof.h"
-#include "support/sql.h"
+#include "support/stacks.h"
 
 TEST(version) {
     assert_rows("SELECT pprof_version()", SQLITE_PPROF_VERSION);
@@ -92,7 +92,7 @@ TEST(bad_settings_are_refused) {
 }
 
 TEST(the_sandbox_allows_only_blobs_for_good) {
-    bind_blob(":p", proto_of_stacks("main 1"));
+    bind_stacks(":p", "main 1");
     write_file("p", proto_of_stacks("main 2"));
     assert_rows("SELECT flat FROM pprof_top('p')", "2");
     assert_rows("SELECT pprof_config('sandbox', 1)", "1");

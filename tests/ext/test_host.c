@@ -37,13 +37,6 @@ static void write_fleet(void) {
         write_file(format("p%d", i), gzipped(many_samples(25000)));
 }
 
-// interrupt(x) is x, but presses Ctrl-C on the way. SQLite would not notice before our call ends.
-static void interrupt(sqlite3_context *result, int argc, sqlite3_value **argv) {
-    (void)argc;
-    sqlite3_interrupt(sqlite3_context_db_handle(result));
-    sqlite3_result_value(result, argv[0]);
-}
-
 static int calls_completed;
 
 static void completed(sqlite3_context *result, int argc, sqlite3_value **argv) {
@@ -55,7 +48,7 @@ static void completed(sqlite3_context *result, int argc, sqlite3_value **argv) {
 
 // Only an error from the call itself keeps the function around it from being called.
 static void assert_stops(const char *call) {
-    sqlite3_create_function(db, "interrupt", 1, SQLITE_UTF8, NULL, interrupt, NULL, NULL);
+    define_interrupt();
     sqlite3_create_function(db, "completed", 1, SQLITE_UTF8, NULL, completed, NULL, NULL);
     calls_completed = 0;
     assert_error(format("SELECT completed(%s)", call), "interrupted");

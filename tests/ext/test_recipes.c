@@ -2,7 +2,7 @@
 // check the answers in one's head. The shell runs them too, in the cookbook's examples.
 #include <glob.h>
 
-#include "support/sql.h"
+#include "support/stacks.h"
 
 #define SAMPLES "1{1:$'samples' 2:$'count'}"
 #define HEAP                                                                                       \
@@ -18,10 +18,6 @@ static const char *answer(const char *recipe) {
 }
 
 #define assert_answer(recipe, expected) assert_string_equal(answer(recipe), expected)
-
-static void bind_stacks(const char *name, const char *lines) {
-    bind_blob(name, proto_of_stacks(lines));
-}
 
 // Of the head comment's lines for parameters, those that have `word`: the names, each with a space.
 static pp_str parameters_marked(pp_str recipe, const char *word) {

@@ -1,5 +1,5 @@
 // pprof_top, on synthetic profiles and against what `go tool pprof` prints for recorded ones.
-#include "support/sql.h"
+#include "support/stacks.h"
 
 // There are two functions named `init`, and `parse` is inlined into `main` at line 2.
 static void bind_example(void) {
@@ -52,12 +52,12 @@ TEST(an_unknown_granularity_is_an_error) {
 }
 
 TEST(cum_counts_a_sample_once) {
-    bind_blob(":p", proto_of_stacks("a;b;a;b;a 3\na;a 1"));
+    bind_stacks(":p", "a;b;a;b;a 3\na;a 1");
     assert_rows("SELECT name, flat, cum FROM pprof_top(:p)", "a|4|4\nb|0|3");
 }
 
 TEST(negative_values_count_by_their_size) {
-    bind_blob(":p", proto_of_stacks("main;less -50\nmain;more 30\nsame 10\nsame -10\nidle 0"));
+    bind_stacks(":p", "main;less -50\nmain;more 30\nsame 10\nsame -10\nidle 0");
     assert_rows("SELECT name, flat, flat_pct, cum, cum_pct FROM pprof_top(:p)",
                 "less|-50|-50.0|-50|-50.0\nmore|30|30.0|30|30.0\nmain|0|0.0|-20|-20.0");
 }
@@ -68,13 +68,12 @@ TEST(percentages_of_a_comparison_are_of_its_base) {
 }
 
 TEST(sums_are_exact_or_an_error) {
-    bind_blob(":p", proto_of_stacks("f 9223372036854775807\nf 5\nf -6\ng -9223372036854775808"));
+    bind_stacks(":p", "f 9223372036854775807\nf 5\nf -6\ng -9223372036854775808");
     assert_rows("SELECT name, flat, cum FROM pprof_top(:p)",
                 "g|-9223372036854775808|-9223372036854775808\n"
                 "f|9223372036854775806|9223372036854775806");
     write_file("p", proto_of_stacks("main;f 9223372036854775807\nmain;g 1"));
-    assert_error("SELECT name FROM pprof_top('p')",
-                 "p: integer overflow: a sum of sample values does not fit 64 bits");
+    assert_error("SELECT name FROM pprof_top('p')", "p: " SUM_OVERFLOWS);
 }
 
 // The rest is what Go 1.26 prints for `go tool pprof -top -nodefraction=0 -unit=ms`.

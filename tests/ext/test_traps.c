@@ -1,5 +1,5 @@
 // The ways in which SQLite can make a virtual table give wrong rows, or read a file for a stranger.
-#include "support/sql.h"
+#include "support/stacks.h"
 
 static void write_examples(void) {
     write_file("p", proto_of_stacks("main;Parse 1\nmain;parse 20\nmain;9 300"));
@@ -42,7 +42,7 @@ TEST(an_or_keeps_its_rows_when_an_argument_is_null) {
 TEST(blobs_at_one_address_are_told_apart) {
     run("CREATE TABLE stored(id INTEGER PRIMARY KEY, data)");
     for (int value = 1; value <= 50; value++) {
-        bind_blob(":p", proto_of_stacks(format("main %d", value)));
+        bind_stacks(":p", format("main %d", value));
         run("INSERT INTO stored(data) VALUES (:p)");
     }
     assert_rows("SELECT count(*) FROM stored, pprof_top(data) WHERE flat = id", "50");
@@ -67,7 +67,7 @@ TEST(a_value_outlives_its_profile) {
     assert_rows("SELECT pprof_config('cache_bytes', 0)", "0");
     run("CREATE TABLE stored(data)");
     for (const char *name = "azyxw"; *name; name++) {
-        bind_blob(":p", proto_of_stacks(format("%c 1", *name)));
+        bind_stacks(":p", format("%c 1", *name));
         run("INSERT INTO stored VALUES (:p)");
     }
     assert_rows("SELECT min(name), max(name), min(profile) = min(data) "
@@ -119,7 +119,7 @@ TEST(limit_offset_and_order_are_left_to_sqlite) {
     write_examples();
     assert_rows("SELECT name FROM pprof_top('p') LIMIT 2 OFFSET 1", "parse\nParse");
     assert_rows("SELECT name FROM pprof_top('p') WHERE flat < 100 LIMIT 1", "parse");
-    bind_blob(":p", proto_of_stacks("down -5\nup 3"));
+    bind_stacks(":p", "down -5\nup 3");
     assert_rows("SELECT name FROM pprof_top(:p) ORDER BY flat DESC LIMIT 1", "up");
 }
 
@@ -180,15 +180,9 @@ TEST(the_extension_does_not_link_sqlite) {
     assert_int_equal(pp_find(library, PP_STR("libsqlite3")), library.len);
 }
 
-static void interrupt(sqlite3_context *context, int argc, sqlite3_value **argv) {
-    (void)argc;
-    sqlite3_interrupt(sqlite3_context_db_handle(context));
-    sqlite3_result_value(context, argv[0]);
-}
-
 // On any SQLite, though sqlite3_is_interrupted() is only in newer ones.
 TEST(an_interrupt_stops_a_load) {
-    sqlite3_create_function(db, "interrupt", 1, SQLITE_UTF8, NULL, interrupt, NULL, NULL);
+    define_interrupt();
     assert_rows("SELECT pprof_config('max_bytes', 50000000)", "50000000");
     // Were it not stopped, this would fail at that limit.
     assert_error("SELECT * FROM pprof_top(interrupt('/dev/zero'))", "interrupted");

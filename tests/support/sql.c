@@ -74,6 +74,16 @@ static void bind_parameters(sqlite3_stmt *statement) {
     }
 }
 
+static void interrupt(sqlite3_context *result, int argc, sqlite3_value **argv) {
+    (void)argc;
+    sqlite3_interrupt(sqlite3_context_db_handle(result));
+    sqlite3_result_value(result, argv[0]);
+}
+
+void define_interrupt(void) {
+    sqlite3_create_function(db, "interrupt", 1, SQLITE_UTF8, NULL, interrupt, NULL, NULL);
+}
+
 static void put_row(pp_buffer *out, sqlite3_stmt *statement) {
     for (int i = 0; i < sqlite3_column_count(statement); i++) {
         bool is_null = sqlite3_column_type(statement, i) == SQLITE_NULL;

@@ -24,6 +24,10 @@ const char *extension_path(void);
 void bind_blob(const char *name, pp_str bytes);
 void bind_text(const char *name, const char *text);
 
+// Gives the test's connection interrupt(x), which is x but presses Ctrl-C on the way. SQLite would
+// not notice before the call around it ends.
+void define_interrupt(void);
+
 // Runs one or more statements. The result has a line for each row, without a final line end, and
 // '|' between columns. NULL is "NULL". A statement that fails gives "error: " and its message.
 const char *query_on(sqlite3 *connection, const char *sql);

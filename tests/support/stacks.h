@@ -11,6 +11,9 @@
 #define write_proto(path, notation) write_file(path, proto(notation))
 #define write_stacks(path, lines) write_file(path, proto_of_stacks(lines))
 
+// Binds the parameter `name` to proto_of_stacks(lines).
+#define bind_stacks(name, lines) bind_blob(name, proto_of_stacks(lines))
+
 // A line such as "main;parse 30" for each sample of `source`, which is SQL, in stored order.
 static inline const char *stacks_of(const char *source) {
     return query(format("SELECT stack || ' ' || value FROM pprof_samples((%s))", source));
