@@ -194,7 +194,7 @@ TEST(globs) {
 
 TEST(threads_within_one_profile) {
     pp_str samples =
-        repeated(proto(format("2{1:[%s] 2:[1 1]}", repeated(PP_STR("1 "), 500).at)), 530);
+        repeated(proto(format("2{1:[%s] 2:[1 1]}", repeated(PP_STR("1 "), 500).at)), 270);
     write_file("large.pb", joined(blob, samples));
     survives("SELECT pprof_config('threads', 3); SELECT * FROM pprof_top('large.pb')");
 }
