@@ -37,7 +37,7 @@ static const char *const statements[] = {
     "SELECT pprof_folded(pprof_filter(?1, 'focus=a', 'ignore=z', 'hide=e$', 'noinlines'))",
     "SELECT pprof_folded(pprof_filter(?1, 'all_frames', 'show_from=a', 'prune_from=b', 'show=.'))",
     "SELECT pprof_folded(pprof_filter(?1, 'tagroot=' || key, 'tagleaf=' || key, "
-    "'tagfocus=' || key || '=' || ifnull(str, num || ifnull(num_unit, '')))) "
+    "'tagfocus=' || key || '=' || ifnull(str, num))) "
     "FROM (SELECT * FROM pprof_labels(?1) LIMIT 2)",
 };
 
