@@ -1,7 +1,6 @@
 // Fails each allocation of a statement in turn, and every fifth also with all that follow it. The
 // outcome must be SQLITE_NOMEM after none but right rows, or the right outcome, as some failures
-// are benign. Then the same connection must give the right outcome, and closing it must free every
-// block.
+// are benign. Then the same connection must give the right outcome, and leak nothing when closed.
 #include "faults/allocator.h"
 #include "support/sql.h"
 
