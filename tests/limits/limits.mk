@@ -1,5 +1,5 @@
 # make test-limits  runs hostile files at full size, in shells with 3 GiB of address space.
-#                   CASES="name ..." picks some. Needs Linux and Python 3.9.
+#                   CASES="name ..." picks some. Needs Linux, Python 3.9 and 6 GiB of memory.
 
 .PHONY: test-limits
 test-limits: $(EXTENSION)

@@ -1,8 +1,10 @@
-"""Runs each case in a new shell and a new folder, and prints what it cost."""
+"""Runs each case in a new shell and a new folder, and prints its CPU time and address space."""
 
 import argparse
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import hostile
@@ -31,8 +33,9 @@ def main():
     options = parser.parse_args()
     if unknown := set(options.cases) - set(CASES):
         parser.error(f"no case {', '.join(unknown)}; there are {', '.join(CASES)}")
-    extension = options.extension.resolve()
-    results = [passes(name, options.sqlite3, extension) for name in options.cases or CASES]
+    run = partial(passes, sqlite3=options.sqlite3, extension=options.extension.resolve())
+    with ProcessPoolExecutor(2) as pool:  # more could take too much memory
+        results = list(pool.map(run, options.cases or CASES))
     print(f"{sum(results)} of {len(results)} cases passed")
     return 0 if all(results) else 1
 
