@@ -38,8 +38,13 @@ static int probe(sqlite3 *db) {
     sqlite3_stmt *statement;
     int code = sqlite3_prepare_v2(db, "SELECT pprof_version()", -1, &statement, NULL);
     sqlite3_finalize(statement);
-    if (code != SQLITE_ERROR ||
-        !pp_starts_with(pp_cstr(sqlite3_errmsg(db)), PP_STR("no such function")))
+    // Recent releases read the schema before they give up on a function, and report how that went.
+    int primary = code & 0xff;
+    bool is_unknown = primary == SQLITE_BUSY || primary == SQLITE_LOCKED ||
+                      primary == SQLITE_CORRUPT || primary == SQLITE_NOTADB ||
+                      (code == SQLITE_ERROR &&
+                       pp_starts_with(pp_cstr(sqlite3_errmsg(db)), PP_STR("no such function")));
+    if (!is_unknown)
         return code;
     // Clear the error, which would make sqlite3_open() fail after an automatic load.
     code = sqlite3_prepare_v2(db, "", -1, &statement, NULL);

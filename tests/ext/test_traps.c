@@ -181,6 +181,15 @@ TEST(the_extension_does_not_link_sqlite) {
 }
 
 // On any SQLite, though sqlite3_is_interrupted() is only in newer ones.
+TEST(a_locked_database_does_not_stop_loading_or_lift_the_sandbox) {
+    run("ATTACH 'locked.db' AS locked; CREATE TABLE locked.t(x); BEGIN EXCLUSIVE");
+    sqlite3 *other = open_connection("locked.db");
+    assert_string_equal(query_on(other, "SELECT pprof_config('sandbox', 1)"), "1");
+    assert_int_equal(sqlite3_load_extension(other, extension_path(), NULL, NULL), SQLITE_OK);
+    assert_string_equal(query_on(other, "SELECT pprof_config('sandbox')"), "1");
+    assert_int_equal(sqlite3_close(other), SQLITE_OK);
+}
+
 TEST(an_interrupt_stops_a_load) {
     define_interrupt();
     assert_rows("SELECT pprof_config('max_bytes', 50000000)", "50000000");
@@ -214,6 +223,7 @@ int main(void) {
         SQL_TEST(a_database_file_cannot_hold_a_named_table),
         SQL_TEST(loading_again_changes_nothing),
         SQL_TEST(the_extension_does_not_link_sqlite),
+        SQL_TEST(a_locked_database_does_not_stop_loading_or_lift_the_sandbox),
         SQL_TEST(an_interrupt_stops_a_load),
         SQL_TEST(an_unset_parameter_gives_no_rows_so_the_demo_query_checks_it),
     };
