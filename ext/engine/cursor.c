@@ -5,15 +5,15 @@
 #include "engine/lookup.h"
 #include "engine/vtab.h"
 
-struct pp_cursor {
+struct pp_scan {
     sqlite3_vtab_cursor base;
     pp_binding *binding; // NULL until it is first filtered
     pp_rows rows;
     size_t long_text_bytes; // given since it was last filtered
 };
 
-int pp_cursor_open(sqlite3_vtab *table, sqlite3_vtab_cursor **opened) {
-    struct pp_cursor *cursor = calloc(1, sizeof *cursor);
+int pp_scan_open(sqlite3_vtab *table, sqlite3_vtab_cursor **opened) {
+    struct pp_scan *cursor = calloc(1, sizeof *cursor);
     if (!cursor)
         return SQLITE_NOMEM;
     ((pp_vtab *)table)->unstarted = cursor;
@@ -24,10 +24,10 @@ int pp_cursor_open(sqlite3_vtab *table, sqlite3_vtab_cursor **opened) {
 // A correlated subquery opens a new cursor for every outer row, and then closes the old one. The
 // new one inherits the binding, and so neither looks at the file again nor compares a BLOB. But the
 // heir may be another statement's, so nothing passes into the sandbox from before it.
-int pp_cursor_close(sqlite3_vtab_cursor *base) {
-    struct pp_cursor *cursor = (struct pp_cursor *)base;
+int pp_scan_close(sqlite3_vtab_cursor *base) {
+    struct pp_scan *cursor = (struct pp_scan *)base;
     pp_vtab *vtab = (pp_vtab *)base->pVtab;
-    struct pp_cursor *heir = vtab->unstarted;
+    struct pp_scan *heir = vtab->unstarted;
     vtab->unstarted = NULL;
     if (heir && heir != cursor && cursor->binding &&
         cursor->binding->is_sandboxed == vtab->connection->is_sandboxed)
@@ -70,10 +70,10 @@ static void blame_view(const pp_view *view) {
         pp_blame_source(view->source);
 }
 
-int pp_cursor_filter(sqlite3_vtab_cursor *base, int number, const char *unused, int argc,
-                     sqlite3_value **argv) {
+int pp_scan_filter(sqlite3_vtab_cursor *base, int number, const char *unused, int argc,
+                   sqlite3_value **argv) {
     (void)unused;
-    struct pp_cursor *cursor = (struct pp_cursor *)base;
+    struct pp_scan *cursor = (struct pp_scan *)base;
     pp_vtab *vtab = (pp_vtab *)base->pVtab;
     pp_plan plan = pp_numbered_plan(number);
     pp_cell values[PP_MAX_ARGUMENTS];
@@ -92,18 +92,18 @@ int pp_cursor_filter(sqlite3_vtab_cursor *base, int number, const char *unused, 
     return pp_take_error(&vtab->connection->ctx, &vtab->base.zErrMsg);
 }
 
-int pp_cursor_next(sqlite3_vtab_cursor *base) {
-    pp_next_row(&((struct pp_cursor *)base)->rows);
+int pp_scan_next(sqlite3_vtab_cursor *base) {
+    pp_next_row(&((struct pp_scan *)base)->rows);
     return SQLITE_OK;
 }
 
-int pp_cursor_eof(sqlite3_vtab_cursor *base) {
-    const pp_rows *rows = &((struct pp_cursor *)base)->rows;
+int pp_scan_eof(sqlite3_vtab_cursor *base) {
+    const pp_rows *rows = &((struct pp_scan *)base)->rows;
     return rows->row >= rows->end;
 }
 
-int pp_cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column) {
-    struct pp_cursor *cursor = (struct pp_cursor *)base;
+int pp_scan_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column) {
+    struct pp_scan *cursor = (struct pp_scan *)base;
     const pp_vtab *vtab = (const pp_vtab *)base->pVtab;
     pp_binding *binding = cursor->binding;
     if (column >= vtab->columns) {
@@ -120,8 +120,8 @@ int pp_cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int col
 }
 
 // When an OR names several sources, SQLite takes rows with equal rowids for the same row.
-int pp_cursor_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
-    const struct pp_cursor *cursor = (const struct pp_cursor *)base;
+int pp_scan_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
+    const struct pp_scan *cursor = (const struct pp_scan *)base;
     *rowid = (sqlite3_int64)(cursor->binding->identity >> 2) + (sqlite3_int64)cursor->rows.row;
     return SQLITE_OK;
 }

@@ -85,13 +85,13 @@ static const sqlite3_module module = {
     .xBestIndex = pp_best_index,
     .xDisconnect = disconnect,
     .xDestroy = disconnect,
-    .xOpen = pp_cursor_open,
-    .xClose = pp_cursor_close,
-    .xFilter = pp_cursor_filter,
-    .xNext = pp_cursor_next,
-    .xEof = pp_cursor_eof,
-    .xColumn = pp_cursor_column,
-    .xRowid = pp_cursor_rowid,
+    .xOpen = pp_scan_open,
+    .xClose = pp_scan_close,
+    .xFilter = pp_scan_filter,
+    .xNext = pp_scan_next,
+    .xEof = pp_scan_eof,
+    .xColumn = pp_scan_column,
+    .xRowid = pp_scan_rowid,
 };
 
 int pp_register_tables(pp_connection *connection) {

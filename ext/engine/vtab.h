@@ -13,7 +13,7 @@ typedef struct {
     int fixed;
     pp_cell literals[PP_MAX_ARGUMENTS];
     pp_pool pool;
-    struct pp_cursor *unstarted; // the cursor that was opened last, until it is filtered
+    struct pp_scan *unstarted; // the cursor that was opened last, until it is filtered
 } pp_vtab;
 
 // xFilter gets the given arguments in order, and then the value to look up.
@@ -34,13 +34,13 @@ static inline pp_plan pp_numbered_plan(int number) {
 int pp_best_index(sqlite3_vtab *table, sqlite3_index_info *info);
 
 // In cursor.c.
-int pp_cursor_open(sqlite3_vtab *table, sqlite3_vtab_cursor **opened);
-int pp_cursor_close(sqlite3_vtab_cursor *base);
-int pp_cursor_filter(sqlite3_vtab_cursor *base, int number, const char *unused, int argc,
-                     sqlite3_value **argv);
-int pp_cursor_next(sqlite3_vtab_cursor *base);
-int pp_cursor_eof(sqlite3_vtab_cursor *base);
-int pp_cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column);
-int pp_cursor_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid);
+int pp_scan_open(sqlite3_vtab *table, sqlite3_vtab_cursor **opened);
+int pp_scan_close(sqlite3_vtab_cursor *base);
+int pp_scan_filter(sqlite3_vtab_cursor *base, int number, const char *unused, int argc,
+                   sqlite3_value **argv);
+int pp_scan_next(sqlite3_vtab_cursor *base);
+int pp_scan_eof(sqlite3_vtab_cursor *base);
+int pp_scan_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column);
+int pp_scan_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid);
 
 #endif
