@@ -15,6 +15,7 @@ bool pp_builder_init(pp_builder *builder, pp_context *ctx) {
     *builder = (pp_builder){.ctx = ctx,
                             .profile = profile,
                             .scratch = pp_pool_for(ctx, "building the profile"),
+                            .warnings = pp_names_in(&builder->scratch),
                             .wrapped = pp_keys_in(&builder->scratch, 1)};
     // String 0, and the arrays that pp_string_at() and pp_sample_at() take addresses in.
     pp_push(&profile->pool, &profile->string_starts, 0);
@@ -281,8 +282,9 @@ void pp_warn(pp_builder *builder, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(warning, sizeof warning, format, arguments);
     va_end(arguments);
-    size_t first_new = pp_string_count(builder->profile);
-    pp_string string = pp_add_string(builder, pp_cstr(warning));
-    if (string == first_new)
-        pp_push(&builder->profile->pool, &builder->profile->warnings, string);
+    if (pp_names_find(&builder->warnings, pp_cstr(warning)) != PP_NONE)
+        return;
+    pp_str copy = pp_copy(&builder->profile->pool, pp_cstr(warning));
+    pp_names_add(&builder->warnings, copy);
+    pp_push(&builder->profile->pool, &builder->profile->warnings, copy);
 }

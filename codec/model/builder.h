@@ -14,6 +14,7 @@ typedef struct {
     pp_profile *profile; // its header may be set directly
     pp_pool scratch;     // freed by pp_builder_finish(); callers may allocate from it too
     pp_index strings, mappings, functions, locations, samples;
+    pp_names warnings;
     pp_keys wrapped;       // (position in values) of the sums that have left 64 bits on the way
     PP_VEC(int64_t) wraps; // how often, upwards less downwards
 } pp_builder;

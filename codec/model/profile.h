@@ -63,7 +63,8 @@ typedef struct {
     pp_pool pool;       // holds all of it, this struct too
     const char *format; // that it was read from, as pprof_meta names it
     pp_header header;
-    pp_indexes comments, warnings; // strings
+    pp_indexes comments;     // strings
+    PP_VEC(pp_str) warnings; // not among the strings, which are exported
 
     PP_VEC(char) string_bytes;
     pp_indexes string_starts; // one more than there are strings

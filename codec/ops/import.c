@@ -109,7 +109,7 @@ void pp_import_header(pp_importer *importer) {
         pp_push(&builder->profile->pool, &builder->profile->comments, comment);
     }
     for (size_t i = 0; i < from->warnings.len; i++) {
-        pp_str warning = pp_string_at(from, from->warnings.at[i]);
+        pp_str warning = from->warnings.at[i];
         pp_warn(builder, "%.*s", (int)warning.len, warning.at);
     }
     pp_import_main_binary(importer);

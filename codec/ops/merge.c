@@ -120,7 +120,7 @@ static void merge_notes(pp_merge *merge, pp_importer *importer, const char *name
             pp_push(&sum->pool, &sum->comments, comment);
     }
     for (size_t i = 0; i < from->warnings.len && sum->warnings.len <= MAX_WARNINGS; i++) {
-        pp_str warning = pp_string_at(from, from->warnings.at[i]);
+        pp_str warning = from->warnings.at[i];
         if (sum->warnings.len == MAX_WARNINGS)
             pp_warn(&merge->builder, "further warnings are left out");
         else

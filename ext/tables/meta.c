@@ -47,7 +47,7 @@ static void open_meta(pp_view *view) {
     for (size_t i = 0; i < profile->comments.len; i++)
         add_bytes(view, "comment", pp_string_at(profile, profile->comments.at[i]));
     for (size_t i = 0; i < profile->warnings.len; i++)
-        add_string(view, "warning", profile->warnings.at[i]);
+        add_bytes(view, "warning", profile->warnings.at[i]);
     view->rows = entries->len;
 }
 

@@ -37,8 +37,7 @@ TEST(padding_is_ignored_and_other_bytes_are_a_warning) {
     assert_reads_cleanly(joined(gzipped(PLAIN), PP_STR("\r\n")));
     const pp_profile *profile = decoded(joined(gzipped(PLAIN), PP_STR("200 OK")));
     assert_int_equal(profile->warnings.len, 1);
-    assert_str(pp_string_at(profile, profile->warnings.at[0]),
-               "6 bytes after the compressed data were ignored");
+    assert_str(profile->warnings.at[0], "6 bytes after the compressed data were ignored");
 }
 
 TEST(four_layers_are_the_limit) {

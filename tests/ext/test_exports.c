@@ -13,6 +13,14 @@ TEST(encoding_a_real_profile_loses_no_row) {
     }
 }
 
+TEST(warnings_stay_out_of_what_is_exported) {
+    write_proto("p", "1{1:$'samples' 2:$'count'} 7:$'('");
+    assert_rows("SELECT count(*) FROM pprof_meta('p') WHERE key = 'warning'", "1");
+    assert_rows("SELECT pprof_encode(pprof_encode('p')) = pprof_encode('p'), "
+                "instr(pprof_filter('p', 'all_frames'), CAST('is ignored' AS BLOB))",
+                "1|0");
+}
+
 TEST(only_encode_compresses) {
     write_stacks("p", "a 1");
     assert_rows("SELECT typeof(e), hex(substr(e, 1, 3)) FROM (SELECT pprof_encode('p') e)",
@@ -58,6 +66,7 @@ TEST(a_line_that_overflows_is_an_error) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(encoding_a_real_profile_loses_no_row),
+        SQL_TEST(warnings_stay_out_of_what_is_exported),
         SQL_TEST(only_encode_compresses),
         SQL_TEST(folded_text_has_a_sorted_line_for_each_stack_with_a_sum),
         SQL_TEST(names_that_are_spelled_alike_share_a_line),
