@@ -2,7 +2,7 @@
 #include "pprof.h"
 
 #include "engine/module.h"
-#include "functions/function.h"
+#include "functions/list.h"
 #include "schema.h"
 
 enum { OLDEST_SQLITE = 3031000 };
@@ -35,20 +35,18 @@ static bool adopt(const sqlite3_api_routines *api, char **error) {
 // SQLITE_OK if the connection has the extension, and SQLITE_NOTFOUND if it surely has not. Loading
 // again must change nothing: it would lift the sandbox, and fail inside a running statement.
 static int probe(sqlite3 *db) {
-    sqlite3_stmt *statement;
-    int code = sqlite3_prepare_v2(db, "SELECT pprof_version()", -1, &statement, NULL);
-    sqlite3_finalize(statement);
-    // Recent releases read the schema before they give up on a function, and report how that went.
-    int primary = code & 0xff;
-    bool is_unknown = primary == SQLITE_BUSY || primary == SQLITE_LOCKED ||
-                      primary == SQLITE_CORRUPT || primary == SQLITE_NOTADB ||
-                      (code == SQLITE_ERROR &&
-                       pp_starts_with(pp_cstr(sqlite3_errmsg(db)), PP_STR("no such function")));
-    if (!is_unknown)
-        return code;
-    // Clear the error, which would make sqlite3_open() fail after an automatic load.
-    code = sqlite3_prepare_v2(db, "", -1, &statement, NULL);
-    return code == SQLITE_OK ? SQLITE_NOTFOUND : code;
+    // Calling the function would not do: recent releases read the schema for that, and so fail on a
+    // database that is locked.
+    sqlite3_stmt *list;
+    int code = sqlite3_prepare_v2(db, "PRAGMA function_list", -1, &list, NULL);
+    int verdict = SQLITE_ERROR; // an empty list tells nothing
+    while (code == SQLITE_OK && verdict != SQLITE_OK && sqlite3_step(list) == SQLITE_ROW) {
+        const char *name = (const char *)sqlite3_column_text(list, 0);
+        code = name ? SQLITE_OK : SQLITE_NOMEM;
+        verdict = name && strcmp(name, pp_version_function.name) == 0 ? SQLITE_OK : SQLITE_NOTFOUND;
+    }
+    int ended = sqlite3_finalize(list);
+    return code != SQLITE_OK ? code : ended != SQLITE_OK ? ended : verdict;
 }
 
 static int register_all(sqlite3 *db) {

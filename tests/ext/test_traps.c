@@ -184,8 +184,11 @@ TEST(the_extension_does_not_link_sqlite) {
 TEST(a_locked_database_does_not_stop_loading_or_lift_the_sandbox) {
     run("ATTACH 'locked.db' AS locked; CREATE TABLE locked.t(x); BEGIN EXCLUSIVE");
     sqlite3 *other = open_connection("locked.db");
+    run("COMMIT");
     assert_string_equal(query_on(other, "SELECT pprof_config('sandbox', 1)"), "1");
+    run("BEGIN EXCLUSIVE; CREATE TABLE locked.u(x)");
     assert_int_equal(sqlite3_load_extension(other, extension_path(), NULL, NULL), SQLITE_OK);
+    run("COMMIT");
     assert_string_equal(query_on(other, "SELECT pprof_config('sandbox')"), "1");
     assert_int_equal(sqlite3_close(other), SQLITE_OK);
 }
