@@ -1,6 +1,9 @@
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for thread affinity
+#define _GNU_SOURCE
 #include "base/parallel.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -49,6 +52,26 @@ static void *work(void *argument) {
     return NULL;
 }
 
+// Linux often queues a new thread behind its busy parent, for longer than a small job takes. So it
+// is started on any other core, and then set free.
+static bool start_thread(struct worker *worker, pthread_attr_t *attributes) {
+#ifdef __GLIBC__
+    cpu_set_t allowed;
+    int here = sched_getcpu();
+    if (here >= 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+        CPU_COUNT(&allowed) > 1) {
+        cpu_set_t others = allowed;
+        CPU_CLR((size_t)here, &others);
+        pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+        if (pthread_create(&worker->thread, attributes, work, worker) != 0)
+            return false;
+        pthread_setaffinity_np(worker->thread, sizeof allowed, &allowed);
+        return true;
+    }
+#endif
+    return pthread_create(&worker->thread, attributes, work, worker) == 0;
+}
+
 // Starts all but the first worker, as far as the system allows, and returns how many there then
 // are. The threads block every signal, so that the host's handlers never run on them.
 static size_t start_threads(struct worker *workers, size_t count) {
@@ -65,7 +88,7 @@ static size_t start_threads(struct worker *workers, size_t count) {
         struct worker *next = &workers[started];
         next->ctx.cancelled = job_interrupted;
         next->ctx.host = next->job;
-        if (pthread_create(&next->thread, &attributes, work, next) != 0)
+        if (!start_thread(next, &attributes))
             break;
     }
     pthread_sigmask(SIG_SETMASK, &previous, NULL);

@@ -10,7 +10,7 @@
 #include <malloc.h>
 #endif
 
-enum { HUGE_PAGES_FROM = 4 << 20 };
+enum { POPULATED_FROM = 64 << 10, HUGE_PAGES_FROM = 4 << 20 };
 
 // Stands before each allocation.
 typedef struct pp_block {
@@ -23,13 +23,15 @@ static block *block_of(void *items) {
     return (block *)items - 1;
 }
 
-// Faulting a large array in by small pages costs more than filling it. The advice covers every page
-// of the block, as a mapping that was split in two could no longer be moved by realloc().
-static void *with_huge_pages(void *memory, size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    if (bytes >= HUGE_PAGES_FROM) {
+// Faulting an array in page by page costs more than filling it. So a large one asks for huge pages,
+// and a middling one gets its pages in one call. Advice covers every page of the block, as a
+// mapping that was split in two could no longer be moved by realloc().
+static void *with_fewer_faults(void *memory, size_t bytes) {
+#if defined(MADV_HUGEPAGE) && defined(MADV_POPULATE_WRITE)
+    if (bytes >= POPULATED_FROM) {
         size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
-        madvise((char *)memory - lead, lead + malloc_usable_size(memory), MADV_HUGEPAGE);
+        madvise((char *)memory - lead, lead + malloc_usable_size(memory),
+                bytes >= HUGE_PAGES_FROM ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
     }
 #else
     (void)bytes;
@@ -110,7 +112,7 @@ void *pp_alloc_zeroed(pp_pool *pool, size_t count, size_t size) {
         return NULL;
     block *added = calloc(1, sizeof *added + count * size);
     if (added)
-        return attach(pool, with_huge_pages(added, count * size), count * size);
+        return attach(pool, with_fewer_faults(added, count * size), count * size);
     pp_out_of_memory(pool->ctx);
     return NULL;
 }
@@ -129,7 +131,7 @@ void *pp_resize(pp_pool *pool, void *items, size_t count, size_t size) {
     size_t old_bytes = old ? old->bytes : 0;
     block *resized = realloc(old, sizeof *resized + count * size);
     if (resized)
-        return attach(pool, with_huge_pages(resized, count * size), count * size);
+        return attach(pool, with_fewer_faults(resized, count * size), count * size);
     if (old)
         attach(pool, old, old_bytes);
     pp_out_of_memory(pool->ctx);
