@@ -128,7 +128,7 @@ func (q *questions) addGenerated(g generator, count int) {
 			pattern = g.join(8, "", func() string { return g.pick(debris) })
 		}
 		pattern = strings.ReplaceAll(pattern, `\P`, `\Z`) // Go has Unicode classes; we refuse them
-		if !knows("(?<n>)") { // before Go 1.22
+		if !knows("(?<n>)") {                             // before Go 1.22
 			pattern = strings.ReplaceAll(pattern, "(?<", "(?P<")
 		}
 		q.add(pattern, g.texts(pattern))
