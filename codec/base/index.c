@@ -77,10 +77,18 @@ static uint64_t hash_key(const pp_keys *keys, const uint64_t *key) {
     return hash;
 }
 
+// Keys are a word or two, for which a call of memcmp() would be most of the cost.
+static bool same_words(const uint64_t *a, const uint64_t *b, size_t width) {
+    size_t i = 0;
+    while (i < width && a[i] == b[i])
+        i++;
+    return i == width;
+}
+
 static uint32_t find_key(const pp_keys *keys, const uint64_t *key, uint64_t hash) {
     pp_probe probe = pp_index_probe(&keys->index, hash);
     for (uint32_t number; pp_probe_next(&probe, &number);)
-        if (memcmp(pp_key(keys, number), key, keys->width * sizeof *key) == 0)
+        if (same_words(pp_key(keys, number), key, keys->width))
             return number;
     return PP_NONE;
 }

@@ -34,14 +34,28 @@ static uint64_t pair(uint32_t high, uint32_t low) {
     return (uint64_t)high << 32 | low;
 }
 
+// The node for `frame` under `caller`; the number of nodes if it is yet to be added. Most nodes
+// have one callee, which is found without the cache miss that a large index costs.
+static pp_mono_stack callee_of(pp_mono_stacks *stacks, pp_mono_stack caller, uint32_t frame) {
+    pp_mono_stack first = stacks->nodes.at[caller].first_callee;
+    pp_mono_stack added = (pp_mono_stack)stacks->nodes.len;
+    if (!first || stacks->nodes.at[first].frame == frame)
+        return first ? first : added;
+    uint32_t edge = pp_keys_add(&stacks->edges, (uint64_t[]){pair(caller, frame)});
+    if (edge == stacks->later_callees.len)
+        pp_push(&stacks->builder->scratch, &stacks->later_callees, added);
+    return pp_ok(stacks->builder->ctx) ? stacks->later_callees.at[edge] : PP_MONO_EMPTY_STACK;
+}
+
 pp_mono_stack pp_mono_push(pp_mono_stacks *stacks, pp_mono_stack stack, pp_mono_frame frame) {
     pp_mono_node node = {
         .caller = stack,
         .frame = pp_keys_add(&stacks->frames, (uint64_t[]){frame.kind, frame.id, frame.address}),
         .depth = stacks->nodes.at[stack].depth + 1};
-    pp_mono_stack pushed = pp_keys_add(&stacks->edges, (uint64_t[]){pair(stack, node.frame)}) + 1;
-    if (pushed == stacks->nodes.len)
-        pp_push(&stacks->builder->scratch, &stacks->nodes, node);
+    pp_mono_stack pushed = callee_of(stacks, stack, node.frame);
+    if (pushed == stacks->nodes.len && pp_push(&stacks->builder->scratch, &stacks->nodes, node) &&
+        !stacks->nodes.at[stack].first_callee)
+        stacks->nodes.at[stack].first_callee = pushed;
     return pp_proceed(stacks->builder->ctx, 1) ? pushed : PP_MONO_EMPTY_STACK;
 }
 

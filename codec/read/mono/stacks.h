@@ -33,7 +33,7 @@ enum {
 };
 
 typedef struct {
-    pp_mono_stack caller;
+    pp_mono_stack caller, first_callee; // the latter is 0 if there is none
     uint32_t frame, depth;
 } pp_mono_node;
 
@@ -46,7 +46,8 @@ typedef struct {
     size_t offset; // of the event in hand, for errors; the reader keeps it up to date
 
     pp_keys frames;
-    pp_keys edges; // (caller, frame) of every node but the empty stack
+    pp_keys edges;            // (caller, frame) of the nodes that are not a first callee
+    pp_indexes later_callees; // those nodes
     PP_VEC(pp_mono_node) nodes;
 
     pp_keys thread_ids;
