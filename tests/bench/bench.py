@@ -17,10 +17,12 @@ JOIN = """SELECT count(*), sum(flat) FROM (SELECT f.name, sum(s.value) AS flat F
  LEFT JOIN {} AS l ON l.location_id = s.leaf_location_id
  LEFT JOIN {} AS f USING (function_id) GROUP BY 1 ORDER BY 2 DESC);"""
 
-TABLES = "sample_types samples locations functions meta lines mappings labels frames top edges tree"
+TABLES = "sample_types samples locations functions meta lines mappings labels top edges tree"
 # P is a profile, and Q another of its size.
 SCALED = {
     **{f"pprof_{table}": f"SELECT * FROM pprof_{table}(P)" for table in TABLES.split()},
+    # Printing it would take many times as long as making it.
+    "pprof_frames": "SELECT count(name), sum(value), sum(is_recursive) FROM pprof_frames(P)",
     "pprof_diff": "SELECT * FROM pprof_diff(Q, P)",
     "pprof_files": "SELECT * FROM pprof_files(P)",
     "pprof_merge": "SELECT length(pprof_merge(column1)) FROM (VALUES (P), (Q))",
