@@ -2,12 +2,16 @@
 // twice: first the ends of its lines, then their frames.
 #include "read/folded.h"
 
+#include "base/parallel.h"
 #include "model/units.h"
 #include "read/decimal.h"
 #include "read/scan.h"
 #include "read/tally.h"
 
 enum { BEFORE, AFTER, COLUMNS };
+
+// The least text that is worth a thread.
+enum { PART_BYTES = 2 << 20 };
 
 // Counts are multiplied by 1000^scale to make them whole.
 enum { SCALES = PP_COUNT_SCALES, PLACES_PER_SCALE = 3 };
@@ -107,8 +111,12 @@ static void add_count(struct column *column, const pp_decimal *count) {
 struct layout {
     bool has_two_counts;
     size_t scale;
-    bool rounds;
+    bool rounds, overflows;
 };
+
+static bool fits(const struct column columns[COLUMNS], size_t scale) {
+    return columns[BEFORE].totals[scale] <= INT64_MAX && columns[AFTER].totals[scale] <= INT64_MAX;
+}
 
 // Faults are left to the second reading, which meets them in the order of their lines.
 static struct layout survey(pp_context *ctx, pp_str data) {
@@ -128,10 +136,10 @@ static struct layout survey(pp_context *ctx, pp_str data) {
 
     size_t places = pp_max(columns[BEFORE].places, columns[AFTER].places);
     size_t scale = (pp_min(places, PP_MAX_PLACES) + PLACES_PER_SCALE - 1) / PLACES_PER_SCALE;
-    while (scale > 0 &&
-           (columns[BEFORE].totals[scale] > INT64_MAX || columns[AFTER].totals[scale] > INT64_MAX))
+    while (scale > 0 && !fits(columns, scale))
         scale--;
-    return (struct layout){has_two_counts, scale, places > scale * PLACES_PER_SCALE};
+    return (struct layout){has_two_counts, scale, places > scale * PLACES_PER_SCALE,
+                           !fits(columns, scale)};
 }
 
 static void add_types(pp_builder *builder, struct layout layout) {
@@ -150,13 +158,8 @@ static pp_sum value_of(const pp_decimal *count, struct layout layout) {
     return count->is_negative ? -magnitude : magnitude;
 }
 
-static void read_folded(pp_builder *builder, pp_str data, const pp_origin *origin) {
-    (void)origin;
+static void read_records(pp_builder *builder, pp_text_lines lines, struct layout layout) {
     pp_context *ctx = builder->ctx;
-    pp_text_lines lines = {.rest = data};
-    struct layout layout = survey(ctx, data);
-    add_types(builder, layout);
-
     pp_tally tally = {.builder = builder};
     pp_folded_stack stack = {0};
     for (struct record record; pp_ok(ctx) && next_record(&lines, &record);) {
@@ -173,6 +176,81 @@ static void read_folded(pp_builder *builder, pp_str data, const pp_origin *origi
             pp_split_folded_stack(builder, PP_STR("[no stack]"), &stack);
         pp_tally_sample(&tally, lines.number, &stack.locations, values);
     }
+}
+
+// Looking names up is most of the time for a large file. So each thread reads a part into a profile
+// of its own, and these are joined in order, which gives the same profile as one reading.
+struct parts {
+    struct layout layout;
+    size_t count;
+    pp_str texts[PP_MAX_THREADS];
+    pp_profile *profiles[PP_MAX_THREADS];
+};
+
+static void read_part(pp_context *ctx, void *shared, size_t part, size_t worker) {
+    (void)worker;
+    struct parts *parts = shared;
+    pp_context own = *ctx;
+    own.max_bytes /= parts->count;
+    pp_builder builder;
+    if (pp_builder_init(&builder, &own)) {
+        add_types(&builder, parts->layout);
+        read_records(&builder, (pp_text_lines){parts->texts[part], 1, .line_end = '\n'},
+                     parts->layout);
+        parts->profiles[part] = pp_builder_finish(&builder);
+    }
+    if (!pp_ok(&own))
+        pp_fail(ctx, own.status, "%s", own.message);
+}
+
+static void append_part(pp_builder *builder, const pp_profile *part, pp_folded_stack *stack) {
+    pp_pool *pool = &builder->scratch;
+    uint32_t *locations = pp_alloc(pool, part->functions.len, sizeof *locations);
+    for (size_t i = 0; i < part->functions.len && pp_ok(builder->ctx); i++) // one for each location
+        locations[i] = location_named(builder, pp_string_at(part, part->functions.at[i].name),
+                                      &stack->location_of_name);
+    for (size_t i = 0; i < part->sample_count && pp_ok(builder->ctx); i++) {
+        pp_sample sample = pp_sample_at(part, i);
+        if (!pp_reserve(pool, &stack->locations, sample.depth))
+            break;
+        for (size_t at = 0; at < sample.depth; at++)
+            stack->locations.at[at] = locations[sample.stack[at]];
+        sample.stack = stack->locations.at;
+        pp_add_sample(builder, &sample);
+    }
+    pp_release(pool, locations);
+}
+
+// False if the file is to be read in one piece. That is also how any fault gets its line number.
+static bool read_in_parts(pp_builder *builder, pp_str data, struct layout layout) {
+    pp_context *ctx = builder->ctx;
+    struct parts parts = {layout, .count = pp_workers(ctx, data.len / PART_BYTES)};
+    if (parts.count == 1 || layout.overflows || !pp_ok(ctx) || !pp_contains(data, PP_STR("\n")))
+        return false;
+    for (size_t i = 0; i < parts.count; i++) {
+        pp_str rest = pp_skip(data, data.len / (parts.count - i));
+        pp_split(&rest, '\n');
+        parts.texts[i] = pp_slice(data, 0, data.len - rest.len);
+        data = rest;
+    }
+    bool is_read = pp_parallel(ctx, parts.count, read_part, &parts);
+    pp_folded_stack stack = {0};
+    for (size_t i = 0; i < parts.count; i++) {
+        if (is_read)
+            append_part(builder, parts.profiles[i], &stack);
+        pp_profile_free(parts.profiles[i]);
+    }
+    if (!is_read && !pp_aborted(ctx))
+        pp_recover(ctx);
+    return is_read;
+}
+
+static void read_folded(pp_builder *builder, pp_str data, const pp_origin *origin) {
+    (void)origin;
+    struct layout layout = survey(builder->ctx, data);
+    add_types(builder, layout);
+    if (!read_in_parts(builder, data, layout))
+        read_records(builder, (pp_text_lines){.rest = data}, layout);
 }
 
 // "error code: 502", which a gateway sent in place of a profile.

@@ -123,8 +123,28 @@ TEST(long_lines_are_read) {
     assert_rows("SELECT name, flat, cum FROM pprof_top('deep')", "leaf|3|3\nf|0|3");
 }
 
+TEST(a_large_file_reads_alike_on_any_number_of_threads) {
+    pp_str early = repeated(PP_STR("main;a_function_that_comes_first 1\r\nunused 0\n"), 100000);
+    pp_str late = repeated(PP_STR("# note\nmain;late;a_function_that_comes_first 0.5\n"), 100000);
+    pp_str text = joined(early, late);
+    const char *encoded[2];
+    for (int i = 0; i < 2; i++) {
+        query(format("SELECT pprof_config('threads', %d)", i ? 3 : 1));
+        write_file(format("%d", i), text);
+        assert_rows(
+            format("SELECT name, flat, cum FROM pprof_top('%d')", i),
+            "a_function_that_comes_first|150000000|150000000\nmain|0|150000000\nlate|0|50000000");
+        encoded[i] = query(format("SELECT hex(pprof_encode('%d'))", i));
+    }
+    assert_string_equal(encoded[0], encoded[1]);
+    write_file("bad", joined(text, PP_STR("main")));
+    assert_error("SELECT * FROM pprof_top('bad')",
+                 "bad: line 400001: no count ends the folded stack 'main'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        SQL_TEST(a_large_file_reads_alike_on_any_number_of_threads),
         SQL_TEST(a_record_is_a_sample_and_a_frame_is_a_function),
         SQL_TEST(frames_are_kept_as_they_are),
         SQL_TEST(a_start_shared_with_the_previous_line_counts_in_whole_frames),
