@@ -32,18 +32,28 @@ PLATFORM_LDFLAGS := $(if $(BREW),-L$(BREW)/opt/sqlite/lib -L$(BREW)/lib)
 SQLITE3 ?= $(if $(BREW),$(BREW)/opt/sqlite/bin/)sqlite3
 else
 SUFFIX := so
-# A sanitizer's runtime may belong to the host, which leaves its symbols undefined here.
-SHARED := -shared $(if $(SANITIZE),,-Wl$(comma)-z$(comma)defs)
+# What comes from a static library is not exported. A sanitizer's runtime may belong to the host,
+# which leaves its symbols undefined here.
+SHARED := -shared -Wl,--exclude-libs,ALL $(if $(SANITIZE),,-Wl$(comma)-z$(comma)defs)
 SQLITE3 ?= sqlite3
 endif
 
-# $(call found,header,library) is the library's name if a program can use it.
-found = $(shell printf '$(hash)include <$1>\nint main(void){return 0;}' | $(CC) -x c - -o /dev/null \
-	$(PLATFORM_CPPFLAGS) $(CPPFLAGS) $(PLATFORM_LDFLAGS) $(LDFLAGS) -l$2 2>/dev/null && echo $2)
+# $(call column,name,n) is from that library's row of the list.
+LIBRARY_ROWS := $(shell sed -e '/^[a-z]/!d' -e 's/  */:/g' ext/libraries.txt)
+LIBRARIES := $(foreach row,$(LIBRARY_ROWS),$(firstword $(subst :, ,$(row))))
+column = $(word $2,$(subst :, ,$(filter $1:%,$(LIBRARY_ROWS))))
+links = $(addprefix -l,$(subst $(comma), ,$(call column,$1,4)))
+
+# $(call found,name) is the name if a shared library can use that library.
+found = $(shell printf '$(hash)include <%s>\nvoid *used = (void *)%s;' $(call column,$1,2) $(call column,$1,3) \
+	| $(CC) -x c - -fPIC $(SHARED) -o /dev/null $(PLATFORM_CPPFLAGS) $(CPPFLAGS) \
+	$(PLATFORM_LDFLAGS) $(LDFLAGS) $(call links,$1) 2>/dev/null && echo $1)
 
 # The optional libraries to use. `make WITH=` builds on zlib alone.
 ifeq ($(origin WITH),undefined)
-WITH := $(call found,libdeflate.h,deflate) $(call found,zstd.h,zstd) $(call found,lz4frame.h,lz4)
+WITH := $(strip $(foreach name,$(LIBRARIES),$(call found,$(name))))
+else ifneq ($(filter-out $(LIBRARIES),$(WITH)),)
+$(error WITH may name only these: $(LIBRARIES))
 endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
@@ -53,7 +63,7 @@ ALL_CPPFLAGS := -Icodec -Iext -Itests -I$(BUILD) -D_DEFAULT_SOURCE -D_DARWIN_C_S
 	$(addprefix -DPP_WITH_,$(shell echo $(WITH) | tr a-z A-Z)) $(PLATFORM_CPPFLAGS) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread $(WARNINGS) $(SANITIZER) $(CFLAGS)
 ALL_LDFLAGS = $(PLATFORM_LDFLAGS) $(LDFLAGS)
-LIBS = $(addprefix -l,$(WITH)) -lz -lm $(LDLIBS)
+LIBS = $(foreach name,$(WITH),$(call links,$(name))) -lz -lm $(LDLIBS)
 
 CODEC_SOURCES := $(sort $(wildcard codec/*/*.c codec/*/*/*.c))
 EXT_SOURCES := $(sort $(wildcard ext/*.c ext/*/*.c))

@@ -23,9 +23,7 @@ else:
 
 (VERSION,) = re.findall(r'SQLITE_PPROF_VERSION "(.+)"', Path("ext/pprof.h").read_text("utf-8"))
 EXTENSION = "build/wheel/pprof." + ("dylib" if sys.platform == "darwin" else "so")
-SOURCES = ["Makefile", "codec/**/*.*", "ext/**/*.[ch]", "ext/python/*.py", "sql/*.sql"]
-# Keeps our copies of the libraries apart from those of other modules in the process.
-HIDE_ARCHIVES = "-Wl,--exclude-libs,ALL"
+SOURCES = ["Makefile", "codec/**/*.*", "ext/**/*.[ch]", "ext/*.txt", "ext/python/*.py", "sql/*.sql"]
 
 
 class Library(NamedTuple):
@@ -51,22 +49,21 @@ class Library(NamedTuple):
         program = f"#include <{self.header}>\nvoid *used = (void *){self.function};"
         with tempfile.TemporaryDirectory() as folder:
             command = [*shlex.split(os.environ.get("CC", "cc")), "-shared", "-fPIC", "-xc", "-"]
-            command += ["-o", f"{folder}/probe", self.archive, HIDE_ARCHIVES]
+            command += ["-o", f"{folder}/probe", self.archive]
             linked = subprocess.run(command, input=program, text=True, capture_output=True)
         return linked.returncode == 0
 
 
-LIBRARIES = [
-    Library("deflate", "libdeflate.h", "libdeflate_gzip_decompress"),
-    Library("zstd", "zstd.h", "ZSTD_decompressStream"),
-    Library("lz4", "lz4frame.h", "LZ4F_decompress"),
-]
+def libraries_for_wheels() -> list[Library]:
+    lines = Path("ext/libraries.txt").read_text("utf-8").splitlines()
+    rows = [line.split() for line in lines if not line.startswith("#")]
+    return [Library(*row[:3]) for row in rows if row[4] == "yes"]
 
 
 def make_extension(libraries: list[Library]) -> None:
     if not shutil.which("make"):
         sys.exit("building sqlite-pprof needs make, a C compiler, and SQLite's and zlib's headers")
-    archives = [*(each.archive for each in libraries), HIDE_ARCHIVES] if libraries else []
+    archives = [each.archive for each in libraries]
     variables = {
         "BUILD": str(Path(EXTENSION).parent),
         "WITH": " ".join(each.name for each in libraries),
@@ -83,7 +80,7 @@ class BuildPackage(build_py):
 
     def run(self) -> None:
         super().run()
-        libraries = [each for each in LIBRARIES if each.can_be_bundled()]
+        libraries = [each for each in libraries_for_wheels() if each.can_be_bundled()]
         make_extension(libraries)
         root = "ext/python" if self.editable_mode else self.build_lib
         bundled = Path(root, "sqlite_pprof", "bundled")

@@ -32,6 +32,13 @@ system 0 apt-get '*cmocka*|*zstd*'
 same "deps installs only what is missing" 'apt-get update
 apt-get install -y --no-install-recommends libcmocka-dev libzstd-dev' "$(outcome)"
 
+system 0 apt-get '*libdw*|*demangle*'
+same "deps installs what symbolizing needs" 'apt-get update
+apt-get install -y --no-install-recommends libdw-dev libiberty-dev' "$(outcome)"
+
+system 0 dnf '*demangle*'
+same "deps passes over a library that has no package" '' "$(outcome)"
+
 system 1000 dnf '*zlib*'
 stub sudo 'echo sudo "$*"'
 same "deps uses sudo and dnf" 'sudo dnf install -y --setopt=strict=0 zlib-devel' "$(outcome)"
