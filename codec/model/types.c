@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/index.h"
+#include "model/units.h"
+
 pp_str pp_type_name(const pp_profile *profile, uint32_t type) {
     return pp_string_at(profile, type == PP_NONE ? 0 : profile->types.at[type].type);
 }
@@ -11,25 +14,9 @@ pp_str pp_type_unit(const pp_profile *profile, uint32_t type) {
     return pp_string_at(profile, type == PP_NONE ? 0 : profile->types.at[type].unit);
 }
 
-// Whether `text` is the repaired form of `bytes`.
-static bool reads_as(pp_str bytes, pp_str text) {
-    while (bytes.len > 0 && bytes.len <= text.len) {
-        size_t length = pp_text_prefix(bytes);
-        char escape[sizeof "\\xff"];
-        pp_str piece = pp_slice(bytes, 0, pp_max(length, 1));
-        bytes = pp_skip(bytes, piece.len);
-        if (length == 0)
-            piece = (pp_str){escape, pp_repair_into(escape, sizeof escape, piece)};
-        if (!pp_starts_with(text, piece))
-            return false;
-        text = pp_skip(text, piece.len);
-    }
-    return bytes.len == 0 && text.len == 0;
-}
-
 uint32_t pp_find_type(const pp_profile *profile, pp_str name) {
     for (uint32_t i = 0; i < profile->types.len; i++)
-        if (pp_equal(pp_type_name(profile, i), name) || reads_as(pp_type_name(profile, i), name))
+        if (pp_equal(pp_type_name(profile, i), name))
             return i;
     return PP_NONE;
 }
@@ -59,8 +46,19 @@ pp_type_list pp_list_types(const pp_profile *profile) {
     return list;
 }
 
+static bool reads_as(pp_context *ctx, pp_str stored, pp_str text) {
+    pp_pool scratch = pp_pool_for(ctx, "the names of the sample types");
+    bool is_same = stored.len < text.len && pp_equal(pp_repair(&scratch, stored), text);
+    pp_pool_free(&scratch);
+    return is_same;
+}
+
 uint32_t pp_type_named(pp_context *ctx, const pp_profile *profile, pp_str name) {
     uint32_t type = pp_find_type(profile, name);
+    for (uint32_t i = 0; type == PP_NONE && i < profile->types.len && pp_proceed(ctx, name.len);
+         i++)
+        if (reads_as(ctx, pp_type_name(profile, i), name))
+            type = i;
     if (type == PP_NONE)
         pp_fail(ctx, PP_BAD_ARGUMENT, "no sample type '%s'; it has %s", pp_excerpt(name).text,
                 pp_list_types(profile).text);
@@ -75,21 +73,54 @@ uint32_t pp_type_numbered(pp_context *ctx, const pp_profile *profile, int64_t po
     return PP_NONE;
 }
 
-uint32_t pp_matching_type(pp_context *ctx, const pp_profile *base, const pp_profile *profile,
-                          uint32_t type) {
+uint32_t pp_default_common_type(pp_context *ctx, const pp_profile *base,
+                                const pp_profile *profile) {
+    uint32_t type = pp_default_type(profile);
+    if (pp_find_type(base, pp_type_name(profile, type)) != PP_NONE)
+        return type;
+    pp_pool scratch = pp_pool_for(ctx, "the names of the sample types");
+    pp_names in_base = pp_names_in(&scratch);
+    for (uint32_t i = 0; i < base->types.len && pp_proceed(ctx, pp_type_name(base, i).len); i++)
+        pp_names_add(&in_base, pp_type_name(base, i));
+    for (uint32_t i = 0; i < profile->types.len && pp_proceed(ctx, pp_type_name(profile, i).len);
+         i++)
+        if (pp_names_find(&in_base, pp_type_name(profile, i)) != PP_NONE)
+            type = i;
+    pp_pool_free(&scratch);
+    return type;
+}
+
+static bool units_differ(pp_context *ctx, pp_str name, pp_str base_unit, pp_str unit) {
+    return pp_fail(ctx, PP_BAD_ARGUMENT,
+                   "the unit of sample type '%s' is '%s' in the base, but '%s' in the profile",
+                   pp_excerpt(name).text, pp_excerpt(base_unit).text, pp_excerpt(unit).text);
+}
+
+bool pp_pair_types(pp_context *ctx, const pp_profile *base, const pp_profile *profile,
+                   uint32_t type, pp_type_pair *pair) {
     pp_str name = pp_type_name(profile, type);
     // A name may repeat, and then the position tells which is meant.
     bool same_position = type < base->types.len && pp_equal(pp_type_name(base, type), name) &&
                          pp_find_type(profile, name) != type;
     bool neither_has_types = type == PP_NONE && base->types.len == 0;
     uint32_t match = same_position || neither_has_types ? type : pp_type_named(ctx, base, name);
-    if (!pp_ok(ctx) || pp_equal(pp_type_unit(base, match), pp_type_unit(profile, type)))
-        return match;
-    pp_fail(ctx, PP_BAD_ARGUMENT,
-            "the unit of sample type '%s' is '%s' in the base, but '%s' in the profile",
-            pp_excerpt(name).text, pp_excerpt(pp_type_unit(base, match)).text,
-            pp_excerpt(pp_type_unit(profile, type)).text);
-    return PP_NONE;
+    pp_str base_unit = pp_type_unit(base, match);
+    pp_str unit = pp_type_unit(profile, type);
+    pp_factors factors;
+    if (!pp_common_unit(base_unit, unit, &factors))
+        units_differ(ctx, name, base_unit, unit);
+    *pair = (pp_type_pair){match, type, factors.first, factors.second,
+                           factors.second == 1 ? unit : base_unit};
+    return pp_ok(ctx);
+}
+
+uint32_t pp_matching_type(pp_context *ctx, const pp_profile *base, const pp_profile *profile,
+                          uint32_t type) {
+    pp_type_pair pair;
+    if (pp_pair_types(ctx, base, profile, type, &pair) && pair.base_factor != pair.factor)
+        units_differ(ctx, pp_type_name(profile, type), pp_type_unit(base, pair.base_type),
+                     pp_type_unit(profile, type));
+    return pp_ok(ctx) ? pair.base_type : PP_NONE;
 }
 
 static bool is_base_sample(const pp_profile *profile, pp_sample sample) {

@@ -9,12 +9,29 @@
 // which case it has no samples either.
 uint32_t pp_default_type(const pp_profile *profile);
 
-// The first type with this name, as stored or as repaired; or PP_NONE.
+// The first type with this name, as stored; or PP_NONE.
 uint32_t pp_find_type(const pp_profile *profile, pp_str name);
 
 // These two fail with a list of the profile's types, and return PP_NONE, if there is no such type.
+// A name may be given as stored or as repaired.
 uint32_t pp_type_named(pp_context *ctx, const pp_profile *profile, pp_str name);
 uint32_t pp_type_numbered(pp_context *ctx, const pp_profile *profile, int64_t position);
+
+// The type to compare two profiles by when none is asked for: the default of `profile`, or, if
+// `base` lacks that, the last that both have.
+uint32_t pp_default_common_type(pp_context *ctx, const pp_profile *base, const pp_profile *profile);
+
+// One sample type in two profiles, and what takes the values of each to the finer of their units.
+typedef struct {
+    uint32_t base_type, type;
+    int64_t base_factor, factor; // for pp_convert()
+    pp_str unit;                 // as stored in one of the two
+} pp_type_pair;
+
+// Finds the type of `base` that has the name of `type` in `profile`. Fails if there is none, or if
+// their units differ in more than scale.
+bool pp_pair_types(pp_context *ctx, const pp_profile *base, const pp_profile *profile,
+                   uint32_t type, pp_type_pair *pair);
 
 // The type of `base` that has the name of `type` in `profile`. Fails unless the units are the same.
 uint32_t pp_matching_type(pp_context *ctx, const pp_profile *base, const pp_profile *profile,

@@ -2,9 +2,11 @@
 
 #include <math.h>
 
+#include "base/number.h"
+
 const char *const pp_count_units[] = {"count", "millicount", "microcount", "nanocount"};
 
-enum quantity { MEMORY, TIME, COMPUTE };
+enum quantity { MEMORY, TIME, COMPUTE, COUNT };
 
 // Each quantity's units, in ascending order.
 static const struct unit {
@@ -33,6 +35,10 @@ static const struct unit {
     {COMPUTE, 1e9, "G*GCU", "gigagcu"},
     {COMPUTE, 1e12, "T*GCU", "teragcu"},
     {COMPUTE, 1e15, "P*GCU", "petagcu"},
+    {COUNT, 1e-9, "", "nanocount"},
+    {COUNT, 1e-6, "", "microcount"},
+    {COUNT, 1e-3, "", "millicount"},
+    {COUNT, 1, "", "count"},
 };
 
 static const struct unit *find_unit(pp_str name) {
@@ -54,8 +60,30 @@ static const struct unit *best_unit(const struct unit *given, double amount) {
     return best;
 }
 
+// How many of the unit make a whole count; 1 if it is no count.
+static uint64_t parts_of_count(const struct unit *unit) {
+    return unit && unit->quantity == COUNT ? (uint64_t)llround(1 / unit->factor) : 1;
+}
+
+void pp_put_count(pp_buffer *out, int64_t value, pp_str unit) {
+    uint64_t parts = parts_of_count(find_unit(unit));
+    int64_t whole = value / (int64_t)parts;
+    uint64_t rest = pp_magnitude(value) % parts;
+    if (value < 0 && whole == 0)
+        pp_put_char(out, '-');
+    pp_put_int(out, whole);
+    if (rest > 0)
+        pp_put_char(out, '.');
+    for (; rest > 0; rest = rest * 10 % parts)
+        pp_put_char(out, (char)('0' + rest * 10 / parts));
+}
+
 void pp_put_human(pp_buffer *out, double value, pp_str unit) {
     const struct unit *scale = find_unit(unit);
+    if (parts_of_count(scale) > 1 && fabs(value) < 0x1p63) {
+        pp_put_count(out, llround(value), unit);
+        return;
+    }
     if (scale && isfinite(value * scale->factor)) {
         double amount = value * scale->factor;
         scale = best_unit(scale, amount);
@@ -69,6 +97,29 @@ void pp_put_human(pp_buffer *out, double value, pp_str unit) {
     if (pp_ends_with(pp_contents(out), PP_STR(".00")))
         out->len -= strlen(".00");
     pp_put(out, pp_cstr(scale ? scale->symbol : ""));
+}
+
+bool pp_common_unit(pp_str first, pp_str second, pp_factors *factors) {
+    *factors = (pp_factors){1, 1};
+    if (pp_equal(first, second))
+        return true;
+    const struct unit *a = find_unit(first);
+    const struct unit *b = find_unit(second);
+    if (!a || !b || a->quantity != b->quantity)
+        return false;
+    double finer = fmin(a->factor, b->factor);
+    if (fmax(a->factor, b->factor) / finer >= 0x1p53) // no longer exact
+        return false;
+    *factors = (pp_factors){llround(a->factor / finer), llround(b->factor / finer)};
+    return true;
+}
+
+int64_t pp_convert(pp_context *ctx, int64_t value, int64_t factor) {
+    int64_t product;
+    if (!__builtin_mul_overflow(value, factor, &product))
+        return product;
+    pp_fail(ctx, PP_OVERFLOW, "integer overflow: a value does not fit 64 bits in the finer unit");
+    return 0;
 }
 
 double pp_unit_nanoseconds(pp_str unit) {

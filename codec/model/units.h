@@ -1,11 +1,26 @@
-// Values in the units that people read.
+// Units: converting between them, and values as people read them.
 #ifndef PP_MODEL_UNITS_H
 #define PP_MODEL_UNITS_H
 
 #include "base/buffer.h"
 
 // Appends a finite `value` as pprof prints it: 1.25s, 910ms, 3.50MB, or 42 if the unit is unknown.
+// A scaled count is written as by pp_put_count().
 void pp_put_human(pp_buffer *out, double value, pp_str unit);
+
+// Appends `value` exactly, and with no unit: 12500 millicount is 12.5, and 12500 bytes is 12500.
+void pp_put_count(pp_buffer *out, int64_t value, pp_str unit);
+
+// What to multiply values by to have them in the finer of two units. One of the two is 1.
+typedef struct {
+    int64_t first, second;
+} pp_factors;
+
+// False unless the units are the same or differ only in scale.
+bool pp_common_unit(pp_str first, pp_str second, pp_factors *factors);
+
+// value × factor, or 0 and an error.
+int64_t pp_convert(pp_context *ctx, int64_t value, int64_t factor);
 
 // The units of a count that was multiplied by 1000^scale to make it whole, by scale.
 enum { PP_COUNT_SCALES = 4 };

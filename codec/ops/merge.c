@@ -2,6 +2,7 @@
 
 #include "base/ranking.h"
 #include "model/types.h"
+#include "model/units.h"
 #include "ops/import.h"
 
 // Past this many, a fleet's warnings would only use up memory.
@@ -9,6 +10,7 @@ enum { MAX_WARNINGS = 100 };
 
 struct pp_merged_type {
     uint32_t source; // its position in the profile at hand; PP_NONE once a profile has lacked it
+    int64_t factor;  // takes that profile's values to the sum's unit
     uint64_t remainder;
 };
 
@@ -25,7 +27,7 @@ static void start_with(pp_merge *merge, pp_importer *importer) {
     merge->values = pp_alloc(&merge->builder.scratch, first->types.len, sizeof *merge->values);
     for (uint32_t i = 0; i < first->types.len && pp_ok(merge->builder.ctx); i++) {
         pp_add_type(&merge->builder, pp_import_value_type(importer, first->types.at[i]));
-        merge->types[i] = (struct pp_merged_type){i, PP_FIRST_REMAINDER};
+        merge->types[i] = (struct pp_merged_type){i, 1, PP_FIRST_REMAINDER};
     }
     sum->format = first->format;
     sum->header.drop_frames = pp_import_string(importer, first->header.drop_frames);
@@ -56,20 +58,45 @@ static void pair_types(pp_merge *merge, pp_importer *importer) {
     }
 }
 
-static void check_types(const pp_merge *merge, const pp_profile *from) {
+// Takes what has been summed so far to a finer unit.
+static void refine_unit(pp_merge *merge, uint32_t type, pp_string unit, int64_t factor) {
+    pp_profile *sum = merge->builder.profile;
+    sum->types.at[type].unit = unit;
+    merge->types[type].remainder = PP_FIRST_REMAINDER;
+    if (merge->builder.wraps.len > 0) // a sum that has left 64 bits cannot be multiplied
+        pp_convert(merge->builder.ctx, INT64_MAX, factor);
+    for (size_t i = 0; i < sum->sample_count; i++) {
+        int64_t *value = &sum->values.at[i * sum->types.len + type];
+        *value = pp_convert(merge->builder.ctx, *value, factor);
+    }
+}
+
+static void settle_unit(pp_merge *merge, pp_importer *importer, uint32_t type) {
+    const pp_profile *sum = merge->builder.profile;
+    uint32_t source = merge->types[type].source;
+    pp_str unit = pp_type_unit(importer->from, source);
+    pp_factors factors;
+    if (!pp_common_unit(pp_type_unit(sum, type), unit, &factors))
+        pp_fail(merge->builder.ctx, PP_BAD_ARGUMENT,
+                "cannot merge: the unit of sample type '%s' is '%s' here, but '%s' in the "
+                "profiles before it",
+                pp_excerpt(pp_type_name(sum, type)).text, pp_excerpt(unit).text,
+                pp_excerpt(pp_type_unit(sum, type)).text);
+    else if (factors.first > 1)
+        refine_unit(merge, type, pp_add_string(&merge->builder, unit), factors.first);
+    merge->types[type].factor = factors.second;
+}
+
+static void settle_types(pp_merge *merge, pp_importer *importer) {
     pp_context *ctx = merge->builder.ctx;
+    const pp_profile *from = importer->from;
     const pp_profile *sum = merge->builder.profile;
     bool any_in_common = sum->types.len == 0 && from->types.len == 0;
     for (uint32_t i = 0; i < sum->types.len && pp_ok(ctx); i++) {
-        uint32_t source = merge->types[i].source;
-        any_in_common |= source != PP_NONE;
-        if (source != PP_NONE && !pp_equal(pp_type_unit(sum, i), pp_type_unit(from, source)))
-            pp_fail(ctx, PP_BAD_ARGUMENT,
-                    "cannot merge: the unit of sample type '%s' is '%s' here, but '%s' in the "
-                    "profiles before it",
-                    pp_excerpt(pp_type_name(sum, i)).text,
-                    pp_excerpt(pp_type_unit(from, source)).text,
-                    pp_excerpt(pp_type_unit(sum, i)).text);
+        if (merge->types[i].source != PP_NONE) {
+            any_in_common = true;
+            settle_unit(merge, importer, i);
+        }
     }
     if (!any_in_common)
         pp_fail(ctx, PP_BAD_ARGUMENT,
@@ -78,31 +105,38 @@ static void check_types(const pp_merge *merge, const pp_profile *from) {
                 pp_list_types(from).text, pp_list_types(sum).text);
 }
 
-static void merge_period_type(pp_merge *merge, pp_value_type type) {
+static void merge_period(pp_merge *merge, pp_value_type type, int64_t period) {
+    pp_context *ctx = merge->builder.ctx;
     pp_profile *sum = merge->builder.profile;
     pp_value_type *kept = &sum->header.period_type;
+    pp_factors factors = {1, 1};
     if (!kept->type && !kept->unit)
         *kept = type;
-    else if ((type.type || type.unit) && (type.type != kept->type || type.unit != kept->unit))
-        pp_fail(merge->builder.ctx, PP_BAD_ARGUMENT,
+    else if ((type.type || type.unit) &&
+             (type.type != kept->type || !pp_common_unit(pp_string_at(sum, kept->unit),
+                                                         pp_string_at(sum, type.unit), &factors)))
+        pp_fail(ctx, PP_BAD_ARGUMENT,
                 "cannot merge: the period type is %s/%s here, but %s/%s in the profiles before it",
                 pp_excerpt(pp_string_at(sum, type.type)).text,
                 pp_excerpt(pp_string_at(sum, type.unit)).text,
                 pp_excerpt(pp_string_at(sum, kept->type)).text,
                 pp_excerpt(pp_string_at(sum, kept->unit)).text);
+    if (factors.first > 1)
+        kept->unit = type.unit;
+    int64_t before = pp_convert(ctx, sum->header.period, factors.first);
+    period = pp_convert(ctx, period, factors.second);
+    sum->header.period = !before || period > before ? period : before;
 }
 
 static void merge_header(pp_merge *merge, pp_importer *importer) {
     const pp_header *added = &importer->from->header;
     pp_header *sum = &merge->builder.profile->header;
-    merge_period_type(merge, pp_import_value_type(importer, added->period_type));
+    merge_period(merge, pp_import_value_type(importer, added->period_type), added->period);
     if (added->time_nanos && (!sum->time_nanos || added->time_nanos < sum->time_nanos))
         sum->time_nanos = added->time_nanos;
     if (__builtin_add_overflow(sum->duration_nanos, added->duration_nanos, &sum->duration_nanos))
         pp_fail(merge->builder.ctx, PP_OVERFLOW,
                 "integer overflow: the sum of durations does not fit 64 bits");
-    if (!sum->period || added->period > sum->period)
-        sum->period = added->period;
     if (!sum->default_sample_type)
         sum->default_sample_type = pp_import_string(importer, added->default_sample_type);
     if (!sum->doc_url)
@@ -160,6 +194,8 @@ static void merge_samples(pp_merge *merge, pp_importer *importer, pp_weight weig
         for (size_t t = 0; t < types; t++) {
             struct pp_merged_type *type = &merge->types[t];
             int64_t value = type->source == PP_NONE ? 0 : sample.values[type->source];
+            if (type->factor > 1)
+                value = pp_convert(ctx, value, type->factor);
             merge->values[t] = pp_weigh(ctx, value, weight, &type->remainder);
             is_zero &= merge->values[t] == 0;
         }
@@ -181,7 +217,7 @@ bool pp_merge_add(pp_merge *merge, const pp_profile *profile, pp_weight weight, 
         start_with(merge, &importer);
     else
         pair_types(merge, &importer);
-    check_types(merge, profile);
+    settle_types(merge, &importer);
     merge_header(merge, &importer);
     merge_notes(merge, &importer, name);
     pp_import_main_binary(&importer);

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "model/types.h"
+#include "model/units.h"
 #include "ops/long_names.h"
 
 enum { STACK_ENTRIES_PER_SLICE = 1 << 17, COPIED_GROUPS = 4 };
@@ -203,4 +204,15 @@ bool pp_top_init(pp_pool *pool, const pp_frames *frames, uint32_t type, pp_granu
     pp_pool_free(&scratch);
     pp_rank_long_names(pool->ctx, top->rows.at, top->rows.len, sizeof *top->rows.at);
     return pp_ranking_init(pool, &top->ranking, top->rows.len, compare_rows, top->rows.at);
+}
+
+bool pp_convert_top(pp_context *ctx, pp_top *top, int64_t factor) {
+    if (factor == 1)
+        return pp_ok(ctx);
+    for (size_t i = 0; i < top->rows.len; i++) {
+        top->rows.at[i].flat = pp_convert(ctx, top->rows.at[i].flat, factor);
+        top->rows.at[i].cum = pp_convert(ctx, top->rows.at[i].cum, factor);
+    }
+    top->total = (pp_sum)pp_narrow(ctx, top->total) * factor;
+    return pp_ok(ctx);
 }

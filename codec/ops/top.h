@@ -30,6 +30,9 @@ typedef struct {
 bool pp_top_init(pp_pool *pool, const pp_frames *frames, uint32_t type, pp_granularity granularity,
                  pp_top *top);
 
+// Multiplies the values and the total by `factor`, which takes them to a finer unit.
+bool pp_convert_top(pp_context *ctx, pp_top *top, int64_t factor);
+
 static inline const pp_top_row *pp_top_at(pp_top *top, size_t rank) {
     return &top->rows.at[pp_ranked(&top->ranking, rank)];
 }
