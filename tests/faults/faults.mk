@@ -1,9 +1,10 @@
 # make test-faults  fails every allocation in turn, and reads every truncation and seeded byte flips
 #                   of a small file of each format; needs glibc and expat, and honours SANITIZE
 
-FAULT_SUITES := tests/faults/test_allocation tests/faults/test_damage
+FAULT_SUITES := $(patsubst %.c,%,$(sort $(wildcard tests/faults/test_*.c)))
+ALLOCATION_SUITES := $(filter-out %/test_damage,$(FAULT_SUITES))
 
-$(BUILD)/tests/faults/test_allocation: $(BUILD)/tests/faults/allocator.o
+$(ALLOCATION_SUITES:%=$(BUILD)/%): $(BUILD)/tests/faults/allocator.o $(BUILD)/tests/faults/failing.o
 $(BUILD)/tests/faults/test_damage: $(BUILD)/tests/fuzz/properties.o $(BUILD)/tests/fuzz/same.o
 
 $(FAULT_SUITES:%=$(BUILD)/%): %: %.o $(SUPPORT_OBJECTS) $(CODEC_OBJECTS)

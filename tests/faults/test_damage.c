@@ -55,27 +55,25 @@ static const char *flaw_in_refusing(pp_str bytes) {
 }
 
 static void damage_profile(const char *path, check *flaw_in_cut) {
-    assert_true(loads(read_file(path)));
+    if (!loads(read_file(path)))
+        fail_msg("%s does not load", path);
     damage(path, flaw_in_cut, flaw_in_reading);
 }
 
 // A part of these may well be a profile.
-#define CUT_TEST(name, path)                                                                       \
-    TEST(name) {                                                                                   \
-        damage_profile("testdata/" path, flaw_in_reading);                                         \
-    }
+TEST(small_files) {
+    for (const char **path = small_profiles(); *path; path++)
+        damage_profile(*path, flaw_in_reading);
+}
 
-CUT_TEST(profile_proto, "small/fields.pb")
-CUT_TEST(folded, "folded/seconds.folded")
-CUT_TEST(folded_in_utf16, "small/utf16.folded")
-CUT_TEST(rprof_with_lines, "rprof/lines.out")
-CUT_TEST(rprof_with_memory, "rprof/memory.out")
-CUT_TEST(ghc_text, "ghc/exact.prof")
-CUT_TEST(ghc_json, "small/json.prof")
-CUT_TEST(mprof_calls, "mono/calls-alloc.mprof")
-CUT_TEST(mprof_samples, "mono/stat-chains.mprof")
-CUT_TEST(mlpd, "small/events.mlpd")
-CUT_TEST(aspt, "ark/a64-single.aspt")
+TEST(recordings) {
+    static const char *const files[] = {
+        "folded/seconds.folded",  "rprof/lines.out",        "rprof/memory.out",    "ghc/exact.prof",
+        "mono/calls-alloc.mprof", "mono/stat-chains.mprof", "ark/a64-single.aspt",
+    };
+    for (size_t i = 0; i < PP_COUNT(files); i++)
+        damage_profile(format("testdata/%s", files[i]), flaw_in_reading);
+}
 
 TEST(no_part_of_a_compressed_file_loads) {
     damage_profile("testdata/small/fields.pb.gz", flaw_in_refusing);
@@ -118,17 +116,8 @@ TEST(abc) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(profile_proto),
-        cmocka_unit_test(folded),
-        cmocka_unit_test(folded_in_utf16),
-        cmocka_unit_test(rprof_with_lines),
-        cmocka_unit_test(rprof_with_memory),
-        cmocka_unit_test(ghc_text),
-        cmocka_unit_test(ghc_json),
-        cmocka_unit_test(mprof_calls),
-        cmocka_unit_test(mprof_samples),
-        cmocka_unit_test(mlpd),
-        cmocka_unit_test(aspt),
+        cmocka_unit_test(small_files),
+        cmocka_unit_test(recordings),
         cmocka_unit_test(no_part_of_a_compressed_file_loads),
         cmocka_unit_test(abc),
     };

@@ -10,16 +10,14 @@ FUZZ_CC ?= clang
 FUZZ_TARGETS := $(patsubst tests/fuzz/fuzz_%.c,%,$(sort $(wildcard tests/fuzz/fuzz_*.c)))
 FUZZ_BUILD := build/fuzz
 
-# Each target's seeds, in testdata/. Gzipped ones are used both as they are and inflated.
+# A target's seeds are the files in testdata/small and in the folder of its name, unless they are
+# listed here. Gzipped ones are used both as they are and inflated.
 SEEDS_abc := ark/*.abc
 SEEDS_aspt := ark/*.aspt
-SEEDS_folded := folded/*.folded
-SEEDS_ghc := ghc/*.prof small/*.prof
 SEEDS_mlpd := mono/*.mlpd small/*.mlpd
 SEEDS_mprof := mono/*.mprof
 SEEDS_pattern := folded/*.folded
 SEEDS_proto := small/*.pb* small/*.folded go-heap-before.pb.gz
-SEEDS_rprof := rprof/*.out
 SEEDS_sql := small/*.pb small/*.prof small/*.mlpd folded/*.folded rprof/*.out ark/a64-single.aspt
 
 # Short inputs run faster, and longer seeds are cut.
@@ -51,7 +49,7 @@ fuzzers:
 # $(call run_fuzzer,corpus,flags) prints one line, or the end of the log after a finding.
 define run_fuzzer
 @mkdir -p $1 $(FUZZ_BUILD)/findings
-@for seed in $(wildcard $(addprefix testdata/,$(SEEDS_$*))); do cp $$seed $1; \
+@for seed in $(wildcard $(addprefix testdata/,$(or $(SEEDS_$*),small/* $*/*.*))); do cp $$seed $1; \
 	case $$seed in *.gz) gzip -dc $$seed > $1/$$(basename $$seed .gz);; esac; done
 @$(FUZZ_BUILD)/tests/fuzz/fuzz_$* -max_len=$(FUZZ_LENGTH) -entropic=0 -timeout=20 -malloc_limit_mb=256 \
 	$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) -artifact_prefix=$(FUZZ_BUILD)/findings/$*- \

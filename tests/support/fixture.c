@@ -1,5 +1,6 @@
 #include "support/fixture.h"
 
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <zlib.h>
@@ -169,4 +170,35 @@ pp_str read_file(const char *path) {
     fclose(file);
     pp_put_char(&out, '\0');
     return (pp_str){out.at, out.len - 1};
+}
+
+const char **paths_matching(const char *pattern) {
+    glob_t found;
+    assert_int_equal(glob(pattern, 0, NULL, &found), 0); // NOLINT(concurrency-mt-unsafe)
+    const char **paths = pp_alloc_zeroed(test_pool(), found.gl_pathc + 1, sizeof *paths);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        paths[i] = format("%s", found.gl_pathv[i]);
+    globfree(&found);
+    return paths;
+}
+
+static bool is_readable_profile(pp_str path) {
+    bool is_left_out = pp_ends_with(path, PP_STR(".md"));
+#ifndef PP_WITH_ZSTD
+    is_left_out |= pp_ends_with(path, PP_STR(".zst"));
+#endif
+#ifndef PP_WITH_LZ4
+    is_left_out |= pp_ends_with(path, PP_STR(".lz4"));
+#endif
+    return !is_left_out;
+}
+
+const char **small_profiles(void) {
+    const char **paths = paths_matching("testdata/small/*");
+    const char **kept = paths;
+    for (const char **path = paths; *path; path++)
+        if (is_readable_profile(pp_cstr(*path)))
+            *kept++ = *path;
+    *kept = NULL;
+    return paths;
 }

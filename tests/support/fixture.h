@@ -27,4 +27,10 @@ pp_str joined(pp_str first, pp_str second);
 void write_file(const char *path, pp_str contents);
 pp_str read_file(const char *path); // with a NUL after it
 
+// The paths that match a shell pattern, in order, with NULL after them. There must be some.
+const char **paths_matching(const char *pattern);
+
+// Those of testdata/small that hold a profile which this build reads.
+const char **small_profiles(void);
+
 #endif
