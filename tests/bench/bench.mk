@@ -1,4 +1,5 @@
-# make bench [PARTS="pprof cached folded scaling"] [PROFILE=path] [RUNS=5]; needs Go and Python 3.10.
+# make bench [PARTS="pprof folded"] [PROFILE=path] [RUNS=5]; needs Go and Python 3.10.
+# A part is a file part_NAME.py, whose head says what it measures.
 
 BENCH_TOOLS := $(BUILD)/tests/bench/measure $(BUILD)/tests/bench/inflate
 

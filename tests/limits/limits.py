@@ -1,6 +1,7 @@
 """Runs each case in a new shell and a new folder, and prints its CPU time and address space."""
 
 import argparse
+import importlib
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -11,6 +12,8 @@ import hostile
 import life
 from shell import Shell
 
+for module in sorted(Path(__file__).parent.glob("cases_*.py")):
+    importlib.import_module(module.stem)
 CASES = hostile.CASES | life.CASES
 
 

@@ -1,0 +1,95 @@
+"""What the parts share: timing commands and statements in turns, for medians."""
+
+import argparse
+import re
+import statistics
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from inputs import Inputs
+
+Command = Sequence[str | Path]
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:8.1f} ms {self.megabytes:7.1f} MB"
+
+
+def quoted(path: str | Path) -> str:
+    return "'" + str(path).replace("'", "''") + "'"
+
+
+def output_of(command: Command, script: str = "") -> str:
+    return subprocess.run(
+        command, input=script, stdout=subprocess.PIPE, text=True, errors="replace", check=True
+    ).stdout
+
+
+class Bench:
+    def __init__(self, options: argparse.Namespace):
+        self.options = options
+        self.inputs = Inputs(options.inputs)
+        self.shell: Command = [
+            options.sqlite3,
+            "-bail",
+            "-cmd",
+            f".load {quoted(options.build / 'pprof')}",
+            ":memory:",
+        ]
+
+    def top(self, source: str | Path, limit: int = 20) -> Command:
+        return [
+            *self.shell,
+            f"SELECT name, flat, cum FROM pprof_top({quoted(source)}) LIMIT {limit}",
+        ]
+
+    def in_turns(self, *commands: Command, runs: int = 0) -> list[Cost]:
+        """Whole processes, from start to exit."""
+        measured: list[list[list[float]]] = [[] for _ in commands]
+        for _ in range(runs or self.options.runs):
+            for command, results in zip(commands, measured, strict=True):
+                launcher = [self.options.build / "tests/bench/measure", *command]
+                done = subprocess.run(
+                    launcher,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.PIPE,
+                    text=True,
+                    check=False,
+                )
+                if done.returncode:
+                    sys.exit(done.stderr)
+                results.append([float(number) for number in done.stderr.split()[-2:]])
+        return [
+            Cost(
+                statistics.median(r[0] for r in results),
+                statistics.median(r[1] for r in results) / 1000,
+            )
+            for results in measured
+        ]
+
+    def timed(self, setup: str, *statements: str) -> list[tuple[float, str]]:
+        """The median seconds and the result of each, taken in turns in one warmed-up process."""
+        clock = "SELECT 'at', (julianday('now') - 2440587.5) * 86400;\n"
+        script = (
+            setup
+            + "\n".join(statements)
+            + "\n"
+            + clock
+            + "".join(f"{s}\n{clock}" for s in statements) * self.options.runs
+        )
+        parts = re.split(r"^at\|(.*)\n", output_of(self.shell, script), flags=re.M)
+        seconds = [
+            float(end) - float(start) for start, end in zip(parts[1::2], parts[3::2], strict=False)
+        ]
+        return [
+            (statistics.median(seconds[at :: len(statements)]), parts[2 + 2 * at])
+            for at in range(len(statements))
+        ]
