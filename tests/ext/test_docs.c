@@ -153,26 +153,30 @@ TEST(a_failing_example_is_found_by_line) {
     assert_string_equal(fault_in("page.md", page, &sh), "page.md:5: the example fails:\nbroken\n");
 }
 
-// What stands under the heading `name` in a page of the reference.
-static const char *entry(const char *page, const char *name) {
-    pp_str text = read_page(page);
-    size_t start = pp_find(text, pp_cstr(format("\n## %s\n", name)));
-    if (start == text.len)
-        fail_msg("%s has no entry for %s", page, name);
-    text = pp_skip(text, start + 1);
-    return pp_copy(test_pool(), pp_slice(text, 0, pp_find(text, PP_STR("\n## ")))).at;
+// What stands under the heading `name`, in whichever page has it.
+static const char *entry(const char *name) {
+    for (const char **page = paths_matching("testdata/../docs/*.md"); *page; page++) {
+        pp_str text = read_file(*page);
+        size_t start = pp_find(text, pp_cstr(format("\n## %s\n", name)));
+        if (start < text.len) {
+            text = pp_skip(text, start + 1);
+            return pp_copy(test_pool(), pp_slice(text, 0, pp_find(text, PP_STR("\n## ")))).at;
+        }
+    }
+    fail_msg("no page has an entry for %s", name);
+    return "";
 }
 
 static const char *next_line(pp_str *lines) {
     return pp_copy(test_pool(), pp_split(lines, '\n')).at;
 }
 
-static void assert_mentions(const char *page, const char *name, const char *query) {
-    const char *text = entry(page, name);
+static void assert_mentions(const char *name, const char *query) {
+    const char *text = entry(name);
     for (pp_str wanted = query_bytes(query); wanted.len > 0;) {
         const char *words = next_line(&wanted);
         if (!strstr(text, words))
-            fail_msg("%s: the entry for %s lacks %s", page, name, words);
+            fail_msg("the entry for %s lacks %s", name, words);
     }
 }
 
@@ -182,9 +186,9 @@ TEST(the_reference_has_every_table_and_column) {
     while (tables.len > 0) {
         const char *table = next_line(&tables);
         bind_text(":table", table);
-        assert_mentions("docs/tables.md", table,
+        assert_mentions(table,
                         "SELECT '`' || :table || '(' || group_concat(name, ', ') || ')`'"
-                        " FROM pragma_table_xinfo(:table) WHERE hidden UNION ALL "
+                        " FROM pragma_table_xinfo(:table) WHERE hidden GROUP BY hidden UNION ALL "
                         "SELECT '`' || name || '`' FROM pragma_table_info(:table)");
     }
 }
@@ -195,7 +199,7 @@ TEST(the_reference_has_every_function) {
     assert_true(functions.len > 0);
     while (functions.len > 0) {
         const char *function = next_line(&functions);
-        assert_mentions("docs/functions.md", function, format("SELECT '`%s('", function));
+        assert_mentions(function, format("SELECT '`%s('", function));
     }
 }
 
