@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from typing import TYPE_CHECKING, Any, Callable
+from contextlib import closing, nullcontext
+from typing import TYPE_CHECKING, Any, Callable, Union
 
 from ._bundled import use_extension
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Mapping, Sequence
 
     import apsw
+
+Source = Union[str, "os.PathLike[str]", bytes, bytearray, memoryview]
 
 
 def connect(database: str | os.PathLike[str] = ":memory:", **kwargs: Any) -> sqlite3.Connection:
@@ -53,6 +56,19 @@ def _load_by_driver(load_file: Callable[[str], None], allow: Callable[[bool], No
         use_extension(load_file)
     finally:
         allow(False)
+
+
+def drawing(function: str, arguments: Sequence[object], conn: sqlite3.Connection | None) -> str:
+    """What a function that draws a source gives, on `conn` or else on a new connection."""
+    values = [os.fspath(each) if isinstance(each, os.PathLike) else each for each in arguments]
+    with nullcontext(conn) if conn else closing(connect()) as db:
+        cursor = db.cursor()
+        cursor.row_factory = None
+        call = f"SELECT {function}({', '.join('?' * len(values))})"
+        text: str | None = cursor.execute(call, values).fetchone()[0]
+    if text is None:
+        raise ValueError("there is no profile to draw: the source is None")
+    return text
 
 
 def configure(conn: sqlite3.Connection, settings: Mapping[str, int]) -> None:
