@@ -92,6 +92,14 @@ pp_string pp_add_string(pp_builder *builder, pp_str bytes) {
     return indexed(builder, &builder->strings, hash, pp_string_count(profile));
 }
 
+pp_string pp_blank_string(pp_builder *builder) {
+    pp_profile *profile = builder->profile;
+    if (!builder->blank &&
+        pp_push(&profile->pool, &profile->string_starts, (uint32_t)profile->string_bytes.len))
+        builder->blank = (pp_string)pp_string_count(profile) - 1;
+    return builder->blank;
+}
+
 pp_value_type pp_value_type_of(pp_builder *builder, const char *type, const char *unit) {
     pp_string name = pp_add_string(builder, pp_cstr(type));
     return (pp_value_type){name, pp_add_string(builder, pp_cstr(unit))};
@@ -180,14 +188,20 @@ uint32_t pp_add_location(pp_builder *builder, pp_location location, const pp_lin
     return indexed(builder, &builder->locations, hash, profile->locations.len);
 }
 
+uint32_t pp_add_frame_at(pp_builder *builder, pp_function function, pp_line line, uint32_t mapping,
+                         uint64_t address) {
+    if (!function.system_name)
+        function.system_name = function.name;
+    line.function = pp_add_function(builder, function);
+    return pp_add_location(
+        builder, (pp_location){.address = address, .mapping = mapping, .line_count = 1}, &line);
+}
+
 uint32_t pp_add_frame(pp_builder *builder, pp_str name, pp_str filename, int64_t start_line,
                       int64_t line) {
     pp_function function = {.name = pp_add_string(builder, name), .start_line = start_line};
-    function.system_name = function.name;
     function.filename = pp_add_string(builder, filename);
-    return pp_add_location(
-        builder, (pp_location){.mapping = PP_NONE, .line_count = 1},
-        &(pp_line){.function = pp_add_function(builder, function), .line = line});
+    return pp_add_frame_at(builder, function, (pp_line){.line = line}, PP_NONE, 0);
 }
 
 static void add_labels(pp_profile *profile, const pp_sample *sample) {
@@ -207,8 +221,9 @@ void pp_add_sample(pp_builder *builder, const pp_sample *sample) {
         !pp_reserve(&profile->pool, &profile->stacks, sample->depth) ||
         !pp_reserve(&profile->pool, &profile->values, profile->types.len))
         return;
-    for (size_t i = 0; i < sample->depth; i++)
-        profile->stacks.at[profile->stacks.len + i] = sample->stack[i];
+    if (sample->depth > 0)
+        memcpy(profile->stacks.at + profile->stacks.len, sample->stack,
+               sample->depth * sizeof *sample->stack);
     profile->stacks.len += sample->depth;
     for (size_t i = 0; i < profile->types.len; i++)
         profile->values.at[profile->values.len++] = sample->values[i];

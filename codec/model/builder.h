@@ -14,6 +14,7 @@ typedef struct {
     pp_profile *profile; // its header may be set directly
     pp_pool scratch;     // freed by pp_builder_finish(); callers may allocate from it too
     pp_index strings, mappings, functions, locations, samples;
+    pp_string blank;
     pp_names warnings;
     pp_keys wrapped;       // (position in values) of the sums that have left 64 bits on the way
     PP_VEC(int64_t) wraps; // how often, upwards less downwards
@@ -28,6 +29,9 @@ pp_profile *pp_builder_finish(pp_builder *builder);
 // Copies `bytes`, which must not point into the profile.
 pp_string pp_add_string(pp_builder *builder, pp_str bytes);
 
+// An empty string other than string 0. As a label's unit it makes 0 a number, here and in pprof.
+pp_string pp_blank_string(pp_builder *builder);
+
 pp_value_type pp_value_type_of(pp_builder *builder, const char *type, const char *unit);
 
 // All types come before the first sample.
@@ -38,12 +42,16 @@ uint32_t pp_add_mapping(pp_builder *builder, pp_mapping mapping);
 uint32_t pp_add_function(pp_builder *builder, pp_function function);
 uint32_t pp_add_location(pp_builder *builder, pp_location location, const pp_line *lines);
 
-// The location of one line of one function, with no mapping or address. `name` serves as the system
-// name too.
+// The location of one line of one function, whose name serves as its system name if it has none.
+// Ignores `line.function`. `mapping` may be PP_NONE.
+uint32_t pp_add_frame_at(pp_builder *builder, pp_function function, pp_line line, uint32_t mapping,
+                         uint64_t address);
+
+// The same from text, with no column, mapping or address.
 uint32_t pp_add_frame(pp_builder *builder, pp_str name, pp_str filename, int64_t start_line,
                       int64_t line);
 
-// Appends a sample.
+// Appends a sample. Readers leave this to model/recorder.h.
 void pp_add_sample(pp_builder *builder, const pp_sample *sample);
 
 // Adds the values to those of the sample with the same stack and the same labels in the same order

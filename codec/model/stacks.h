@@ -1,0 +1,45 @@
+// Call stacks by number. They form a tree, so that a stack with one more frame, or one less, costs
+// the same at any depth. A frame is any number below PP_NONE.
+//
+// After a failure every call gives PP_EMPTY_STACK, so results may be passed on unchecked.
+#ifndef PP_MODEL_STACKS_H
+#define PP_MODEL_STACKS_H
+
+#include "base/index.h"
+
+typedef uint32_t pp_stack;
+enum { PP_EMPTY_STACK };
+
+typedef struct {
+    pp_stack caller; // PP_NONE in a listed stack, whose `frame` is where it starts in `listed`
+    uint32_t frame, depth;
+    pp_stack first_callee;
+} pp_stack_node;
+
+typedef struct {
+    pp_pool *pool;
+    PP_VEC(pp_stack_node) nodes; // of the stacks from 1 on
+    pp_index later_callees;
+    pp_indexes listed;
+} pp_stacks;
+
+static inline pp_stacks pp_stacks_in(pp_pool *pool) {
+    return (pp_stacks){.pool = pool};
+}
+
+// The leaf frame, the stack without it, and the depth.
+static inline pp_stack_node pp_stack_top(const pp_stacks *stacks, pp_stack stack) {
+    return stack == PP_EMPTY_STACK ? (pp_stack_node){0} : stacks->nodes.at[stack - 1];
+}
+
+// `caller` with `frame` as a new leaf. The same arguments give the same stack.
+pp_stack pp_push_frame(pp_stacks *stacks, pp_stack caller, uint32_t frame);
+
+// A new stack with a copy of `frames`, leaf first. For a file that spells its stacks out this is
+// faster and smaller than pushing, but the result equals no other and cannot be taken apart.
+pp_stack pp_list_frames(pp_stacks *stacks, const uint32_t *frames, size_t depth);
+
+// Writes the stack's frames, leaf first.
+void pp_spell_stack(const pp_stacks *stacks, pp_stack stack, uint32_t *frames);
+
+#endif
