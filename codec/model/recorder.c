@@ -32,6 +32,20 @@ uint32_t pp_record_type(pp_recorder *recorder, pp_str name, pp_str unit) {
     return number;
 }
 
+int64_t pp_record_tick(pp_recorder *recorder, int64_t count, int64_t unit_nanos) {
+    int64_t nanos;
+    if (__builtin_mul_overflow(count, unit_nanos, &nanos))
+        pp_fail(recorder->builder->ctx, PP_OVERFLOW,
+                "%s %zu: integer overflow: the tick interval in nanoseconds does not fit 64 bits",
+                recorder->position_name, recorder->position);
+    pp_header *header = &recorder->builder->profile->header;
+    if (!header->period_type.type) {
+        header->period_type = pp_value_type_of(recorder->builder, "time", "nanoseconds");
+        header->period = nanos;
+    }
+    return nanos;
+}
+
 pp_label_set pp_with_label(pp_recorder *recorder, pp_label_set labels, pp_label label) {
     uint64_t key[] = {[SET_AND_KEY] = pair(labels, label.key),
                       [TEXT_AND_UNIT] = pair(label.str, label.num_unit),

@@ -47,6 +47,9 @@ pp_recorder pp_recorder_for(pp_builder *builder, const char *position_name);
 // The number of a sample type: 0, 1, 2, ... in order of first mention. One may turn up at any time.
 uint32_t pp_record_type(pp_recorder *recorder, pp_str name, pp_str unit);
 
+// The length in nanoseconds of a tick of `count` units. The first tick is the profile's period.
+int64_t pp_record_tick(pp_recorder *recorder, int64_t count, int64_t unit_nanos);
+
 // `labels` and one more. Empty text adds none; the number 0 does. `unit` may be "".
 pp_label_set pp_with_text(pp_recorder *recorder, pp_label_set labels, const char *key, pp_str text);
 pp_label_set pp_with_number(pp_recorder *recorder, pp_label_set labels, const char *key,
