@@ -5,10 +5,10 @@
 #include <inttypes.h>
 
 #include "base/buffer.h"
+#include "model/recorder.h"
 #include "read/scan.h"
-#include "read/tally.h"
 
-enum { SAMPLES, TIME, MEMORY, DUPLICATIONS };
+enum { SAMPLES, TIME, MEMORY, DUPLICATIONS, TYPES };
 
 // The fields of a record's memory prefix. The first three are levels of the heap.
 enum { SMALL_VECTORS, LARGE_VECTORS, NODES, DUPLICATED, MEMORY_FIELDS };
@@ -38,7 +38,7 @@ struct run {
 struct reader {
     pp_builder *builder;
     pp_context *ctx;
-    pp_tally tally;
+    pp_recorder recorder;
     pp_text_lines lines;
     struct line line; // its text shrinks as it is read
     struct run run;
@@ -190,15 +190,13 @@ static pp_string path_of(struct reader *reader, struct reference reference) {
 static void push_frame(struct reader *reader, pp_str name, struct reference reference) {
     pp_builder *builder = reader->builder;
     pp_function function = {.name = pp_add_string(builder, name)};
-    function.system_name = function.name;
     pp_line line = {0};
     if (reference.file.len > 0) {
         function.filename = path_of(reader, reference);
         line.line = pp_digits_value(reader->ctx, reference.written_at, reference.line);
     }
-    line.function = pp_add_function(builder, function);
     pp_push(&builder->scratch, &reader->stack,
-            pp_add_location(builder, (pp_location){.mapping = PP_NONE, .line_count = 1}, &line));
+            pp_add_frame_at(builder, function, line, PP_NONE, 0));
 }
 
 // Fills the stack with the record's whole frames. False if anything else was left over.
@@ -231,7 +229,7 @@ static bool read_frames(struct reader *reader) {
 }
 
 // A record is charged with the growth of the heap since the previous one, as in summaryRprof().
-static void read_memory(struct reader *reader, pp_sum values[PP_TALLY_TYPES]) {
+static void read_memory(struct reader *reader, pp_sum values[TYPES]) {
     struct run *run = &reader->run;
     pp_str fields[MEMORY_FIELDS];
     if (!take_memory_prefix(&reader->line.text, fields)) {
@@ -252,54 +250,47 @@ static void read_memory(struct reader *reader, pp_sum values[PP_TALLY_TYPES]) {
 }
 
 static void read_record(struct reader *reader) {
-    size_t line = reader->lines.number;
-    pp_sum values[PP_TALLY_TYPES] = {[SAMPLES] = 1, [TIME] = reader->run.tick_nanos};
+    pp_recorder *recorder = &reader->recorder;
+    recorder->position = reader->lines.number;
+    pp_sum values[TYPES] = {[SAMPLES] = 1, [TIME] = reader->run.tick_nanos};
     if (reader->run.has_memory)
         read_memory(reader, values);
     reader->stack.len = 0;
     bool is_whole = read_frames(reader) && !reader->line.has_header;
     if (!is_whole && reader->cut_records++ == 0)
-        reader->first_cut_line = line;
-    if (reader->stack.len > 0)
-        pp_tally_sample(&reader->tally, line, &reader->stack, values);
+        reader->first_cut_line = recorder->position;
+    if (reader->stack.len == 0)
+        return;
+    pp_stack stack = pp_list_frames(&recorder->stacks, reader->stack.at, reader->stack.len);
+    uint32_t sample = pp_record_sample(recorder, stack, PP_NO_LABELS);
+    for (uint32_t type = 0; type < recorder->types.len; type++)
+        pp_count(recorder, sample, type, values[type]);
 }
 
 static void start_run(struct reader *reader) {
-    int64_t micros = number_of(reader, reader->line.interval);
-    reader->run =
-        (struct run){.number = reader->run.number + 1,
-                     .tick_nanos = pp_set_tick(reader->builder, reader->lines.number, micros, 1000),
-                     .has_memory = reader->line.has_memory_flag};
-}
-
-static bool any_run_has_memory(pp_context *ctx, pp_str data) {
-    pp_text_lines lines = {.rest = data};
-    for (struct line line; next_line(&lines, &line) && pp_proceed(ctx, 16);)
-        if (line.has_memory_flag)
-            return true;
-    return false;
-}
-
-static void add_types(pp_builder *builder, bool has_memory) {
-    pp_value_type samples = pp_value_type_of(builder, "samples", "count");
-    builder->profile->header.default_sample_type = samples.type;
-    pp_add_type(builder, samples);
-    pp_add_type(builder, pp_value_type_of(builder, "time", "nanoseconds"));
-    if (has_memory) {
-        pp_add_type(builder, pp_value_type_of(builder, "memory", "bytes"));
-        pp_add_type(builder, pp_value_type_of(builder, "duplications", "count"));
+    pp_recorder *recorder = &reader->recorder;
+    recorder->position = reader->lines.number;
+    if (reader->line.has_memory_flag) {
+        pp_record_type(recorder, PP_STR("memory"), PP_STR("bytes"));
+        pp_record_type(recorder, PP_STR("duplications"), PP_STR("count"));
     }
+    int64_t micros = number_of(reader, reader->line.interval);
+    reader->run = (struct run){.number = reader->run.number + 1,
+                               .tick_nanos = pp_record_tick(recorder, micros, 1000),
+                               .has_memory = reader->line.has_memory_flag};
 }
 
 static void read_rprof(pp_builder *builder, pp_str data, const pp_origin *origin) {
     (void)origin;
     struct reader reader = {.builder = builder,
                             .ctx = builder->ctx,
-                            .tally = {.builder = builder},
+                            .recorder = pp_recorder_for(builder, "line"),
                             .lines = {.rest = data},
                             .files = pp_keys_in(&builder->scratch, 2),
                             .name = pp_buffer_in(&builder->scratch)};
-    add_types(builder, any_run_has_memory(reader.ctx, data));
+    pp_record_type(&reader.recorder, PP_STR("samples"), PP_STR("count"));
+    pp_record_type(&reader.recorder, PP_STR("time"), PP_STR("nanoseconds"));
+    builder->profile->header.default_sample_type = pp_add_string(builder, PP_STR("samples"));
     while (pp_proceed(reader.ctx, 16) && next_line(&reader.lines, &reader.line)) {
         pp_str number;
         if (take_file_number(&reader.line.text, &number))
@@ -309,6 +300,7 @@ static void read_rprof(pp_builder *builder, pp_str data, const pp_origin *origin
         if (reader.line.has_header)
             start_run(&reader);
     }
+    pp_finish_recording(&reader.recorder, NULL);
     if (reader.cut_records > 0)
         pp_warn(builder,
                 "line %zu: a record is cut off and keeps only its whole frames (%zu in all)",

@@ -184,9 +184,9 @@ TEST(refuses_broken_events) {
 
 TEST(refuses_values_beyond_64_bits) {
     assert_refused(file("b0 u0 s1 s0 u0x8000000000000000"),
-                   "offset 108: integer overflow: the total of alloc_space does not fit 64 bits");
+                   "offset 108: integer overflow: the total of 'alloc_space' does not fit 64 bits");
     assert_refused(file("b0x23 u0 s1 b0x13 u0x8000000000000000 s0"),
-                   "offset 111: integer overflow: the total of wall does not fit 64 bits");
+                   "offset 111: integer overflow: the total of 'wall' does not fit 64 bits");
     const char *time = "integer overflow: a time in nanoseconds does not fit 64 bits";
     assert_refused(patched(header(), 8, fields("q-1")), format("offset 8: %s", time));
     assert_refused(file("b6 u0x8000000000000000"), format("offset 108: %s", time));

@@ -225,9 +225,9 @@ TEST(refuses_broken_events) {
 
 TEST(refuses_values_beyond_64_bits) {
     assert_refused(ended(events(NEW_CART "v0x7fffffffffffffff" NEW_CART "v1")),
-                   "offset 53: integer overflow: the total of alloc_space does not fit 64 bits");
+                   "offset 53: integer overflow: the total of 'alloc_space' does not fit 64 bits");
     assert_refused(ended(events(ENTER_A "v0" LEAVE_A "v0x8000000000000000")),
-                   "offset 45: integer overflow: the total of wall does not fit 64 bits");
+                   "offset 45: integer overflow: the total of 'wall' does not fit 64 bits");
     const char *time = "integer overflow: a time in nanoseconds does not fit 64 bits";
     assert_refused(block(1, fields("v1 'mono' v0 v0 v0x100000000000000")),
                    format("offset 17: %s", time));

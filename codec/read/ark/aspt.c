@@ -7,6 +7,7 @@
 
 #include "base/ranking.h"
 #include "model/declare.h"
+#include "model/recorder.h"
 #include "read/ark/modules.h"
 #include "read/ark/records.h"
 
@@ -26,7 +27,8 @@ struct reader {
     pp_builder *builder;
     pp_aspt_layout layout;
     pp_declarer rows; // equal rows of different handles stay apart
-    pp_keys handles;  // numbered like the modules and the mappings
+    pp_recorder recorder;
+    pp_keys handles; // numbered like the modules and the mappings
     PP_VEC(struct module) modules;
     pp_keys frames; // numbered like the locations
     pp_ark_modules files;
@@ -47,17 +49,16 @@ static void add_module(struct reader *r, const pp_aspt_record *record) {
 
 static void add_sample(struct reader *r, const pp_aspt_record *record) {
     static const char *const statuses[] = {"undeclared", "running", "suspended"};
-    uint32_t stack[PP_ASPT_MAX_DEPTH];
+    uint32_t frames[PP_ASPT_MAX_DEPTH];
     for (size_t i = 0; i < record->depth; i++) {
         pp_aspt_frame frame = pp_aspt_frame_at(r->layout, record, i);
-        stack[i] = pp_keys_add(&r->frames, (uint64_t[]){frame.handle, frame.id, frame.pc});
+        frames[i] = pp_keys_add(&r->frames, (uint64_t[]){frame.handle, frame.id, frame.pc});
     }
-    pp_label labels[2] = {
-        {.key = pp_add_string(r->builder, PP_STR("thread_id")), .num = record->thread}};
-    labels[1].key = pp_add_string(r->builder, PP_STR("thread_status"));
-    labels[1].str = pp_add_string(r->builder, pp_cstr(statuses[record->status]));
-    pp_add_sample(r->builder,
-                  &(pp_sample){stack, record->depth, &(int64_t){1}, labels, PP_COUNT(labels)});
+    pp_recorder *recorder = &r->recorder;
+    pp_label_set labels = pp_with_number(recorder, PP_NO_LABELS, "thread_id", record->thread, "");
+    labels = pp_with_text(recorder, labels, "thread_status", pp_cstr(statuses[record->status]));
+    pp_stack stack = pp_list_frames(&recorder->stacks, frames, record->depth);
+    pp_count(recorder, pp_record_sample(recorder, stack, labels), 0, 1);
 }
 
 static bool has_abc(struct reader *r, struct module *module) {
@@ -138,15 +139,17 @@ static void read_aspt(pp_builder *builder, pp_str data, const pp_origin *origin)
     struct reader r = {builder,
                        best.layout,
                        pp_declarer_for(builder),
+                       pp_recorder_for(builder, "offset"),
                        .handles = pp_keys_in(&builder->scratch, 1),
                        .frames = pp_keys_in(&builder->scratch, FRAME_WIDTH),
                        .files = pp_ark_modules_for(builder, origin),
                        .method = pp_abc_method_in(&builder->scratch)};
-    pp_add_type(builder, pp_value_type_of(builder, "samples", "count"));
+    pp_record_type(&r.recorder, PP_STR("samples"), PP_STR("count"));
     pp_aspt_walk walk = {data, .layout = best.layout};
     for (pp_aspt_record record; pp_proceed(builder->ctx, 1) && pp_aspt_next(&walk, &record);)
         (record.is_module ? add_module : add_sample)(&r, &record);
     add_locations(&r);
+    pp_finish_recording(&r.recorder, NULL);
     pp_pool_free(&r.files.contents);
 }
 

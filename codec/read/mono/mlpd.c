@@ -4,8 +4,8 @@
 
 #include "base/ranking.h"
 #include "read/cursor.h"
+#include "read/mono/events.h"
 #include "read/mono/mono.h"
-#include "read/mono/stacks.h"
 
 #define FILE_MAGIC PP_STR("\x01ZPM")
 #define BUFFER_MAGIC PP_STR("\x01LPM")
@@ -65,15 +65,14 @@ static const char *const skipped_events[256] = {
 enum frame_kind { METHOD, ADDRESS, ADDRESS_UNDER };
 
 struct reader {
+    pp_mono_events events;
     pp_builder *builder;
     pp_cursor in; // on the buffer in hand
     uint64_t time, pointer_base, method;
     uint32_t thread;
     uint64_t start_time, latest_time;
     size_t latest_offset;
-    pp_mono_symbols symbols;
-    pp_mono_stacks stacks;
-    pp_mono_frames frames;
+    pp_mono_chain chain;
     uint32_t *symbol_of; // by frame: the symbol that its address lies in, or PP_NONE
 };
 
@@ -169,7 +168,7 @@ static void read_metadata(struct reader *r, enum tag tag) {
         pp_reject(&r->in, offset, "unknown kind of metadata %" PRIu64, kind);
     }
     if (symbol.kind != PP_MONO_NOTHING && tag != UNLOADED)
-        pp_mono_define(&r->symbols, symbol);
+        pp_mono_define(&r->events.symbols, symbol);
 }
 
 // A method, or a native function, whose id is its address.
@@ -182,7 +181,7 @@ static void read_code_symbol(struct reader *r, pp_mono_kind kind) {
         symbol.id = symbol.start;
         symbol.size = SYMBOL_REACH;
     }
-    pp_mono_define(&r->symbols, symbol);
+    pp_mono_define(&r->events.symbols, symbol);
 }
 
 // Its stack comes root first.
@@ -190,26 +189,26 @@ static void read_allocation(struct reader *r, bool has_stack) {
     uint64_t vtable = take_pointer(r);
     skip(r, "n");
     uint64_t bytes = pp_take_uleb(&r->in);
-    pp_mono_stack stack = has_stack ? PP_MONO_EMPTY_STACK : r->stacks.threads.at[r->thread].calls;
+    pp_stack stack = has_stack ? PP_EMPTY_STACK : r->events.threads.at[r->thread].calls;
     for (uint64_t depth = has_stack ? pp_take_uleb(&r->in) : 0; more(r, &depth);)
-        stack = pp_mono_push(&r->stacks, stack, take_method(r));
-    pp_mono_allocate(&r->stacks, r->thread, stack, PP_MONO_VTABLE, vtable, bytes);
+        stack = pp_mono_push(&r->events, stack, take_method(r));
+    pp_mono_allocate(&r->events, r->thread, stack, PP_MONO_VTABLE, vtable, bytes);
 }
 
 // Its stack comes leaf first.
 static void read_sample(struct reader *r) {
-    uint32_t thread = pp_mono_thread_number(&r->stacks, take_pointer(r));
+    uint32_t thread = pp_mono_thread_number(&r->events, take_pointer(r));
     uint64_t addresses = pp_take_uleb(&r->in);
     bool has_address = more(r, &addresses);
     pp_mono_frame leaf = {ADDRESS, .address = has_address ? take_pointer(r) : 0};
     while (has_address && more(r, &addresses))
         take_pointer(r);
     for (uint64_t depth = pp_take_uleb(&r->in); more(r, &depth);)
-        pp_push(&r->builder->scratch, &r->frames, take_method(r));
-    if (r->frames.len > 0)
-        leaf = (pp_mono_frame){ADDRESS_UNDER, r->frames.at[0].id, leaf.address};
-    pp_mono_stack stack = pp_mono_push_all(&r->stacks, PP_MONO_EMPTY_STACK, &r->frames);
-    pp_mono_hit(&r->stacks, thread, has_address ? pp_mono_push(&r->stacks, stack, leaf) : stack);
+        pp_push(&r->builder->scratch, &r->chain, take_method(r));
+    if (r->chain.len > 0)
+        leaf = (pp_mono_frame){ADDRESS_UNDER, r->chain.at[0].id, leaf.address};
+    pp_stack stack = pp_mono_push_all(&r->events, PP_EMPTY_STACK, &r->chain);
+    pp_mono_hit(&r->events, thread, has_address ? pp_mono_push(&r->events, stack, leaf) : stack);
 }
 
 static void read_event(struct reader *r, uint8_t tag) {
@@ -225,11 +224,11 @@ static void read_event(struct reader *r, uint8_t tag) {
         read_metadata(r, tag);
         break;
     case ENTERED:
-        pp_mono_enter(&r->stacks, r->thread, take_method(r), r->time);
+        pp_mono_enter(&r->events, r->thread, take_method(r), r->time);
         break;
     case LEFT:
     case LEFT_BY_EXCEPTION:
-        pp_mono_leave(&r->stacks, r->thread, take_method(r), r->time);
+        pp_mono_leave(&r->events, r->thread, take_method(r), r->time);
         break;
     case METHOD_DEFINITION:
         read_code_symbol(r, PP_MONO_METHOD);
@@ -253,7 +252,7 @@ static void read_event(struct reader *r, uint8_t tag) {
         if (skipped_events[tag])
             skip(r, skipped_events[tag]);
         else
-            pp_reject(&r->in, r->stacks.offset, "unknown event 0x%02x", tag);
+            pp_reject(&r->in, r->events.recorder.position, "unknown event 0x%02x", tag);
     }
 }
 
@@ -267,18 +266,18 @@ static void read_buffer(struct reader *r, pp_cursor *file) {
     r->time = pp_take_fixed(file, 8);
     r->pointer_base = pp_take_fixed(file, 8);
     pp_take_bytes(file, 8); // the object base
-    r->thread = pp_mono_thread_number(&r->stacks, pp_take_fixed(file, 8));
+    r->thread = pp_mono_thread_number(&r->events, pp_take_fixed(file, 8));
     r->method = pp_take_fixed(file, 8);
     if (size > pp_remaining(file))
         pp_reject(file, offset, "the file ends inside a buffer of %" PRIu64 " bytes", size);
     r->in = pp_take_part(file, size, "its buffer");
     while (pp_remaining(&r->in) > 0 && pp_proceed(file->ctx, 1)) {
-        r->stacks.offset = r->in.at;
+        r->events.recorder.position = r->in.at;
         uint8_t tag = (uint8_t)pp_take_fixed(&r->in, 1);
         r->time += pp_take_uleb(&r->in);
         if (r->time > r->latest_time) {
             r->latest_time = r->time;
-            r->latest_offset = r->stacks.offset;
+            r->latest_offset = r->events.recorder.position;
         }
         read_event(r, tag);
     }
@@ -327,20 +326,20 @@ static int by_start(const void *symbols, uint32_t a, uint32_t b) {
                                       : PP_ORDER(at[a].id, at[b].id);
 }
 
-static int by_address(const void *stacks, uint32_t a, uint32_t b) {
-    return PP_ORDER(pp_mono_frame_at(stacks, a).address, pp_mono_frame_at(stacks, b).address);
+static int by_address(const void *events, uint32_t a, uint32_t b) {
+    return PP_ORDER(pp_mono_frame_at(events, a).address, pp_mono_frame_at(events, b).address);
 }
 
 // Gives each frame that has no symbol yet the last one of `kind` that contains its address. Both
 // lists ascend, so a symbol that has ended is done with, however the ranges overlap.
 static void sweep(struct reader *r, pp_mono_kind kind, const uint32_t *frames,
                   const uint32_t *symbols, uint32_t *begun) {
-    const pp_mono_symbol *at = r->symbols.at;
+    const pp_mono_symbol *at = r->events.symbols.at;
     size_t next = 0;
     size_t count = 0;
-    for (size_t i = 0; i < r->stacks.frames.count; i++) {
-        uint64_t address = pp_mono_frame_at(&r->stacks, frames[i]).address;
-        for (; next < r->symbols.len && at[symbols[next]].start <= address; next++)
+    for (size_t i = 0; i < r->events.frames.count; i++) {
+        uint64_t address = pp_mono_frame_at(&r->events, frames[i]).address;
+        for (; next < r->events.symbols.len && at[symbols[next]].start <= address; next++)
             if (at[symbols[next]].kind == kind)
                 begun[count++] = symbols[next];
         while (count > 0 && !contains(&at[begun[count - 1]], address))
@@ -352,10 +351,11 @@ static void sweep(struct reader *r, pp_mono_kind kind, const uint32_t *frames,
 
 static void resolve_addresses(struct reader *r) {
     pp_pool *pool = &r->builder->scratch;
-    const uint32_t *frames = pp_sorted(pool, r->stacks.frames.count, by_address, &r->stacks);
-    const uint32_t *symbols = pp_sorted(pool, r->symbols.len, by_start, r->symbols.at);
-    uint32_t *begun = pp_alloc_none(pool, r->symbols.len);
-    r->symbol_of = pp_alloc_none(pool, r->stacks.frames.count);
+    const uint32_t *frames = pp_sorted(pool, r->events.frames.count, by_address, &r->events);
+    const uint32_t *symbols =
+        pp_sorted(pool, r->events.symbols.len, by_start, r->events.symbols.at);
+    uint32_t *begun = pp_alloc_none(pool, r->events.symbols.len);
+    r->symbol_of = pp_alloc_none(pool, r->events.frames.count);
     if (!pp_ok(pool->ctx))
         return;
     sweep(r, PP_MONO_METHOD, frames, symbols, begun);
@@ -364,22 +364,21 @@ static void resolve_addresses(struct reader *r) {
 
 static uint32_t locate(void *reader, uint32_t frame_number) {
     struct reader *r = reader;
-    pp_mono_frame frame = pp_mono_frame_at(&r->stacks, frame_number);
-    pp_mono_symbol *symbol = pp_mono_find(&r->symbols, PP_MONO_METHOD, frame.id);
+    pp_mono_frame frame = pp_mono_frame_at(&r->events, frame_number);
+    pp_mono_symbol *symbol = pp_mono_find(&r->events.symbols, PP_MONO_METHOD, frame.id);
     if (frame.kind == ADDRESS_UNDER && symbol && contains(symbol, frame.address))
         return PP_NONE; // the leaf method itself was running
     if (frame.kind != METHOD) {
         uint32_t found = r->symbol_of[frame_number];
-        symbol = found == PP_NONE ? NULL : &r->symbols.at[found];
+        symbol = found == PP_NONE ? NULL : &r->events.symbols.at[found];
     }
-    return pp_mono_location(r->builder, pp_mono_name(&r->symbols, symbol), PP_NONE, frame.address);
+    return pp_mono_location(r->builder, pp_mono_name(&r->events.symbols, symbol), PP_NONE,
+                            frame.address);
 }
 
 static void read_mlpd(pp_builder *builder, pp_str data, const pp_origin *origin) {
     (void)origin;
-    struct reader r = {builder, .symbols = pp_mono_symbols_for(builder)};
-    if (!pp_mono_stacks_init(&r.stacks, builder))
-        return;
+    struct reader r = {pp_mono_events_for(builder), .builder = builder};
     pp_cursor file = pp_cursor_on(builder->ctx, data);
     read_header(&r, &file);
     while (pp_remaining(&file) > 0 && pp_proceed(builder->ctx, 1))
@@ -387,7 +386,7 @@ static void read_mlpd(pp_builder *builder, pp_str data, const pp_origin *origin)
     builder->profile->header.duration_nanos =
         pp_mono_nanoseconds(builder->ctx, r.latest_offset, r.latest_time - r.start_time, 1);
     resolve_addresses(&r);
-    pp_mono_add_samples(&r.stacks, &r.symbols, locate, &r);
+    pp_mono_finish(&r.events, locate);
 }
 
 static bool detect_mlpd(pp_str data) {

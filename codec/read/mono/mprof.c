@@ -4,8 +4,8 @@
 
 #include "base/buffer.h"
 #include "read/cursor.h"
+#include "read/mono/events.h"
 #include "read/mono/mono.h"
-#include "read/mono/stacks.h"
 
 enum { HEADER_SIZE = 10, VERSION = 1 };
 
@@ -38,19 +38,18 @@ struct clock {
 
 struct thread {
     uint64_t base, counter; // of its latest block and event
-    pp_mono_stack saved;    // as stack sections have left it
+    pp_stack saved;         // as stack sections have left it
 };
 
 struct reader {
+    pp_mono_events events;
     pp_builder *builder;
     pp_cursor in; // on the block in hand
     bool has[DIRECTIVE_LIMIT];
     struct clock start, end;
-    pp_mono_symbols symbols;
-    pp_mono_stacks stacks;
     PP_VEC(struct thread) threads;
     uint32_t thread; // of the block in hand
-    pp_mono_frames frames;
+    pp_mono_chain chain;
     pp_buffer names; // never emptied, so that max_bytes bounds the work of joining names
 };
 
@@ -105,7 +104,7 @@ static void read_directives(struct reader *r) {
 // Reads the name that ends the definition of `symbol`.
 static void define(struct reader *r, pp_mono_symbol symbol) {
     symbol.name = pp_take_string(&r->in);
-    pp_mono_define(&r->symbols, symbol);
+    pp_mono_define(&r->events.symbols, symbol);
 }
 
 static void read_mapping(struct reader *r) {
@@ -129,7 +128,7 @@ static void read_regions(struct reader *r) {
         mapping.memory_limit = mapping.memory_start + number(r);
         mapping.file_offset = number(r);
         mapping.filename = pp_add_string(r->builder, pp_take_string(&r->in));
-        pp_mono_define(&r->symbols,
+        pp_mono_define(&r->events.symbols,
                        (pp_mono_symbol){PP_MONO_REGION, .id = id, .start = mapping.memory_start,
                                         .mapping = pp_add_mapping(r->builder, mapping)});
     }
@@ -139,7 +138,7 @@ static void read_regions(struct reader *r) {
 // regions may come anywhere, even inside a chain.
 static uint64_t next_record(struct reader *r) {
     while (true) {
-        r->stacks.offset = r->in.at;
+        r->events.recorder.position = r->in.at;
         uint64_t word = next_in_list(r);
         if (word != REGIONS)
             return word;
@@ -163,18 +162,19 @@ static void read_hit_frame(struct reader *r, uint64_t word) {
         frame = (pp_mono_frame){ADDRESS, word >> 3, number(r)};
         break;
     case CHAIN:
-        pp_reject(&r->in, r->stacks.offset, "a call chain does not follow the leaf of a sample");
+        pp_reject(&r->in, r->events.recorder.position,
+                  "a call chain does not follow the leaf of a sample");
         break;
     default:
-        pp_reject(&r->in, r->stacks.offset,
+        pp_reject(&r->in, r->events.recorder.position,
                   "unknown statistical record: code %" PRIu64 ", argument %" PRIu64, word & 7,
                   word >> 3);
     }
-    pp_push(&r->builder->scratch, &r->frames, frame);
+    pp_push(&r->builder->scratch, &r->chain, frame);
 }
 
 static void read_chain(struct reader *r, uint64_t callers) {
-    size_t offset = r->stacks.offset;
+    size_t offset = r->events.recorder.position;
     if (callers == 0)
         pp_reject(&r->in, offset, "a call chain has no callers");
     for (uint64_t word; callers > 0 && (word = next_record(r)); callers--)
@@ -191,8 +191,7 @@ static void read_statistical(struct reader *r) {
             read_chain(r, word >> 3);
             word = next_record(r);
         }
-        pp_mono_hit(&r->stacks, PP_NONE,
-                    pp_mono_push_all(&r->stacks, PP_MONO_EMPTY_STACK, &r->frames));
+        pp_mono_hit(&r->events, PP_NONE, pp_mono_push_all(&r->events, PP_EMPTY_STACK, &r->chain));
     }
 }
 
@@ -221,31 +220,31 @@ static void read_allocation(struct reader *r, uint64_t class, enum frame_kind ki
     uint64_t bytes = number(r);
     pp_mono_frame method = {kind, .id = number_under(r, ALLOCATIONS_HAVE_METHOD)};
     number_under(r, ALLOCATIONS_HAVE_ID);
-    pp_mono_stack stack = PP_MONO_EMPTY_STACK;
-    if (r->stacks.threads.at[r->thread].has_entered)
-        stack = r->stacks.threads.at[r->thread].calls;
+    pp_stack stack = PP_EMPTY_STACK;
+    if (r->events.threads.at[r->thread].has_entered)
+        stack = r->events.threads.at[r->thread].calls;
     else if (r->has[ALLOCATIONS_HAVE_STACK])
         stack = r->threads.at[r->thread].saved;
     else if (method.id != 0)
-        stack = pp_mono_push(&r->stacks, stack, method);
-    pp_mono_allocate(&r->stacks, r->thread, stack, PP_MONO_CLASS, class, bytes);
+        stack = pp_mono_push(&r->events, stack, method);
+    pp_mono_allocate(&r->events, r->thread, stack, PP_MONO_CLASS, class, bytes);
 }
 
 static void read_stack_section(struct reader *r) {
-    pp_mono_stack *saved = &r->threads.at[r->thread].saved;
+    pp_stack *saved = &r->threads.at[r->thread].saved;
     uint64_t keep = number(r);
-    uint32_t depth = r->stacks.nodes.at[*saved].depth;
+    uint32_t depth = pp_stack_top(&r->events.recorder.stacks, *saved).depth;
     if (keep > depth)
-        pp_reject(&r->in, r->stacks.offset,
+        pp_reject(&r->in, r->events.recorder.position,
                   "a stack section keeps %" PRIu64 " frames of a stack of %" PRIu32, keep, depth);
     for (; depth > keep; depth--)
-        *saved = r->stacks.nodes.at[*saved].caller;
+        *saved = pp_stack_top(&r->events.recorder.stacks, *saved).caller;
     for (uint64_t count = number(r); count > 0 && pp_proceed(r->in.ctx, 1); count--) {
         uint64_t word = number(r);
-        pp_push(&r->builder->scratch, &r->frames,
+        pp_push(&r->builder->scratch, &r->chain,
                 (pp_mono_frame){word & 1 ? COMPILING : METHOD, .id = word >> 1});
     }
-    *saved = pp_mono_push_all(&r->stacks, *saved, &r->frames);
+    *saved = pp_mono_push_all(&r->events, *saved, &r->chain);
 }
 
 static void read_method_event(struct reader *r, unsigned detail) {
@@ -253,14 +252,14 @@ static void read_method_event(struct reader *r, unsigned detail) {
     pp_mono_frame frame = {COMPILING, .id = number(r)};
     pp_uint128 time = read_time(r);
     if (!(detail & FREED))
-        (detail & ENDS ? pp_mono_leave : pp_mono_open)(&r->stacks, r->thread, frame, time);
+        (detail & ENDS ? pp_mono_leave : pp_mono_open)(&r->events, r->thread, frame, time);
 }
 
 static void read_other_event(struct reader *r, unsigned selector) {
     enum { HEAP_RESIZED = 5, COMPILER_ALLOCATION = 8, STACK_SECTION };
     if (selector == 0 || selector > STACK_SECTION) {
-        pp_reject(&r->in, r->stacks.offset, "unknown event: type %d, selector %u", OTHER_EVENT,
-                  selector);
+        pp_reject(&r->in, r->events.recorder.position, "unknown event: type %d, selector %u",
+                  OTHER_EVENT, selector);
     } else if (selector == STACK_SECTION) {
         read_stack_section(r);
     } else if (selector == COMPILER_ALLOCATION) {
@@ -279,7 +278,7 @@ static void read_event(struct reader *r, unsigned type, unsigned detail) {
     case ENTERED:
     case LEFT: {
         pp_mono_frame frame = {METHOD, .id = read_wide_id(r, detail)};
-        (type == LEFT ? pp_mono_leave : pp_mono_enter)(&r->stacks, r->thread, frame, read_time(r));
+        (type == LEFT ? pp_mono_leave : pp_mono_enter)(&r->events, r->thread, frame, read_time(r));
         break;
     }
     case ALLOCATION:
@@ -297,12 +296,12 @@ static void read_event(struct reader *r, unsigned type, unsigned detail) {
         read_other_event(r, detail & 15);
         break;
     default:
-        pp_reject(&r->in, r->stacks.offset, "unknown event: type %u", type);
+        pp_reject(&r->in, r->events.recorder.position, "unknown event: type %u", type);
     }
 }
 
 static void read_events(struct reader *r) {
-    r->thread = pp_mono_thread_number(&r->stacks, number(r));
+    r->thread = pp_mono_thread_number(&r->events, number(r));
     uint64_t base = number(r);
     if (r->thread == r->threads.len)
         pp_push(&r->builder->scratch, &r->threads, (struct thread){0});
@@ -313,7 +312,7 @@ static void read_events(struct reader *r) {
     if (base != thread->base)
         thread->base = thread->counter = base;
     while (pp_proceed(r->in.ctx, 1)) {
-        r->stacks.offset = r->in.at;
+        r->events.recorder.position = r->in.at;
         unsigned first = (unsigned)pp_take_fixed(&r->in, 1);
         if (first == 0)
             break;
@@ -403,10 +402,10 @@ static void set_times(struct reader *r) {
 }
 
 static pp_string method_name(struct reader *r, pp_mono_frame frame) {
-    const pp_mono_symbol *method = pp_mono_find(&r->symbols, PP_MONO_METHOD, frame.id);
+    const pp_mono_symbol *method = pp_mono_find(&r->events.symbols, PP_MONO_METHOD, frame.id);
     if (!method)
-        return pp_mono_name(&r->symbols, NULL);
-    const pp_mono_symbol *class = pp_mono_find(&r->symbols, PP_MONO_CLASS, method->owner);
+        return pp_mono_name(&r->events.symbols, NULL);
+    const pp_mono_symbol *class = pp_mono_find(&r->events.symbols, PP_MONO_CLASS, method->owner);
     size_t start = r->names.len;
     pp_put(&r->names, frame.kind == COMPILING ? PP_STR("[jit] ") : PP_STR(""));
     pp_put(&r->names, class ? class->name : PP_MONO_UNKNOWN);
@@ -417,29 +416,27 @@ static pp_string method_name(struct reader *r, pp_mono_frame frame) {
 
 static uint32_t locate(void *reader, uint32_t frame_number) {
     struct reader *r = reader;
-    pp_mono_frame frame = pp_mono_frame_at(&r->stacks, frame_number);
+    pp_mono_frame frame = pp_mono_frame_at(&r->events, frame_number);
     if (frame.kind == METHOD || frame.kind == COMPILING)
         return pp_mono_location(r->builder, method_name(r, frame), PP_NONE, 0);
     pp_mono_symbol *function = NULL;
     uint64_t region_id = frame.id;
     if (frame.kind == NATIVE) {
-        function = pp_mono_find(&r->symbols, PP_MONO_NATIVE_FUNCTION, frame.id);
+        function = pp_mono_find(&r->events.symbols, PP_MONO_NATIVE_FUNCTION, frame.id);
         region_id = function ? function->owner : 0;
     }
-    const pp_mono_symbol *region = pp_mono_find(&r->symbols, PP_MONO_REGION, region_id);
+    const pp_mono_symbol *region = pp_mono_find(&r->events.symbols, PP_MONO_REGION, region_id);
     uint64_t address = region_id == 0 ? frame.address : 0;
     if (frame.kind == ADDRESS && region)
         address = region->start + frame.address;
-    return pp_mono_location(r->builder, pp_mono_name(&r->symbols, function),
+    return pp_mono_location(r->builder, pp_mono_name(&r->events.symbols, function),
                             region ? region->mapping : PP_NONE, address);
 }
 
 static void read_mprof(pp_builder *builder, pp_str data, const pp_origin *origin) {
     (void)origin;
-    struct reader r = {builder, .end = last_clock(data), .symbols = pp_mono_symbols_for(builder),
+    struct reader r = {pp_mono_events_for(builder), .builder = builder, .end = last_clock(data),
                        .names = pp_buffer_in(&builder->scratch)};
-    if (!pp_mono_stacks_init(&r.stacks, builder))
-        return;
     pp_cursor file = pp_cursor_on(builder->ctx, data);
     uint64_t kind = 0;
     while (kind != END && pp_remaining(&file) > 0 && pp_proceed(builder->ctx, 1)) {
@@ -451,7 +448,7 @@ static void read_mprof(pp_builder *builder, pp_str data, const pp_origin *origin
     else if (pp_remaining(&file) > 0)
         pp_warn(builder, "offset %zu: ignored what follows the end block", file.at);
     set_times(&r);
-    pp_mono_add_samples(&r.stacks, &r.symbols, locate, &r);
+    pp_mono_finish(&r.events, locate);
 }
 
 // An INTRO block that names the runtime. Any version will do, so that another gets its own error.

@@ -23,8 +23,5 @@ pp_string pp_mono_name(pp_mono_symbols *symbols, pp_mono_symbol *symbol) {
 }
 
 uint32_t pp_mono_location(pp_builder *builder, pp_string name, uint32_t mapping, uint64_t address) {
-    uint32_t function = pp_add_function(builder, (pp_function){.name = name, .system_name = name});
-    return pp_add_location(builder,
-                           (pp_location){.address = address, .mapping = mapping, .line_count = 1},
-                           &(pp_line){.function = function});
+    return pp_add_frame_at(builder, (pp_function){.name = name}, (pp_line){0}, mapping, address);
 }
