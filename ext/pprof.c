@@ -3,7 +3,7 @@
 
 #include "engine/module.h"
 #include "functions/list.h"
-#include "schema.h"
+#include "host/guards.h"
 
 enum { OLDEST_SQLITE = 3031000 };
 

@@ -12,16 +12,11 @@ static pp_cell cell_at(pp_view *view, size_t row, int column, pp_buffer *scratch
     return view->table->cell(view, row, column, scratch);
 }
 
-static uint64_t hash_cell(const pp_view *view, pp_cell value) {
-    uint64_t seed = view->connection->ctx.seed;
-    return value.type == PP_TEXT ? pp_hash_bytes(seed, value.bytes.at, value.bytes.len)
-                                 : pp_hash_word(seed, (uint64_t)value.integer);
-}
-
 // Where the first row with this value is kept, or NULL.
 static uint32_t *first_row_of(pp_view *view, const struct pp_lookup *lookup, int column,
                               pp_cell value, pp_buffer *scratch) {
-    pp_probe probe = pp_index_probe(&lookup->index, hash_cell(view, value));
+    pp_probe probe =
+        pp_index_probe(&lookup->index, pp_hash_cell(view->connection->ctx.seed, value));
     for (uint32_t i; pp_probe_next(&probe, &i);)
         if (pp_same_cell(cell_at(view, lookup->first_rows.at[i], column, scratch), value))
             return &lookup->first_rows.at[i];
@@ -42,7 +37,8 @@ static void index_rows(pp_pool *pool, pp_view *view, int column, struct pp_looku
         if (first)
             *first = (uint32_t)row;
         else if (pp_push(pool, &lookup->first_rows, (uint32_t)row))
-            pp_index_add(pool, &lookup->index, hash_cell(view, value), lookup->first_rows.len - 1);
+            pp_index_add(pool, &lookup->index, pp_hash_cell(view->connection->ctx.seed, value),
+                         lookup->first_rows.len - 1);
     }
     pp_release(pool, text.at);
 }

@@ -10,20 +10,49 @@ enum { MODULE_NAME, SCHEMA_NAME, TABLE_NAME, FIRST_ARGUMENT };
 
 static int declare(sqlite3 *db, const pp_vtab *vtab) {
     static const char *const type_names[] = {
-        [PP_INTEGER] = "INTEGER", [PP_REAL] = "REAL", [PP_TEXT] = "TEXT"};
+        [PP_NULL] = "", [PP_INTEGER] = "INTEGER", [PP_REAL] = "REAL", [PP_TEXT] = "TEXT"};
     const pp_table *table = vtab->table;
     sqlite3_str *sql = sqlite3_str_new(NULL);
     for (int i = 0; i < vtab->columns; i++)
         sqlite3_str_appendf(sql, "%s\"%s\" %s", i ? ", " : "CREATE TABLE x(",
                             table->columns[i].name, type_names[table->columns[i].type]);
     for (int i = 0; i < vtab->arguments; i++)
-        sqlite3_str_appendf(sql, ", %s HIDDEN", pp_argument_name(table->arguments[i]));
+        sqlite3_str_appendf(sql, ", \"%s\" HIDDEN", table->arguments[i]->name);
     sqlite3_str_appendall(sql, ")");
     char *text = sqlite3_str_finish(sql);
     int code = text ? sqlite3_declare_vtab(db, text) : SQLITE_NOMEM;
     sqlite3_free(text);
     // Keeps the table out of the views and triggers of a database file.
     return code == SQLITE_OK ? sqlite3_vtab_config(db, SQLITE_VTAB_DIRECTONLY) : code;
+}
+
+// `inside` is what lies between the outer quotes, where a quote is written twice.
+static bool parse_string(pp_buffer *text, pp_str inside) {
+    for (size_t i = 0; i < inside.len; i++) {
+        if (inside.at[i] == '\'' && (++i == inside.len || inside.at[i] != '\''))
+            return false;
+        pp_put_char(text, inside.at[i]);
+    }
+    return true;
+}
+
+// Reads an argument of CREATE VIRTUAL TABLE: a string, an integer or NULL. Text goes into `pool`.
+static pp_cell parse_literal(pp_pool *pool, const char *literal) {
+    pp_str text = pp_cstr(literal);
+    pp_buffer string = pp_buffer_in(pool);
+    if (text.len >= 2 && text.at[0] == '\'' && text.at[text.len - 1] == '\'' &&
+        parse_string(&string, pp_slice(text, 1, text.len - 1)))
+        return pp_text_cell(pp_contents(&string));
+    pp_str digits = text;
+    bool is_negative = pp_take_prefix(&digits, PP_STR("-"));
+    int64_t magnitude;
+    if (pp_parse_digits(digits, &magnitude))
+        return pp_integer_cell(is_negative ? -magnitude : magnitude);
+    if (!pp_equal_ignoring_case(text, PP_STR("null")))
+        pp_fail(pool->ctx, PP_BAD_ARGUMENT,
+                "an argument must be a string in single quotes, an integer or NULL, not %s",
+                pp_excerpt(text).text);
+    return pp_null_cell();
 }
 
 // Takes a named table's arguments. Only `temp` may have such a table: SQLite would scan one in a
@@ -39,10 +68,10 @@ static void fix_arguments(pp_vtab *vtab, const char *schema, const char *const *
     else if (vtab->fixed > vtab->arguments)
         pp_fail(ctx, PP_BAD_ARGUMENT, "%s: too many arguments; it takes %d at most", table->name,
                 vtab->arguments);
-    else if (vtab->fixed < vtab->arguments && pp_is_required(table->arguments[vtab->fixed]))
+    else if (vtab->fixed < vtab->arguments && table->arguments[vtab->fixed]->example)
         pp_fail_with_usage(ctx, table, table->arguments[vtab->fixed], "is missing");
     for (int i = 0; i < vtab->fixed && pp_ok(ctx); i++) {
-        vtab->literals[i] = pp_parse_literal(&vtab->pool, literals[i]);
+        vtab->literals[i] = parse_literal(&vtab->pool, literals[i]);
         pp_blame(ctx, "%s", table->name);
     }
 }

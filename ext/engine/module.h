@@ -2,7 +2,7 @@
 #ifndef PP_EXT_ENGINE_MODULE_H
 #define PP_EXT_ENGINE_MODULE_H
 
-#include "connection.h"
+#include "sources/connection.h"
 
 // Returns SQLite's code.
 int pp_register_tables(pp_connection *connection);

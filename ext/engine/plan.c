@@ -11,8 +11,8 @@
 //   cheaper than a lookup. For the same reason a name or a common id is taken to match many rows.
 static const double SCAN_COST = 10, LOOKUP_COST = 7;
 static const sqlite3_int64 rows_by_access[] = {
-    [PP_BY_SCAN] = 1000000, [PP_BY_COMMON_ID] = 10000, [PP_BY_NAME] = 1000,    [PP_BY_ID] = 20,
-    [PP_BY_ORDER] = 10,     [PP_BY_UNIQUE_ID] = 1,     [PP_BY_ROW_NUMBER] = 1,
+    [PP_BY_SCAN] = 1000000, [PP_BY_VALUE] = 10000, [PP_BY_NAME] = 1000,    [PP_BY_ID] = 20,
+    [PP_BY_ORDER] = 10,     [PP_BY_UNIQUE_ID] = 1, [PP_BY_ROW_NUMBER] = 1,
 };
 
 // A join on a column without a lookup must cost more than an automatic index on the other side.
@@ -44,6 +44,8 @@ static int find_key(const pp_vtab *vtab, sqlite3_index_info *info) {
     pp_access best_access = PP_BY_SCAN;
     for (int column = 0; column < vtab->columns; column++) {
         pp_access access = vtab->table->columns[column].access;
+        if (access == PP_BY_VALUE)
+            continue;
         int i = access > best_access ? find_equality(info, column) : ABSENT;
         if (i >= 0 && (access != PP_BY_NAME ||
                        sqlite3_stricmp(sqlite3_vtab_collation(info, i), "BINARY") == 0)) {
@@ -57,7 +59,7 @@ static int find_key(const pp_vtab *vtab, sqlite3_index_info *info) {
 // Usable or not, so that all of a table's plans get the same factor.
 static bool has_unindexed_equality(const pp_vtab *vtab, const sqlite3_index_info *info) {
     for (int column = 0; column < vtab->columns; column++)
-        if (vtab->table->columns[column].access == PP_BY_SCAN &&
+        if (vtab->table->columns[column].access <= PP_BY_VALUE &&
             find_equality(info, column) != ABSENT)
             return true;
     return false;
@@ -70,7 +72,7 @@ int pp_best_index(sqlite3_vtab *table, sqlite3_index_info *info) {
     double penalty = 0;
     for (int at = vtab->fixed; at < vtab->arguments; at++) {
         int i = find_equality(info, vtab->columns + at);
-        bool is_required = pp_is_required(vtab->table->arguments[at]);
+        bool is_required = vtab->table->arguments[at]->example != NULL;
         if (i >= 0) {
             info->aConstraintUsage[i] =
                 (struct sqlite3_index_constraint_usage){++passed, .omit = 1};

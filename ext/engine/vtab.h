@@ -1,8 +1,8 @@
-// The engine's side of one virtual table, and what a plan tells a cursor.
+// The engine's side of one virtual table, and what a plan tells a scan.
 #ifndef PP_EXT_ENGINE_VTAB_H
 #define PP_EXT_ENGINE_VTAB_H
 
-#include "engine/arguments.h"
+#include "tables/table.h"
 
 typedef struct {
     sqlite3_vtab base;
@@ -13,7 +13,7 @@ typedef struct {
     int fixed;
     pp_cell literals[PP_MAX_ARGUMENTS];
     pp_pool pool;
-    struct pp_scan *unstarted; // the cursor that was opened last, until it is filtered
+    struct pp_scan *unstarted; // the scan that was opened last, until it is filtered
 } pp_vtab;
 
 // xFilter gets the given arguments in order, and then the value to look up.
@@ -33,7 +33,7 @@ static inline pp_plan pp_numbered_plan(int number) {
 // In plan.c.
 int pp_best_index(sqlite3_vtab *table, sqlite3_index_info *info);
 
-// In cursor.c.
+// In scan.c.
 int pp_scan_open(sqlite3_vtab *table, sqlite3_vtab_cursor **opened);
 int pp_scan_close(sqlite3_vtab_cursor *base);
 int pp_scan_filter(sqlite3_vtab_cursor *base, int number, const char *unused, int argc,

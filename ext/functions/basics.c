@@ -30,8 +30,33 @@ static pp_cell package(pp_call *call) {
     return pp_repaired_cell(&call->out, pp_package(name.bytes));
 }
 
-const pp_sql_function pp_version_function = {"pprof_version", "", 0, 0, PP_PURE, .scalar = version};
-const pp_sql_function pp_humanize_function = {"pprof_humanize", "value, unit",     2, 2,
-                                              PP_PURE,          .scalar = humanize};
-const pp_sql_function pp_package_function = {"pprof_package", "name",           1, 1,
-                                             PP_PURE,         .scalar = package};
+const pp_sql_function pp_version_function = {
+    .name = "pprof_version",
+    .parameters = "",
+    .kind = PP_PURE,
+    .summary = "The extension's version.",
+    .example = "SELECT pprof_version()",
+    .scalar = version,
+};
+
+const pp_sql_function pp_humanize_function = {
+    .name = "pprof_humanize",
+    .parameters = "value, unit",
+    .min_arguments = 2,
+    .max_arguments = 2,
+    .kind = PP_PURE,
+    .summary = "A value as pprof prints it, such as 1.25s or 3.50MB.",
+    .example = "SELECT name, pprof_humanize(flat, unit) FROM pprof_top('cpu.pb.gz') LIMIT 10",
+    .scalar = humanize,
+};
+
+const pp_sql_function pp_package_function = {
+    .name = "pprof_package",
+    .parameters = "name",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .kind = PP_PURE,
+    .summary = "The package, namespace or crate in a function's name.",
+    .example = "SELECT pprof_package(name), sum(flat) FROM pprof_top('cpu.pb.gz') GROUP BY 1",
+    .scalar = package,
+};

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "functions/list.h"
-#include "schema.h"
+#include "host/guards.h"
 #include "write/proto.h"
 
 pp_cell pp_argument_at(pp_call *call, int position) {

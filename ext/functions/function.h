@@ -29,6 +29,8 @@ typedef struct pp_sql_function {
     const char *parameters; // as an error shows them
     int min_arguments, max_arguments;
     pp_function_kind kind;
+    const char *summary; // one sentence
+    const char *example; // a statement that runs, given cpu.pb.gz
 
     // A scalar function has this. Like the two below, it may leave an error in the context.
     pp_cell (*scalar)(pp_call *call);

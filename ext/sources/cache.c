@@ -18,10 +18,11 @@ static pp_source **bucket_of(pp_cache *cache, uint64_t hash) {
 
 static size_t bytes_of(const pp_source *source) {
     size_t bytes = HEADER_BYTES + sizeof *source + source->key.bytes.len +
-                   source->profile->pool.bytes + source->companions.pool.bytes +
+                   (source->profile ? source->profile->pool.bytes : 0) +
+                   source->listing_pool.bytes + source->companions.pool.bytes +
                    source->frames_pool.bytes;
     for (const pp_derived *each = source->derived; each; each = each->next)
-        bytes += each->pool.bytes;
+        bytes += each->pool.bytes + each->companions.pool.bytes;
     return bytes;
 }
 
@@ -43,6 +44,7 @@ static void leave_idle(pp_source *source) {
 }
 
 void pp_derived_free(pp_derived *derived) {
+    pp_pool_free(&derived->companions.pool);
     pp_pool pool = derived->pool; // a copy, since the pool holds the struct
     pp_pool_free(&pool);
 }
@@ -56,6 +58,7 @@ static void destroy(pp_source *source) {
     }
     pp_pool_free(&source->frames_pool);
     pp_pool_free(&source->companions.pool);
+    pp_pool_free(&source->listing_pool);
     pp_profile_free(source->profile);
     free(source);
 }
@@ -75,9 +78,11 @@ static pp_source *add(pp_cache *cache, pp_cell key, uint64_t hash) {
     *source = (pp_source){.cache = cache,
                           .references = 1,
                           .hash = hash,
+                          .serial = ++cache->sources_added,
                           .is_findable = true,
                           .is_passing = true,
                           .next_in_bucket = *bucket_of(cache, hash),
+                          .listing_pool = pp_pool_for(cache->ctx, "the list of files"),
                           .companions.pool = pp_pool_for(cache->ctx, "the list of files"),
                           .frames_pool = pp_pool_for(cache->ctx, "the profile's frames"),
                           .key = {.type = key.type, .bytes = {source->bytes, key.bytes.len}}};
@@ -106,7 +111,7 @@ void pp_source_retain(pp_source *source) {
 void pp_source_release(pp_source *source) {
     if (--source->references > 0)
         return;
-    if (source->profile && source->is_findable) {
+    if ((source->profile || source->is_reported_on) && source->is_findable) {
         enter_idle(source);
         pp_cache_trim(source->cache);
     } else {
@@ -162,6 +167,7 @@ void pp_source_keep(pp_source *source, pp_derived *derived) {
         *link = derived->next;
     derived->next = source->derived;
     source->derived = derived;
+    source->is_reported_on |= derived->stands_alone;
 }
 
 void pp_source_make_room(pp_source *source) {

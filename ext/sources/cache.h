@@ -4,13 +4,15 @@
 #ifndef PP_EXT_SOURCES_CACHE_H
 #define PP_EXT_SOURCES_CACHE_H
 
-#include "cell.h"
+#include "host/cell.h"
 #include "model/frames.h"
 #include "sources/load.h"
 
 // Something worked out from a source, such as a table's rows. It is allocated in its own pool.
 typedef struct pp_derived {
     pp_pool pool;
+    pp_companions companions; // further files that it was made from
+    bool stands_alone;        // it borrows nothing from the profile
     size_t users;
     struct pp_derived *next; // in order of use
 } pp_derived;
@@ -19,13 +21,16 @@ typedef struct pp_source {
     struct pp_cache *cache;
     size_t references;
     uint64_t hash;
+    uint64_t serial; // no other source of the connection has had it
     bool is_findable;
-    bool is_passing; // read once on the way through many, so unlikely to be wanted again
+    bool is_passing;     // read once on the way through many, so unlikely to be wanted again
+    bool is_reported_on; // by something that stands alone, so it is of use without its profile
     struct pp_source *next_in_bucket, *newer, *older;
     size_t idle_bytes;
 
+    pp_pool listing_pool;
+    pp_listing listing;  // the files that a path or a glob stands for
     pp_profile *profile; // NULL until it is decoded
-    uint64_t version;    // of the files that it was read from
     pp_companions companions;
     pp_pool frames_pool;
     pp_frames *frames; // NULL until they are needed
@@ -43,6 +48,7 @@ typedef struct {
 typedef struct pp_cache {
     pp_context *ctx;
     size_t limit;
+    uint64_t sources_added;
     pp_idle_sources idle[2]; // by is_passing
     pp_source *buckets[1024];
 } pp_cache;

@@ -55,38 +55,68 @@ static uint64_t version_of(const pp_listing *listing) {
     return version;
 }
 
-static bool is_up_to_date(const pp_source *source, const pp_listing *listing) {
-    if (listing->files.len > 0 && listing->files.at[0].kind == PP_NAMED_PIPE)
-        return false;
-    for (size_t i = 0; i < source->companions.files.len; i++) {
-        const pp_file *file = &source->companions.files.at[i];
-        if (pp_look_at(file->path).version != file->version)
+bool pp_are_unchanged(const pp_connection *connection, const pp_companions *companions) {
+    for (size_t i = 0; i < companions->files.len; i++) {
+        const pp_file *file = &companions->files.at[i];
+        if (connection->is_sandboxed || pp_look_at(file->path).version != file->version)
             return false;
     }
-    return source->version == version_of(listing);
+    return true;
 }
 
-// The cached source if it is up to date, else one that is yet to be decoded.
-static pp_source *current(pp_cache *cache, pp_cell key, const pp_listing *listing) {
-    pp_source *source = pp_cache_get(cache, key);
-    if (!source || !source->profile || is_up_to_date(source, listing))
+static bool is_new(const pp_source *source) {
+    return source->key.type == PP_TEXT && source->listing.files.len == 0;
+}
+
+static bool is_up_to_date(const pp_connection *connection, const pp_source *source,
+                          const pp_listing *listing) {
+    if (listing->files.len > 0 && listing->files.at[0].kind == PP_NAMED_PIPE)
+        return false;
+    return version_of(&source->listing) == version_of(listing) &&
+           pp_are_unchanged(connection, &source->companions);
+}
+
+// The cached source if it is up to date, else a new one.
+static pp_source *current(pp_connection *connection, pp_cell key, const pp_listing *listing) {
+    pp_source *source = pp_cache_get(&connection->cache, key);
+    if (!source || is_new(source) || is_up_to_date(connection, source, listing))
         return source;
     pp_cache_forget(source);
     pp_source_release(source);
-    return pp_cache_get(cache, key);
+    return pp_cache_get(&connection->cache, key);
 }
 
-static void decode(pp_connection *connection, pp_source *source, pp_listing *listing) {
+static bool may_read(pp_connection *connection, pp_cell key) {
+    if (key.type == PP_BLOB || pp_check_sandbox(connection))
+        return true;
+    pp_blame(&connection->ctx, "%s", pp_name_source(key).text);
+    return false;
+}
+
+const pp_profile *pp_decode_source(pp_connection *connection, pp_source *source) {
     pp_context *ctx = &connection->ctx;
+    if (source->profile || !may_read(connection, source->key))
+        return source->profile;
+    uint64_t version = version_of(&source->listing);
+    pp_pool_free(&source->companions.pool);
+    source->companions.files = (pp_files){0};
     if (source->key.type == PP_TEXT) {
-        source->profile =
-            pp_load_listing(ctx, pp_name_source(source->key).text, listing, &source->companions);
+        source->profile = pp_load_listing(ctx, pp_name_source(source->key).text, &source->listing,
+                                          &source->companions);
     } else {
         source->profile = pp_load_bytes(ctx, source->key.bytes,
                                         connection->is_sandboxed ? NULL : &source->companions);
         pp_blame_source(source);
     }
-    source->version = version_of(listing);
+    // Its reports would not agree with what has just been read.
+    if (pp_ok(ctx) && source->is_reported_on && version != version_of(&source->listing)) {
+        pp_fail(ctx, PP_UNREADABLE, "the file changed while the statement was reading it");
+        pp_blame_source(source);
+    }
+    if (pp_ok(ctx))
+        return source->profile;
+    pp_cache_forget(source);
+    return NULL;
 }
 
 static bool list(pp_pool *pool, pp_cell key, pp_listing *listing) {
@@ -103,22 +133,19 @@ static pp_source *open_source(pp_connection *connection, pp_cell key) {
     pp_listing listing = {0};
     pp_source *source = NULL;
     if (key.type == PP_BLOB || list(&pool, key, &listing))
-        source = current(&connection->cache, key, &listing);
-    if (source && !source->profile)
-        decode(connection, source, &listing);
+        source = current(connection, key, &listing);
+    if (source && is_new(source)) {
+        source->listing = listing;
+        pp_pool_move(&source->listing_pool, &pool);
+    }
     pp_pool_free(&pool);
-    if (!source || source->profile)
-        return source;
-    pp_source_release(source);
-    return NULL;
+    return source;
 }
 
-bool pp_hold_source(pp_connection *connection, pp_hold *hold, pp_cell key, pp_purpose purpose) {
+bool pp_hold_undecoded(pp_connection *connection, pp_hold *hold, pp_cell key, pp_purpose purpose) {
     pp_let_go(connection, hold);
-    if (key.type == PP_TEXT && !pp_check_sandbox(connection)) {
-        pp_blame(&connection->ctx, "%s", pp_name_source(key).text);
+    if (!may_read(connection, key))
         return false;
-    }
     uint64_t statement = key.type == PP_TEXT ? pp_running_statements(connection->db) : 0;
     pp_source *source = already_held(connection, key, statement);
     if (!source && !(source = open_source(connection, key)))
@@ -127,6 +154,13 @@ bool pp_hold_source(pp_connection *connection, pp_hold *hold, pp_cell key, pp_pu
     *hold = (pp_hold){source, statement, connection->holds};
     connection->holds = hold;
     return true;
+}
+
+bool pp_hold_source(pp_connection *connection, pp_hold *hold, pp_cell key, pp_purpose purpose) {
+    if (pp_hold_undecoded(connection, hold, key, purpose) &&
+        !pp_decode_source(connection, hold->source))
+        pp_let_go(connection, hold);
+    return hold->source != NULL;
 }
 
 void pp_let_go(pp_connection *connection, pp_hold *hold) {

@@ -2,9 +2,9 @@
 #ifndef PP_EXT_SOURCES_SOURCE_H
 #define PP_EXT_SOURCES_SOURCE_H
 
-#include "connection.h"
+#include "sources/connection.h"
 
-// A cursor's or a call's use of a source. While it lasts, the rest of its statement gets the same
+// A scan's or a call's use of a source. While it lasts, the rest of its statement gets the same
 // version of that file without looking at it again. Empty when zeroed; it must not move otherwise.
 typedef struct pp_hold {
     pp_source *source;
@@ -17,6 +17,15 @@ typedef enum { PP_TO_QUERY, PP_IN_PASSING } pp_purpose;
 // Makes the hold one of the source `key`, which is TEXT or a BLOB. On failure it is empty, and the
 // error names the source.
 bool pp_hold_source(pp_connection *connection, pp_hold *hold, pp_cell key, pp_purpose purpose);
+
+// The same, but its files are only looked at, not read.
+bool pp_hold_undecoded(pp_connection *connection, pp_hold *hold, pp_cell key, pp_purpose purpose);
+
+// The profile of a source that is held. NULL on failure, with an error that names the source.
+const pp_profile *pp_decode_source(pp_connection *connection, pp_source *source);
+
+// Whether what was made from these files may be used again.
+bool pp_are_unchanged(const pp_connection *connection, const pp_companions *companions);
 
 // Empties the hold.
 void pp_let_go(pp_connection *connection, pp_hold *hold);

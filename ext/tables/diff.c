@@ -20,24 +20,55 @@ enum {
     LINE
 };
 
-static bool top_of(pp_pool *pool, pp_source *source, uint32_t type, pp_granularity granularity,
-                   pp_top *top) {
+struct state {
+    pp_type_pair types;
+    pp_diff diff;
+};
+
+static pp_cell take_common_type(pp_view *view, pp_cell value) {
+    pp_context *ctx = &view->connection->ctx;
+    const pp_profile *base = view->base->profile;
+    struct state *state = pp_new_state(view, sizeof *state);
+    uint32_t type = value.type == PP_NULL ? PP_NONE : pp_source_type(view->source, value);
+    pp_blame_source(view->source);
+    if (!pp_ok(ctx))
+        return value;
+    if (value.type == PP_NULL)
+        type = pp_default_common_type(ctx, base, view->profile);
+    if (pp_ok(ctx) && pp_pair_types(ctx, base, view->profile, type, &state->types))
+        value = pp_choose_type(view, view->profile, type, state->types.unit);
+    pp_blame_source(view->base);
+    return value;
+}
+
+static const pp_argument common_type_argument = {"sample_type", .take = take_common_type};
+
+static bool top_of(pp_pool *pool, pp_source *source, uint32_t type, int64_t factor,
+                   pp_granularity granularity, pp_top *top) {
     const pp_frames *frames = pp_source_frames(source);
-    if (frames && pp_top_init(pool, frames, type, granularity, top))
+    if (frames && pp_top_init(pool, frames, type, granularity, top) &&
+        pp_convert_top(pool->ctx, top, factor))
         return true;
     pp_blame_source(source);
     return false;
 }
 
 static void open_diff(pp_view *view) {
+    struct state *state = view->state;
+    const pp_type_pair *types = &state->types;
+    pp_diff *diff = &state->diff;
     pp_pool scratch = pp_pool_for(&view->connection->ctx, "the report");
     pp_top base;
     pp_top top;
-    if (top_of(&scratch, view->base, view->base_type, view->granularity, &base) &&
-        top_of(&scratch, view->source, view->type, view->granularity, &top)) {
-        pp_diff *diff = pp_new_state(view, sizeof *diff);
-        if (diff && pp_diff_init(&view->derived.pool, &base, &top, view->granularity, diff))
+    if (top_of(&scratch, view->base, types->base_type, types->base_factor, view->granularity,
+               &base) &&
+        top_of(&scratch, view->source, types->type, types->factor, view->granularity, &top)) {
+        if (pp_diff_init(&view->derived.pool, &base, &top, view->granularity, diff) &&
+            diff->rows.len > 0) {
             view->rows = diff->rows.len;
+            pp_own_text(view, &diff->rows.at->delta.name, sizeof *diff->rows.at);
+            pp_own_text(view, &diff->rows.at->delta.filename, sizeof *diff->rows.at);
+        }
         pp_blame_source(view->source);
     }
     pp_pool_free(&scratch);
@@ -45,7 +76,7 @@ static void open_diff(pp_view *view) {
 
 static pp_cell diff_cell(pp_view *view, size_t row, int column, pp_buffer *scratch) {
     (void)scratch;
-    pp_diff *diff = view->state;
+    pp_diff *diff = &((struct state *)view->state)->diff;
     const pp_diff_row *at = pp_diff_at(diff, row);
     switch (column) {
     case NAME:
@@ -81,24 +112,29 @@ static pp_cell diff_cell(pp_view *view, size_t row, int column, pp_buffer *scrat
 
 const pp_table pp_diff_table = {
     .name = "pprof_diff",
-    .arguments = {PP_BASE, PP_PROFILE, PP_SAMPLE_TYPE, PP_GRANULARITY},
+    .summary = "Two profiles side by side, the largest change first.",
+    .example = "SELECT name, flat_delta FROM pprof_diff('cpu.pb.gz', pprof_filter('cpu.pb.gz', "
+               "'ignore=^runtime'))",
+    .arguments = {&pp_base_argument, &pp_profile_argument, &common_type_argument,
+                  &pp_granularity_argument},
     .columns =
         {
             [NAME] = {"name", PP_TEXT, PP_BY_NAME},
-            [FLAT_DELTA] = {"flat_delta", PP_INTEGER, PP_BY_SCAN},
-            [CUM_DELTA] = {"cum_delta", PP_INTEGER, PP_BY_SCAN},
-            [BASE_FLAT] = {"base_flat", PP_INTEGER, PP_BY_SCAN},
-            [FLAT] = {"flat", PP_INTEGER, PP_BY_SCAN},
-            [BASE_CUM] = {"base_cum", PP_INTEGER, PP_BY_SCAN},
-            [CUM] = {"cum", PP_INTEGER, PP_BY_SCAN},
-            [BASE_FLAT_PCT] = {"base_flat_pct", PP_REAL, PP_BY_SCAN},
-            [FLAT_PCT] = {"flat_pct", PP_REAL, PP_BY_SCAN},
-            [BASE_CUM_PCT] = {"base_cum_pct", PP_REAL, PP_BY_SCAN},
-            [CUM_PCT] = {"cum_pct", PP_REAL, PP_BY_SCAN},
-            [UNIT] = {"unit", PP_TEXT, PP_BY_SCAN},
-            [FILENAME] = {"filename", PP_TEXT, PP_BY_SCAN},
-            [LINE] = {"line", PP_INTEGER, PP_BY_SCAN},
+            [FLAT_DELTA] = {"flat_delta", PP_INTEGER, PP_BY_VALUE},
+            [CUM_DELTA] = {"cum_delta", PP_INTEGER, PP_BY_VALUE},
+            [BASE_FLAT] = {"base_flat", PP_INTEGER, PP_BY_VALUE},
+            [FLAT] = {"flat", PP_INTEGER, PP_BY_VALUE},
+            [BASE_CUM] = {"base_cum", PP_INTEGER, PP_BY_VALUE},
+            [CUM] = {"cum", PP_INTEGER, PP_BY_VALUE},
+            [BASE_FLAT_PCT] = {"base_flat_pct", PP_REAL, PP_BY_VALUE},
+            [FLAT_PCT] = {"flat_pct", PP_REAL, PP_BY_VALUE},
+            [BASE_CUM_PCT] = {"base_cum_pct", PP_REAL, PP_BY_VALUE},
+            [CUM_PCT] = {"cum_pct", PP_REAL, PP_BY_VALUE},
+            [UNIT] = {"unit", PP_TEXT, PP_BY_VALUE},
+            [FILENAME] = {"filename", PP_TEXT, PP_BY_VALUE},
+            [LINE] = {"line", PP_INTEGER, PP_BY_VALUE},
         },
+    .stands_alone = true,
     .open = open_diff,
     .cell = diff_cell,
 };

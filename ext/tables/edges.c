@@ -7,8 +7,12 @@ enum { CALLER, CALLEE, VALUE, UNIT };
 static void open_edges(pp_view *view) {
     const pp_frames *frames = pp_source_frames(view->source);
     pp_edges *edges = pp_new_state(view, sizeof *edges);
-    if (frames && edges && pp_edges_init(&view->derived.pool, frames, view->type, edges))
-        view->rows = edges->rows.len;
+    if (!frames || !edges || !pp_edges_init(&view->derived.pool, frames, view->type, edges) ||
+        edges->rows.len == 0)
+        return;
+    view->rows = edges->rows.len;
+    pp_own_text(view, &edges->rows.at->caller, sizeof *edges->rows.at);
+    pp_own_text(view, &edges->rows.at->callee, sizeof *edges->rows.at);
 }
 
 static pp_cell edges_cell(pp_view *view, size_t row, int column, pp_buffer *scratch) {
@@ -28,14 +32,17 @@ static pp_cell edges_cell(pp_view *view, size_t row, int column, pp_buffer *scra
 
 const pp_table pp_edges_table = {
     .name = "pprof_edges",
-    .arguments = {PP_PROFILE, PP_SAMPLE_TYPE},
+    .summary = "Who calls whom, and at what cost.",
+    .example = "SELECT caller, callee, value FROM pprof_edges('cpu.pb.gz') LIMIT 10",
+    .arguments = {&pp_profile_argument, &pp_sample_type_argument},
     .columns =
         {
             [CALLER] = {"caller", PP_TEXT, PP_BY_NAME},
             [CALLEE] = {"callee", PP_TEXT, PP_BY_NAME},
-            [VALUE] = {"value", PP_INTEGER, PP_BY_SCAN},
-            [UNIT] = {"unit", PP_TEXT, PP_BY_SCAN},
+            [VALUE] = {"value", PP_INTEGER, PP_BY_VALUE},
+            [UNIT] = {"unit", PP_TEXT, PP_BY_VALUE},
         },
+    .stands_alone = true,
     .open = open_edges,
     .cell = edges_cell,
 };

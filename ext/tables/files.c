@@ -15,16 +15,23 @@ struct state {
     struct summary *summaries; // zeroed until the file is decoded
 };
 
+static const pp_argument pattern_argument = {"pattern", .example = "'profiles/*.pb.gz'"};
+
 static void open_files(pp_view *view) {
+    pp_cell pattern = view->arguments[0];
+    if (pattern.type != PP_TEXT) {
+        pp_fail_with_usage(&view->connection->ctx, view->table, &pattern_argument, "must be text");
+        return;
+    }
     pp_pool *pool = &view->derived.pool;
     struct state *state = pp_new_state(view, sizeof *state);
     if (state && pp_check_sandbox(view->connection) &&
-        pp_list(pool, view->pattern, &state->listing)) {
+        pp_list(pool, pattern.bytes, &state->listing)) {
         const pp_files *files = &state->listing.files;
         view->rows = state->listing.is_glob || files->at[0].kind == PP_REGULAR ? files->len : 0;
         state->summaries = pp_alloc_zeroed(pool, view->rows, sizeof *state->summaries);
     }
-    pp_blame(pool->ctx, "%s", pp_name_source(pp_text_cell(view->pattern)).text);
+    pp_blame(pool->ctx, "%s", pp_name_source(pattern).text);
 }
 
 static void summarize(pp_view *view, const char *path, struct summary *summary) {
@@ -67,7 +74,9 @@ static pp_cell files_cell(pp_view *view, size_t row, int column, pp_buffer *scra
 
 const pp_table pp_files_table = {
     .name = "pprof_files",
-    .arguments = {PP_PATTERN},
+    .summary = "The files that match a glob, each with its format or its error.",
+    .example = "SELECT path, format, error FROM pprof_files('*.pb.gz')",
+    .arguments = {&pattern_argument},
     .columns =
         {
             [PATH] = {"path", PP_TEXT, PP_BY_NAME},

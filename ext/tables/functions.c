@@ -30,14 +30,16 @@ static pp_cell functions_cell(pp_view *view, size_t row, int column, pp_buffer *
 
 const pp_table pp_functions_table = {
     .name = "pprof_functions",
-    .arguments = {PP_PROFILE},
+    .summary = "The functions, as the file names them.",
+    .example = "SELECT name, filename FROM pprof_functions('cpu.pb.gz')",
+    .arguments = {&pp_profile_argument},
     .columns =
         {
             [FUNCTION_ID] = {"function_id", PP_INTEGER, PP_BY_UNIQUE_ID},
             [NAME] = {"name", PP_TEXT, PP_BY_NAME},
-            [SYSTEM_NAME] = {"system_name", PP_TEXT, PP_BY_SCAN},
-            [FILENAME] = {"filename", PP_TEXT, PP_BY_SCAN},
-            [START_LINE] = {"start_line", PP_INTEGER, PP_BY_SCAN},
+            [SYSTEM_NAME] = {"system_name", PP_TEXT, PP_BY_VALUE},
+            [FILENAME] = {"filename", PP_TEXT, PP_BY_VALUE},
+            [START_LINE] = {"start_line", PP_INTEGER, PP_BY_VALUE},
         },
     .open = open_functions,
     .cell = functions_cell,

@@ -43,14 +43,16 @@ static pp_cell labels_cell(pp_view *view, size_t row, int column, pp_buffer *scr
 
 const pp_table pp_labels_table = {
     .name = "pprof_labels",
-    .arguments = {PP_PROFILE},
+    .summary = "Each label of each sample.",
+    .example = "SELECT DISTINCT key, str FROM pprof_labels('cpu.pb.gz')",
+    .arguments = {&pp_profile_argument},
     .columns =
         {
             [SAMPLE_ID] = {"sample_id", PP_INTEGER, PP_BY_ORDER},
-            [KEY] = {"key", PP_TEXT, PP_BY_SCAN},
-            [STR] = {"str", PP_TEXT, PP_BY_SCAN},
-            [NUM] = {"num", PP_INTEGER, PP_BY_SCAN},
-            [NUM_UNIT] = {"num_unit", PP_TEXT, PP_BY_SCAN},
+            [KEY] = {"key", PP_TEXT, PP_BY_VALUE},
+            [STR] = {"str", PP_TEXT, PP_BY_VALUE},
+            [NUM] = {"num", PP_INTEGER, PP_BY_VALUE},
+            [NUM_UNIT] = {"num_unit", PP_TEXT, PP_BY_VALUE},
         },
     .open = open_labels,
     .cell = labels_cell,

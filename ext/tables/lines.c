@@ -34,14 +34,16 @@ static pp_cell lines_cell(pp_view *view, size_t row, int column, pp_buffer *scra
 
 const pp_table pp_lines_table = {
     .name = "pprof_lines",
-    .arguments = {PP_PROFILE},
+    .summary = "Every line of every location, inlined calls included.",
+    .example = "SELECT * FROM pprof_lines('cpu.pb.gz') WHERE position > 0",
+    .arguments = {&pp_profile_argument},
     .columns =
         {
             [LOCATION_ID] = {"location_id", PP_INTEGER, PP_BY_ID},
-            [POSITION] = {"position", PP_INTEGER, PP_BY_SCAN},
+            [POSITION] = {"position", PP_INTEGER, PP_BY_VALUE},
             [FUNCTION_ID] = {"function_id", PP_INTEGER, PP_BY_ID},
-            [LINE] = {"line", PP_INTEGER, PP_BY_SCAN},
-            [COLUMN_NUMBER] = {"column_number", PP_INTEGER, PP_BY_SCAN},
+            [LINE] = {"line", PP_INTEGER, PP_BY_VALUE},
+            [COLUMN_NUMBER] = {"column_number", PP_INTEGER, PP_BY_VALUE},
         },
     .open = open_lines,
     .cell = lines_cell,

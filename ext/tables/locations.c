@@ -35,15 +35,17 @@ static pp_cell locations_cell(pp_view *view, size_t row, int column, pp_buffer *
 
 const pp_table pp_locations_table = {
     .name = "pprof_locations",
-    .arguments = {PP_PROFILE},
+    .summary = "The places in the code that stacks are made of.",
+    .example = "SELECT location_id, function_id, line FROM pprof_locations('cpu.pb.gz')",
+    .arguments = {&pp_profile_argument},
     .columns =
         {
             [LOCATION_ID] = {"location_id", PP_INTEGER, PP_BY_UNIQUE_ID},
             [FUNCTION_ID] = {"function_id", PP_INTEGER, PP_BY_ID},
-            [LINE] = {"line", PP_INTEGER, PP_BY_SCAN},
-            [MAPPING_ID] = {"mapping_id", PP_INTEGER, PP_BY_COMMON_ID},
-            [ADDRESS] = {"address", PP_INTEGER, PP_BY_SCAN},
-            [IS_FOLDED] = {"is_folded", PP_INTEGER, PP_BY_SCAN},
+            [LINE] = {"line", PP_INTEGER, PP_BY_VALUE},
+            [MAPPING_ID] = {"mapping_id", PP_INTEGER, PP_BY_VALUE},
+            [ADDRESS] = {"address", PP_INTEGER, PP_BY_VALUE},
+            [IS_FOLDED] = {"is_folded", PP_INTEGER, PP_BY_VALUE},
         },
     .open = open_locations,
     .cell = locations_cell,

@@ -63,11 +63,13 @@ static pp_cell meta_cell(pp_view *view, size_t row, int column, pp_buffer *scrat
 
 const pp_table pp_meta_table = {
     .name = "pprof_meta",
-    .arguments = {PP_PROFILE},
+    .summary = "What a profile says about itself, and any warnings from reading it.",
+    .example = "SELECT key, value FROM pprof_meta('cpu.pb.gz')",
+    .arguments = {&pp_profile_argument},
     .columns =
         {
-            [KEY] = {"key", PP_TEXT, PP_BY_SCAN},
-            [VALUE] = {"value", PP_TEXT, PP_BY_SCAN},
+            [KEY] = {"key", PP_TEXT, PP_BY_VALUE},
+            [VALUE] = {"value", PP_TEXT, PP_BY_VALUE},
         },
     .open = open_meta,
     .cell = meta_cell,

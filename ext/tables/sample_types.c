@@ -33,14 +33,16 @@ static pp_cell sample_types_cell(pp_view *view, size_t row, int column, pp_buffe
 
 const pp_table pp_sample_types_table = {
     .name = "pprof_sample_types",
-    .arguments = {PP_PROFILE},
+    .summary = "What a profile's values measure, with the total of each.",
+    .example = "SELECT type, unit, total FROM pprof_sample_types('cpu.pb.gz')",
+    .arguments = {&pp_profile_argument},
     .columns =
         {
-            [TYPE] = {"type", PP_TEXT, PP_BY_SCAN},
-            [UNIT] = {"unit", PP_TEXT, PP_BY_SCAN},
-            [POSITION] = {"position", PP_INTEGER, PP_BY_SCAN},
-            [IS_DEFAULT] = {"is_default", PP_INTEGER, PP_BY_SCAN},
-            [TOTAL] = {"total", PP_INTEGER, PP_BY_SCAN},
+            [TYPE] = {"type", PP_TEXT, PP_BY_VALUE},
+            [UNIT] = {"unit", PP_TEXT, PP_BY_VALUE},
+            [POSITION] = {"position", PP_INTEGER, PP_BY_VALUE},
+            [IS_DEFAULT] = {"is_default", PP_INTEGER, PP_BY_VALUE},
+            [TOTAL] = {"total", PP_INTEGER, PP_BY_VALUE},
         },
     .open = open_sample_types,
     .cell = sample_types_cell,

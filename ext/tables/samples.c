@@ -116,18 +116,20 @@ static pp_cell samples_cell(pp_view *view, size_t row, int column, pp_buffer *sc
 
 const pp_table pp_samples_table = {
     .name = "pprof_samples",
-    .arguments = {PP_PROFILE, PP_SAMPLE_TYPE},
+    .summary = "The samples, each with its value, stack and labels.",
+    .example = "SELECT value, stack FROM pprof_samples('cpu.pb.gz') LIMIT 10",
+    .arguments = {&pp_profile_argument, &pp_sample_type_argument},
     .columns =
         {
-            [VALUE] = {"value", PP_INTEGER, PP_BY_SCAN},
-            [LOCATIONS] = {"locations", PP_TEXT, PP_BY_SCAN},
+            [VALUE] = {"value", PP_INTEGER, PP_BY_VALUE},
+            [LOCATIONS] = {"locations", PP_TEXT, PP_BY_VALUE},
             [SAMPLE_ID] = {"sample_id", PP_INTEGER, PP_BY_ROW_NUMBER},
-            [UNIT] = {"unit", PP_TEXT, PP_BY_SCAN},
+            [UNIT] = {"unit", PP_TEXT, PP_BY_VALUE},
             [LEAF_LOCATION_ID] = {"leaf_location_id", PP_INTEGER, PP_BY_ID},
             [LEAF] = {"leaf", PP_TEXT, PP_BY_NAME},
             [STACK] = {"stack", PP_TEXT, PP_BY_NAME},
-            [LABELS] = {"labels", PP_TEXT, PP_BY_SCAN},
-            [SAMPLE_VALUES] = {"sample_values", PP_TEXT, PP_BY_SCAN},
+            [LABELS] = {"labels", PP_TEXT, PP_BY_VALUE},
+            [SAMPLE_VALUES] = {"sample_values", PP_TEXT, PP_BY_VALUE},
         },
     .open = open_samples,
     .cell = samples_cell,

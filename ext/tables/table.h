@@ -1,4 +1,4 @@
-// What a table is to the engine: columns, arguments, a count of rows and a way to get any cell. A
+// What a table is to the engine: arguments, columns, a count of rows and a way to get any cell. A
 // new table is one such descriptor, and its name in list.h and list.c.
 #ifndef PP_EXT_TABLES_TABLE_H
 #define PP_EXT_TABLES_TABLE_H
@@ -6,13 +6,13 @@
 #include "ops/top.h"
 #include "sources/source.h"
 
-enum { PP_MAX_COLUMNS = 16, PP_MAX_ARGUMENTS = 4 };
+enum { PP_MAX_COLUMNS = 16, PP_MAX_ARGUMENTS = 6 };
 
 // How the rows with a given value in a column are found; in the order in which they are preferred.
 typedef enum {
-    PP_BY_SCAN,
-    PP_BY_COMMON_ID,  // as PP_BY_ID, but most rows may share one value
-    PP_BY_NAME,       // through an index that is built when it is first needed
+    PP_BY_SCAN,       // by SQLite alone, as a cell costs too much to read ahead
+    PP_BY_VALUE,      // through an index that is built when it is needed; most rows may share one
+    PP_BY_NAME,       // the same, for text that few rows share
     PP_BY_ID,         // the same, for an integer
     PP_BY_ORDER,      // the values ascend
     PP_BY_UNIQUE_ID,  // as PP_BY_ID, and no two rows share a value
@@ -21,47 +21,77 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    pp_cell_type type;
+    pp_cell_type type; // PP_NULL if its cells differ in type
     pp_access access;
 } pp_column;
 
-// Each is a hidden column of the same name.
-typedef enum {
-    PP_NO_ARGUMENT,
-    PP_PATTERN,
-    PP_BASE,
-    PP_PROFILE,
-    PP_SAMPLE_TYPE,
-    PP_GRANULARITY
-} pp_argument;
-
-// A table's rows for one choice of arguments. It is kept with its profile, for later queries.
+// A table's rows for one choice of arguments. If `profile` is among them, the view is kept with
+// that source for later queries, and found again by all of them.
 typedef struct {
     pp_derived derived; // has the pool for `state`
     const struct pp_table *table;
     pp_connection *connection;
 
-    pp_str pattern;
+    // By position, in the view's own memory. A source's cell is only its serial number.
+    pp_cell given[PP_MAX_ARGUMENTS];
+    pp_cell arguments[PP_MAX_ARGUMENTS]; // the same, with defaults in place of NULL
+
+    // What the common arguments mean.
     pp_source *base, *source;
     const pp_profile *profile; // the source's
-    uint32_t base_type, type;
-    pp_granularity granularity;
+    uint32_t type;
     pp_str unit; // of the type, repaired
+    pp_granularity granularity;
 
     size_t rows;
     void *state;
     struct pp_lookup *lookups[PP_MAX_COLUMNS];
 } pp_view;
 
+// A hidden column.
+typedef struct {
+    const char *name;
+    // As SQL, to show the right call. Only a required argument has one, and NULL for such an
+    // argument gives no rows.
+    const char *example;
+    enum { PP_NO_SOURCE, PP_BASE_SOURCE, PP_MAIN_SOURCE } role; // the view's `base` or `source`
+    // Optional. Checks the value and notes in the view what it means, or leaves an error. The
+    // earlier arguments have been taken. Returns the default, whose text must last as long as the
+    // view; it is only used if the value is NULL.
+    pp_cell (*take)(pp_view *view, pp_cell value);
+} pp_argument;
+
 typedef struct pp_table {
     const char *name;
-    pp_argument arguments[PP_MAX_ARGUMENTS];
+    const char *summary;                            // one sentence
+    const char *example;                            // a statement that runs, given cpu.pb.gz
+    const pp_argument *arguments[PP_MAX_ARGUMENTS]; // the required ones first
     pp_column columns[PP_MAX_COLUMNS];
-    // Sets the view's `rows` and `state`, or leaves an error.
+    // Whether the rows borrow nothing from a source, so that they can outlive its profile. Then
+    // only `open` may use the view's `base`, `source` and `profile`. A table with a base must be
+    // so.
+    bool stands_alone;
+    // Sets the view's `rows` and `state`, or leaves an error. The engine names the source in an
+    // error, unless the table has a base or no source.
     void (*open)(pp_view *view);
     // Text that has to be made goes into `scratch`, which is empty. May leave an error.
     pp_cell (*cell)(pp_view *view, size_t row, int column, pp_buffer *scratch);
 } pp_table;
+
+int pp_column_count(const pp_table *table);
+int pp_argument_count(const pp_table *table);
+
+// Fails with "<argument> <problem>", and shows how the table is called. Returns false.
+bool pp_fail_with_usage(pp_context *ctx, const pp_table *table, const pp_argument *argument,
+                        const char *problem);
+
+// The common arguments. `profile` sets the view's `profile`, and its `type` and `unit` to the
+// default ones.
+extern const pp_argument pp_base_argument, pp_profile_argument;
+extern const pp_argument pp_sample_type_argument, pp_granularity_argument;
+
+// Sets the view's `type` and `unit`, and returns what `sample_type` reads back as by default.
+pp_cell pp_choose_type(pp_view *view, const pp_profile *profile, uint32_t type, pp_str unit);
 
 // A zeroed state of `size` bytes for the view. NULL on failure.
 static inline void *pp_new_state(pp_view *view, size_t size) {
@@ -72,5 +102,9 @@ static inline void *pp_new_state(pp_view *view, size_t size) {
 static inline pp_cell pp_string_cell(const pp_view *view, pp_buffer *scratch, pp_string string) {
     return pp_repaired_cell(scratch, pp_string_at(view->profile, string));
 }
+
+// Copies into the view's pool the text that its rows borrow, and points them at the copy. `first`
+// is in the first of the view's rows, which lie `stride` bytes apart. Shared text is copied once.
+void pp_own_text(pp_view *view, pp_str *first, size_t stride);
 
 #endif

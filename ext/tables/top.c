@@ -7,9 +7,13 @@ enum { NAME, FLAT, FLAT_PCT, CUM, CUM_PCT, UNIT, FILENAME, LINE };
 static void open_top(pp_view *view) {
     const pp_frames *frames = pp_source_frames(view->source);
     pp_top *top = pp_new_state(view, sizeof *top);
-    if (frames && top &&
-        pp_top_init(&view->derived.pool, frames, view->type, view->granularity, top))
-        view->rows = top->rows.len;
+    if (!frames || !top ||
+        !pp_top_init(&view->derived.pool, frames, view->type, view->granularity, top) ||
+        top->rows.len == 0)
+        return;
+    view->rows = top->rows.len;
+    pp_own_text(view, &top->rows.at->name, sizeof *top->rows.at);
+    pp_own_text(view, &top->rows.at->filename, sizeof *top->rows.at);
 }
 
 static pp_cell top_cell(pp_view *view, size_t row, int column, pp_buffer *scratch) {
@@ -38,18 +42,21 @@ static pp_cell top_cell(pp_view *view, size_t row, int column, pp_buffer *scratc
 
 const pp_table pp_top_table = {
     .name = "pprof_top",
-    .arguments = {PP_PROFILE, PP_SAMPLE_TYPE, PP_GRANULARITY},
+    .summary = "Flat and cumulative values by function, file or line, hottest first.",
+    .example = "SELECT name, flat_pct, cum_pct FROM pprof_top('cpu.pb.gz') LIMIT 10",
+    .arguments = {&pp_profile_argument, &pp_sample_type_argument, &pp_granularity_argument},
     .columns =
         {
             [NAME] = {"name", PP_TEXT, PP_BY_NAME},
-            [FLAT] = {"flat", PP_INTEGER, PP_BY_SCAN},
-            [FLAT_PCT] = {"flat_pct", PP_REAL, PP_BY_SCAN},
-            [CUM] = {"cum", PP_INTEGER, PP_BY_SCAN},
-            [CUM_PCT] = {"cum_pct", PP_REAL, PP_BY_SCAN},
-            [UNIT] = {"unit", PP_TEXT, PP_BY_SCAN},
-            [FILENAME] = {"filename", PP_TEXT, PP_BY_SCAN},
-            [LINE] = {"line", PP_INTEGER, PP_BY_SCAN},
+            [FLAT] = {"flat", PP_INTEGER, PP_BY_VALUE},
+            [FLAT_PCT] = {"flat_pct", PP_REAL, PP_BY_VALUE},
+            [CUM] = {"cum", PP_INTEGER, PP_BY_VALUE},
+            [CUM_PCT] = {"cum_pct", PP_REAL, PP_BY_VALUE},
+            [UNIT] = {"unit", PP_TEXT, PP_BY_VALUE},
+            [FILENAME] = {"filename", PP_TEXT, PP_BY_VALUE},
+            [LINE] = {"line", PP_INTEGER, PP_BY_VALUE},
         },
+    .stands_alone = true,
     .open = open_top,
     .cell = top_cell,
 };

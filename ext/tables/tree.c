@@ -35,16 +35,18 @@ static pp_cell tree_cell(pp_view *view, size_t row, int column, pp_buffer *scrat
 
 const pp_table pp_tree_table = {
     .name = "pprof_tree",
-    .arguments = {PP_PROFILE, PP_SAMPLE_TYPE},
+    .summary = "The call tree, depth first.",
+    .example = "SELECT depth, name, cum FROM pprof_tree('cpu.pb.gz') WHERE depth < 3",
+    .arguments = {&pp_profile_argument, &pp_sample_type_argument},
     .columns =
         {
             [NODE_ID] = {"node_id", PP_INTEGER, PP_BY_ROW_NUMBER},
             [PARENT_ID] = {"parent_id", PP_INTEGER, PP_BY_ID},
-            [DEPTH] = {"depth", PP_INTEGER, PP_BY_SCAN},
+            [DEPTH] = {"depth", PP_INTEGER, PP_BY_VALUE},
             [NAME] = {"name", PP_TEXT, PP_BY_NAME},
-            [FLAT] = {"flat", PP_INTEGER, PP_BY_SCAN},
-            [CUM] = {"cum", PP_INTEGER, PP_BY_SCAN},
-            [UNIT] = {"unit", PP_TEXT, PP_BY_SCAN},
+            [FLAT] = {"flat", PP_INTEGER, PP_BY_VALUE},
+            [CUM] = {"cum", PP_INTEGER, PP_BY_VALUE},
+            [UNIT] = {"unit", PP_TEXT, PP_BY_VALUE},
         },
     .open = open_tree,
     .cell = tree_cell,

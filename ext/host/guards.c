@@ -1,4 +1,4 @@
-#include "schema.h"
+#include "host/guards.h"
 
 // Takes a row of PRAGMA database_list. Fails if that schema may name one of our functions.
 static int search_schema(void *db, int columns, char **row, char **names) {

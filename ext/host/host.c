@@ -1,4 +1,4 @@
-#include "host.h"
+#include "host/host.h"
 
 #include "base/index.h"
 
@@ -18,7 +18,6 @@ pp_cell pp_cell_of(pp_context *ctx, sqlite3_value *value) {
         return pp_null_cell();
     }
     return (pp_cell){.type = type == SQLITE_TEXT ? PP_TEXT : PP_BLOB,
-                     .is_bound = sqlite3_value_frombind(value),
                      .bytes = {bytes ? bytes : "", size}};
 }
 

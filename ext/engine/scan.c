@@ -13,28 +13,28 @@ struct pp_scan {
 };
 
 int pp_scan_open(sqlite3_vtab *table, sqlite3_vtab_cursor **opened) {
-    struct pp_scan *cursor = calloc(1, sizeof *cursor);
-    if (!cursor)
+    struct pp_scan *scan = calloc(1, sizeof *scan);
+    if (!scan)
         return SQLITE_NOMEM;
-    ((pp_vtab *)table)->unstarted = cursor;
-    *opened = &cursor->base;
+    ((pp_vtab *)table)->unstarted = scan;
+    *opened = &scan->base;
     return SQLITE_OK;
 }
 
-// A correlated subquery opens a new cursor for every outer row, and then closes the old one. The
+// A correlated subquery opens a new scan for every outer row, and then closes the old one. The
 // new one inherits the binding, and so neither looks at the file again nor compares a BLOB. But the
 // heir may be another statement's, so nothing passes into the sandbox from before it.
 int pp_scan_close(sqlite3_vtab_cursor *base) {
-    struct pp_scan *cursor = (struct pp_scan *)base;
+    struct pp_scan *scan = (struct pp_scan *)base;
     pp_vtab *vtab = (pp_vtab *)base->pVtab;
     struct pp_scan *heir = vtab->unstarted;
     vtab->unstarted = NULL;
-    if (heir && heir != cursor && cursor->binding &&
-        cursor->binding->is_sandboxed == vtab->connection->is_sandboxed)
-        heir->binding = cursor->binding;
-    else if (cursor->binding)
-        pp_binding_free(cursor->binding);
-    free(cursor);
+    if (heir && heir != scan && scan->binding &&
+        scan->binding->is_sandboxed == vtab->connection->is_sandboxed)
+        heir->binding = scan->binding;
+    else if (scan->binding)
+        pp_binding_free(scan->binding);
+    free(scan);
     return SQLITE_OK;
 }
 
@@ -43,7 +43,7 @@ static bool gather_arguments(const pp_vtab *vtab, pp_plan plan, sqlite3_value **
     pp_context *ctx = &vtab->connection->ctx;
     for (int i = 0; i < vtab->arguments; i++) {
         values[i] = plan.given >> i & 1 ? pp_cell_of(ctx, *argv++) : vtab->literals[i];
-        if (i >= vtab->fixed && !(plan.given >> i & 1) && pp_is_required(vtab->table->arguments[i]))
+        if (i >= vtab->fixed && !(plan.given >> i & 1) && vtab->table->arguments[i]->example)
             return pp_fail_with_usage(ctx, vtab->table, vtab->table->arguments[i], "is missing");
     }
     return pp_ok(ctx);
@@ -65,29 +65,24 @@ static pp_rows rows_equal_to(pp_binding *binding, int column, sqlite3_value *val
     return (pp_rows){.end = name.type == PP_INTEGER || name.type == PP_REAL ? view->rows : 0};
 }
 
-static void blame_view(const pp_view *view) {
-    if (view->source)
-        pp_blame_source(view->source);
-}
-
 int pp_scan_filter(sqlite3_vtab_cursor *base, int number, const char *unused, int argc,
                    sqlite3_value **argv) {
     (void)unused;
-    struct pp_scan *cursor = (struct pp_scan *)base;
+    struct pp_scan *scan = (struct pp_scan *)base;
     pp_vtab *vtab = (pp_vtab *)base->pVtab;
     pp_plan plan = pp_numbered_plan(number);
     pp_cell values[PP_MAX_ARGUMENTS];
     vtab->unstarted = NULL;
-    cursor->rows = (pp_rows){0};
-    cursor->long_text_bytes = 0;
-    if (!cursor->binding)
-        cursor->binding = pp_binding_new(vtab->connection, vtab->table);
-    pp_binding *binding = cursor->binding;
+    scan->rows = (pp_rows){0};
+    scan->long_text_bytes = 0;
+    if (!scan->binding)
+        scan->binding = pp_binding_new(vtab->connection, vtab->table);
+    pp_binding *binding = scan->binding;
     if (binding && gather_arguments(vtab, plan, argv, values) && pp_bind(binding, values) &&
         binding->view) {
-        cursor->rows = plan.key < 0 ? (pp_rows){.end = binding->view->rows}
-                                    : rows_equal_to(binding, plan.key, argv[argc - 1]);
-        blame_view(binding->view);
+        scan->rows = plan.key < 0 ? (pp_rows){.end = binding->view->rows}
+                                  : rows_equal_to(binding, plan.key, argv[argc - 1]);
+        pp_blame_view(binding->view);
     }
     return pp_take_error(&vtab->connection->ctx, &vtab->base.zErrMsg);
 }
@@ -103,25 +98,25 @@ int pp_scan_eof(sqlite3_vtab_cursor *base) {
 }
 
 int pp_scan_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column) {
-    struct pp_scan *cursor = (struct pp_scan *)base;
+    struct pp_scan *scan = (struct pp_scan *)base;
     const pp_vtab *vtab = (const pp_vtab *)base->pVtab;
-    pp_binding *binding = cursor->binding;
+    pp_binding *binding = scan->binding;
     if (column >= vtab->columns) {
         pp_set_argument_result(binding, column - vtab->columns, result);
         return SQLITE_OK;
     }
     binding->scratch.len = 0;
-    pp_cell cell = vtab->table->cell(binding->view, cursor->rows.row, column, &binding->scratch);
-    pp_charge_long_text(binding->pool.ctx, &cursor->long_text_bytes, cell);
+    pp_cell cell = vtab->table->cell(binding->view, scan->rows.row, column, &binding->scratch);
+    pp_charge_long_text(binding->pool.ctx, &scan->long_text_bytes, cell);
     if (!pp_ok(binding->pool.ctx))
-        blame_view(binding->view);
+        pp_blame_view(binding->view);
     pp_set_result(binding->pool.ctx, result, cell);
     return SQLITE_OK;
 }
 
 // When an OR names several sources, SQLite takes rows with equal rowids for the same row.
 int pp_scan_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
-    const struct pp_scan *cursor = (const struct pp_scan *)base;
-    *rowid = (sqlite3_int64)(cursor->binding->identity >> 2) + (sqlite3_int64)cursor->rows.row;
+    const struct pp_scan *scan = (const struct pp_scan *)base;
+    *rowid = (sqlite3_int64)(scan->binding->identity >> 2) + (sqlite3_int64)scan->rows.row;
     return SQLITE_OK;
 }

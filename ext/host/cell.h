@@ -1,14 +1,14 @@
 // One SQL value, in terms that need no SQLite: what tables and functions take and give.
-#ifndef PP_EXT_CELL_H
-#define PP_EXT_CELL_H
+#ifndef PP_EXT_HOST_CELL_H
+#define PP_EXT_HOST_CELL_H
 
 #include "base/buffer.h"
+#include "base/index.h"
 
 typedef enum { PP_NULL, PP_INTEGER, PP_REAL, PP_TEXT, PP_BLOB } pp_cell_type;
 
 typedef struct {
     pp_cell_type type;
-    bool is_bound; // a statement's parameter, so its bytes stay the same while that runs
     union {
         int64_t integer;
         double real;
@@ -67,6 +67,12 @@ static inline bool pp_same_cell(pp_cell a, pp_cell b) {
     if (pp_has_bytes(a))
         return pp_equal(a.bytes, b.bytes);
     return a.type == PP_NULL || a.integer == b.integer; // a real's bits, likewise
+}
+
+static inline uint64_t pp_hash_cell(uint64_t hash, pp_cell cell) {
+    hash += cell.type;
+    return pp_has_bytes(cell) ? pp_hash_bytes(hash, cell.bytes.at, cell.bytes.len)
+                              : pp_hash_word(hash, cell.type ? (uint64_t)cell.integer : 0);
 }
 
 // Whether the cell is an integer, or a real that equals one.

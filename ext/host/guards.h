@@ -1,8 +1,8 @@
 // Keeping database files from calling us. SQLITE_DIRECTONLY is meant to, but leaves gaps.
-#ifndef PP_EXT_SCHEMA_H
-#define PP_EXT_SCHEMA_H
+#ifndef PP_EXT_HOST_GUARDS_H
+#define PP_EXT_HOST_GUARDS_H
 
-#include "host.h"
+#include "host/host.h"
 
 // SQLite lets an index, a CHECK or a generated column call any function that was unknown when their
 // schema was parsed. This has it parse the schemas again when it next needs them, so call it just

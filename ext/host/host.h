@@ -1,10 +1,10 @@
 // The host's SQLite: its API, and the passage of values and errors to and from it.
-#ifndef PP_EXT_HOST_H
-#define PP_EXT_HOST_H
+#ifndef PP_EXT_HOST_HOST_H
+#define PP_EXT_HOST_HOST_H
 
 #include <sqlite3ext.h>
 
-#include "cell.h"
+#include "host/cell.h"
 
 SQLITE_EXTENSION_INIT3
 

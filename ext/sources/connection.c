@@ -1,4 +1,4 @@
-#include "connection.h"
+#include "sources/connection.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -12,6 +12,7 @@ pp_connection *pp_connection_new(sqlite3 *db) {
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
     connection->db = db;
     connection->references = 1;
+    connection->symbolizes = true;
     connection->ctx.max_bytes = PP_DEFAULT_MAX_BYTES;
     connection->ctx.threads = cores < 1 ? 1 : pp_min((size_t)cores, MOST_THREADS_BY_DEFAULT);
     connection->ctx.cancelled = pp_is_interrupted;

@@ -1,9 +1,9 @@
 // All that the extension keeps, once for each connection. SQLite lets one thread at a time use a
 // connection, so nothing here is locked.
-#ifndef PP_EXT_CONNECTION_H
-#define PP_EXT_CONNECTION_H
+#ifndef PP_EXT_SOURCES_CONNECTION_H
+#define PP_EXT_SOURCES_CONNECTION_H
 
-#include "host.h"
+#include "host/host.h"
 #include "sources/cache.h"
 
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     size_t references;
     pp_context ctx; // holds no error between SQLite's calls
     bool is_sandboxed;
+    bool symbolizes;
     pp_cache cache;
     struct pp_hold *holds;
 } pp_connection;
