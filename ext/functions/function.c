@@ -98,7 +98,7 @@ static bool may_call(pp_call *call) {
     // SQLite's own message for this would not show the right call.
     if (call->argc < function->min_arguments || call->argc > function->max_arguments)
         pp_misuse(call, "wrong number of arguments");
-    else if (call->argc == 1 && function->kind != PP_PURE &&
+    else if (call->argc == 1 && function->kind == PP_DIRECT_ONLY &&
              pp_is_called_by_fts(call->connection->db))
         pp_fail(call->ctx, PP_BAD_ARGUMENT, "unsafe use of %s()", function->name);
     return pp_ok(call->ctx);
@@ -151,6 +151,7 @@ int pp_register_functions(pp_connection *connection) {
     // Even pprof_config is deterministic: older releases let a CHECK call whatever is not.
     static const int flags[] = {
         [PP_PURE] = SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
+        [PP_EVERY_TIME] = SQLITE_INNOCUOUS,
         [PP_DIRECT_ONLY] = SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY,
     };
     int code = SQLITE_OK;

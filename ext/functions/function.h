@@ -21,6 +21,7 @@ typedef struct {
 
 typedef enum {
     PP_PURE,        // usable anywhere
+    PP_EVERY_TIME,  // the same, but called for each row even with constant arguments
     PP_DIRECT_ONLY, // kept out of a database file's schema
 } pp_function_kind;
 
