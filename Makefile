@@ -45,9 +45,9 @@ column = $(word $2,$(subst :, ,$(filter $1:%,$(LIBRARY_ROWS))))
 links = $(addprefix -l,$(subst $(comma), ,$(call column,$1,4)))
 
 # $(call found,name) is the name if a shared library can use that library.
-found = $(shell printf '$(hash)include <%s>\nvoid *used = (void *)%s;' $(call column,$1,2) $(call column,$1,3) \
-	| $(CC) -x c - -fPIC $(SHARED) -o /dev/null $(PLATFORM_CPPFLAGS) $(CPPFLAGS) \
-	$(PLATFORM_LDFLAGS) $(LDFLAGS) $(call links,$1) 2>/dev/null && echo $1)
+found = $(shell mkdir -p $(BUILD) && printf '$(hash)include <%s>\nvoid *used = (void *)%s;' $(call column,$1,2) $(call column,$1,3) \
+	| $(CC) -x c - -fPIC $(SHARED) -o $(BUILD)/probe$$$$ $(PLATFORM_CPPFLAGS) $(CPPFLAGS) \
+	$(PLATFORM_LDFLAGS) $(LDFLAGS) $(call links,$1) 2>/dev/null && echo $1; rm -f $(BUILD)/probe$$$$)
 
 # The optional libraries to use. `make WITH=` builds on zlib alone.
 ifeq ($(origin WITH),undefined)
@@ -56,16 +56,22 @@ else ifneq ($(filter-out $(LIBRARIES),$(WITH)),)
 $(error WITH may name only these: $(LIBRARIES))
 endif
 
+# The files of codec/system/ to use. `make THREADS=no` builds an extension that starts no thread.
+SYSTEM := posix $(if $(filter no,$(THREADS)),no_threads,pthreads)
+PTHREAD := $(if $(filter pthreads,$(SYSTEM)),-pthread)
+
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wvla
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 ALL_CPPFLAGS := -Icodec -Iext -Itests -I$(BUILD) -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
-	$(addprefix -DPP_WITH_,$(shell echo $(WITH) | tr a-z A-Z)) $(PLATFORM_CPPFLAGS) $(CPPFLAGS)
-ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread $(WARNINGS) $(SANITIZER) $(CFLAGS)
+	$(addprefix -DPP_WITH_,$(shell echo $(WITH) | tr a-z A-Z)) $(if $(PTHREAD),,-DPP_NO_THREADS) \
+	$(PLATFORM_CPPFLAGS) $(CPPFLAGS)
+ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(PTHREAD) $(WARNINGS) $(SANITIZER) $(CFLAGS)
 ALL_LDFLAGS = $(PLATFORM_LDFLAGS) $(LDFLAGS)
 LIBS = $(foreach name,$(WITH),$(call links,$(name))) -lz -lm $(LDLIBS)
 
-CODEC_SOURCES := $(sort $(wildcard codec/*/*.c codec/*/*/*.c))
+CODEC_SOURCES := $(filter-out codec/system/%,$(sort $(wildcard codec/*/*.c codec/*/*/*.c))) \
+	$(SYSTEM:%=codec/system/%.c)
 EXT_SOURCES := $(sort $(wildcard ext/*.c ext/*/*.c))
 CODEC_OBJECTS := $(CODEC_SOURCES:%.c=$(BUILD)/%.o)
 EXT_OBJECTS := $(EXT_SOURCES:%.c=$(BUILD)/%.o)

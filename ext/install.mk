@@ -21,7 +21,7 @@ $(BUILD)/libpprof.a: $(CODEC_OBJECTS) $(EXT_SOURCES:%.c=$(BUILD)/static/%.o)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-STATIC_LIBS = $(strip $(filter -L%,$(ALL_LDFLAGS)) $(LIBS) -pthread)
+STATIC_LIBS = $(strip $(filter -L%,$(ALL_LDFLAGS)) $(LIBS) $(PTHREAD))
 
 static: $(BUILD)/libpprof.a
 	@cp $< libpprof.a

@@ -1,4 +1,4 @@
-// What every codec call carries: its limits, a way to be cancelled, and its first error.
+// What every codec call carries: its limits, what it may ask of its host, and its first error.
 //
 // Errors are sticky. The first one stays, and allocation fails from then on, so a caller may make
 // several calls and check once. A function that returns false or NULL has recorded why.
@@ -50,6 +50,14 @@ typedef struct {
     uint64_t seed;                 // for hashes and pivots; no result depends on it
     bool (*cancelled)(void *host); // optional; only called on the thread that entered the codec
     void *host;
+    // Optional. Frees what the host can do without, and says whether there was any. It is called
+    // from within an allocation, and only on the thread that entered the codec.
+    bool (*reclaim)(void *cache);
+    void *cache;
+    // For files/access.h.
+    bool (*may_open)(const char *path); // NULL in the sandbox
+    struct pp_file_log *file_log;       // optional
+    const char *input_path;             // of the profile being read; NULL if it is no file
     size_t unpolled_work;
     pp_status status;
     char message[2048]; // valid UTF-8
@@ -78,6 +86,11 @@ void pp_blame(pp_context *ctx, const char *format, ...) PP_PRINTF(2, 3);
 
 // Forgets the error.
 void pp_recover(pp_context *ctx);
+
+// For when the system has no memory to give. True if trying again may help.
+static inline bool pp_reclaim(const pp_context *ctx) {
+    return ctx->reclaim && ctx->reclaim(ctx->cache);
+}
 
 // Asks the host whether to stop. Returns pp_ok().
 bool pp_poll(pp_context *ctx);

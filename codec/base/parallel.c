@@ -1,17 +1,10 @@
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for thread affinity
-#define _GNU_SOURCE
 #include "base/parallel.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/pool.h"
-
-// Tasks do not recurse, and the usual 8 MiB each would count against a limit on address space.
-enum { STACK_BYTES = 1 << 20 };
+#include "system/threads.h"
 
 struct job {
     pp_task *run;
@@ -26,7 +19,7 @@ struct worker {
     struct job *job;
     pp_context ctx;
     size_t number, last_task;
-    pthread_t thread;
+    pp_thread thread;
 };
 
 static bool job_interrupted(void *host) {
@@ -35,7 +28,7 @@ static bool job_interrupted(void *host) {
 }
 
 // Tasks are taken in order, so all that precede a failed one have started, and will finish.
-static void *work(void *argument) {
+static void work(void *argument) {
     struct worker *self = argument;
     struct job *job = self->job;
     while (!atomic_load(&job->failed)) {
@@ -49,50 +42,20 @@ static void *work(void *argument) {
         if (!pp_ok(&self->ctx))
             atomic_store(&job->failed, true);
     }
-    return NULL;
 }
 
-// Linux often queues a new thread behind its busy parent, for longer than a small job takes. So it
-// is started on any other core, and then set free.
-static bool start_thread(struct worker *worker, pthread_attr_t *attributes) {
-#ifdef __GLIBC__
-    cpu_set_t allowed;
-    int here = sched_getcpu();
-    if (here >= 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
-        CPU_COUNT(&allowed) > 1) {
-        cpu_set_t others = allowed;
-        CPU_CLR((size_t)here, &others);
-        pthread_attr_setaffinity_np(attributes, sizeof others, &others);
-        if (pthread_create(&worker->thread, attributes, work, worker) != 0)
-            return false;
-        pthread_setaffinity_np(worker->thread, sizeof allowed, &allowed);
-        return true;
-    }
-#endif
-    return pthread_create(&worker->thread, attributes, work, worker) == 0;
-}
-
-// Starts all but the first worker, as far as the system allows, and returns how many there then
-// are. The threads block every signal, so that the host's handlers never run on them.
+// Starts all but the first worker, as far as the system allows. Returns how many there then are.
 static size_t start_threads(struct worker *workers, size_t count) {
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return 1;
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
     size_t started = 1;
     for (; started < count; started++) {
         struct worker *next = &workers[started];
         next->ctx.cancelled = job_interrupted;
         next->ctx.host = next->job;
-        if (!start_thread(next, &attributes))
+        next->ctx.reclaim = NULL;
+        next->thread = (pp_thread){.run = work, .argument = next};
+        if (!pp_system_start(&next->thread))
             break;
     }
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    pthread_attr_destroy(&attributes);
     return started;
 }
 
@@ -132,9 +95,9 @@ bool pp_parallel_after(pp_context *ctx, void (*before)(void *shared), size_t tas
         atomic_store(&job.interrupted, true);
     const struct worker *first_failed = NULL;
     for (size_t i = 0; i < count; i++) {
-        const struct worker *done = &workers[i];
+        struct worker *done = &workers[i];
         if (i > 0)
-            pthread_join(done->thread, NULL);
+            pp_system_join(&done->thread);
         if (!pp_ok(&done->ctx) && (!first_failed || done->last_task < first_failed->last_task))
             first_failed = done;
     }

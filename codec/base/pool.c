@@ -3,14 +3,8 @@
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
-#ifdef MADV_HUGEPAGE
-#include <malloc.h>
-#endif
 
-enum { POPULATED_FROM = 64 << 10, HUGE_PAGES_FROM = 4 << 20 };
+#include "system/system.h"
 
 // Stands before each allocation.
 typedef struct pp_block {
@@ -21,22 +15,6 @@ typedef struct pp_block {
 
 static block *block_of(void *items) {
     return (block *)items - 1;
-}
-
-// Faulting an array in page by page costs more than filling it. So a large one asks for huge pages,
-// and a middling one gets its pages in one call. Advice covers every page of the block, as a
-// mapping that was split in two could no longer be moved by realloc().
-static void *with_fewer_faults(void *memory, size_t bytes) {
-#if defined(MADV_HUGEPAGE) && defined(MADV_POPULATE_WRITE)
-    if (bytes >= POPULATED_FROM) {
-        size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
-        madvise((char *)memory - lead, lead + malloc_usable_size(memory),
-                bytes >= HUGE_PAGES_FROM ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
-    }
-#else
-    (void)bytes;
-#endif
-    return memory;
 }
 
 static void *attach(pp_pool *pool, block *added, size_t bytes) {
@@ -62,20 +40,14 @@ static size_t affordable(const pp_pool *pool, void *items, size_t size) {
     return (limit - pp_min(others, limit)) / pp_max(size, 1);
 }
 
-static bool may_allocate(pp_pool *pool, void *items, size_t count, size_t size) {
-    if (count > affordable(pool, items, size))
-        return pp_too_large(pool->ctx, pool->contents);
-    return pp_ok(pool->ctx);
-}
-
 bool pp_out_of_memory(pp_context *ctx) {
     // Several pools, each within max_bytes, can together pass a limit that the host has set.
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        return pp_fail(ctx, PP_TOO_LARGE,
-                       "too large: the work does not fit the process's limit of %ju bytes of "
+    uint64_t limit = pp_system_address_space();
+    if (limit > 0)
+        return pp_fail(ctx, PP_OUT_OF_MEMORY,
+                       "out of memory: the work does not fit the process's limit of %ju bytes of "
                        "address space (ulimit -v), which came before max_bytes",
-                       (uintmax_t)limit.rlim_cur);
+                       (uintmax_t)limit);
     return pp_fail(ctx, PP_OUT_OF_MEMORY, "out of memory");
 }
 
@@ -103,18 +75,35 @@ void pp_pool_move(pp_pool *to, pp_pool *from) {
     }
 }
 
+static void *allocate(pp_pool *pool, void *items, size_t count, size_t size, bool is_zeroed) {
+    if (count > affordable(pool, items, size))
+        pp_too_large(pool->ctx, pool->contents);
+    if (!pp_ok(pool->ctx))
+        return NULL;
+    block *old = items ? block_of(items) : NULL;
+    if (old)
+        detach(pool, old);
+    size_t bytes = count * size;
+    block *added;
+    do
+        added = is_zeroed ? calloc(1, sizeof *added + bytes) : realloc(old, sizeof *added + bytes);
+    while (!added && pp_reclaim(pool->ctx));
+    if (added) {
+        pp_system_prepare_pages(added, bytes);
+        return attach(pool, added, bytes);
+    }
+    if (old)
+        attach(pool, old, old->bytes);
+    pp_out_of_memory(pool->ctx);
+    return NULL;
+}
+
 void *pp_alloc(pp_pool *pool, size_t count, size_t size) {
-    return pp_resize(pool, NULL, count, size);
+    return allocate(pool, NULL, count, size, false);
 }
 
 void *pp_alloc_zeroed(pp_pool *pool, size_t count, size_t size) {
-    if (!may_allocate(pool, NULL, count, size))
-        return NULL;
-    block *added = calloc(1, sizeof *added + count * size);
-    if (added)
-        return attach(pool, with_fewer_faults(added, count * size), count * size);
-    pp_out_of_memory(pool->ctx);
-    return NULL;
+    return allocate(pool, NULL, count, size, true);
 }
 
 uint32_t *pp_alloc_none(pp_pool *pool, size_t count) {
@@ -123,19 +112,7 @@ uint32_t *pp_alloc_none(pp_pool *pool, size_t count) {
 }
 
 void *pp_resize(pp_pool *pool, void *items, size_t count, size_t size) {
-    if (!may_allocate(pool, items, count, size))
-        return NULL;
-    block *old = items ? block_of(items) : NULL;
-    if (old)
-        detach(pool, old);
-    size_t old_bytes = old ? old->bytes : 0;
-    block *resized = realloc(old, sizeof *resized + count * size);
-    if (resized)
-        return attach(pool, with_fewer_faults(resized, count * size), count * size);
-    if (old)
-        attach(pool, old, old_bytes);
-    pp_out_of_memory(pool->ctx);
-    return NULL;
+    return allocate(pool, items, count, size, false);
 }
 
 void pp_release(pp_pool *pool, void *items) {

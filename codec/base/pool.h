@@ -26,8 +26,7 @@ void pp_pool_move(pp_pool *to, pp_pool *from);
 // Records that `contents` would not fit max_bytes. Returns false.
 bool pp_too_large(pp_context *ctx, const char *contents);
 
-// Records that the system, or a library, has no memory to give; which in a process with a limit on
-// its address space is PP_TOO_LARGE, and names that limit. Returns false.
+// Records that the system, or a library, has no memory to give. Returns false.
 bool pp_out_of_memory(pp_context *ctx);
 
 // An array of `count` items, zeroed or not. NULL only on failure, even for no items.

@@ -1,156 +1,62 @@
 #include "sources/load.h"
 
-#include <stdlib.h>
-
-#include "base/parallel.h"
-#include "ops/merge.h"
+#include "ops/merge_files.h"
 #include "read/read.h"
 
-// A glob is decoded a batch at a time, on several threads, while the batch before it is merged. A
-// batch has a file for each thread, and more while they are small.
-enum { BATCH_FILES = PP_MAX_THREADS, BATCH_BYTES = 512 << 10 };
-
-// The files of a batch share this fraction of max_bytes, since small ones may expand to any size.
-enum { BATCH_FRACTION = 8 };
-
-// A try at one file, within its share. If that falls short, the file is decoded again when its turn
-// to be merged comes, with all of max_bytes; so no result or error depends on the batches.
-struct slot {
-    pp_file *file;
-    pp_context ctx;
-    pp_companions companions;
-    pp_profile *profile;
-};
-
-struct batch {
-    struct slot slots[BATCH_FILES];
-    size_t count;
-};
-
-struct fleet {
-    pp_merge merge;
-    pp_companions *companions;
-    struct batch batches[2], *decoding, *merging;
-};
-
-static void note_companion(pp_companions *companions, pp_file file) {
-    file.path = pp_copy(&companions->pool, pp_cstr(file.path)).at;
-    pp_push(&companions->pool, &companions->files, file);
+static bool read_further(void *host, pp_pool *pool, const char *path, pp_str *contents) {
+    (void)host;
+    return pp_read_whole(pool, path, contents);
 }
 
-static bool read_companion(void *companions, pp_pool *pool, const char *path, pp_str *contents) {
-    pp_file file = pp_look_at(path);
-    note_companion(companions, file);
-    return pp_ok(pool->ctx) && pp_read_regular_file(pool, &file, contents);
-}
-
-pp_profile *pp_load_bytes(pp_context *ctx, pp_str bytes, pp_companions *companions) {
+// Of `file`, or of `bytes` if that is NULL.
+static pp_profile *decode(pp_context *ctx, pp_file *file, pp_str bytes) {
     pp_pool input = pp_pool_for(ctx, "the input");
-    return pp_read(&input, bytes,
-                   &(pp_origin){NULL, companions ? read_companion : NULL, companions});
-}
-
-static pp_profile *load_file(pp_context *ctx, pp_file *file, pp_companions *companions) {
-    pp_pool input = pp_pool_for(ctx, "the input");
-    pp_str bytes;
     pp_profile *profile = NULL;
-    if (pp_read_file(&input, file, &bytes))
-        profile = pp_read(&input, bytes, &(pp_origin){file->path, read_companion, companions});
+    ctx->input_path = file ? file->path : NULL;
+    if (!file || pp_read_file(&input, file, &bytes))
+        profile = pp_read(&input, bytes,
+                          &(pp_origin){ctx->input_path, ctx->may_open ? read_further : NULL, NULL});
+    ctx->input_path = NULL;
     pp_pool_free(&input);
+    return profile;
+}
+
+// Threads and libraries cannot reclaim memory as they go, so whatever can be read twice gets a
+// second try.
+static pp_profile *load(pp_context *ctx, pp_file *file, pp_str bytes) {
+    pp_profile *profile = decode(ctx, file, bytes);
+    if (ctx->status != PP_OUT_OF_MEMORY || !pp_reclaim(ctx) || (file && file->kind != PP_REGULAR))
+        return profile;
+    pp_recover(ctx);
+    return decode(ctx, file, bytes);
+}
+
+static pp_profile *load_file(pp_context *ctx, pp_file *file) {
+    pp_profile *profile = load(ctx, file, PP_STR(""));
     pp_blame(ctx, "%s", file->path);
     return profile;
 }
 
-static void load_slot(pp_context *ctx, void *fleet, size_t task, size_t worker) {
-    (void)worker;
-    struct batch *batch = ((struct fleet *)fleet)->decoding;
-    struct slot *slot = &batch->slots[task];
-    slot->ctx = *ctx;
-    slot->ctx.max_bytes /= batch->count > 1 ? BATCH_FRACTION * batch->count : 1;
-    slot->companions.pool = pp_pool_for(&slot->ctx, "the list of files");
-    slot->profile = load_file(&slot->ctx, slot->file, &slot->companions);
-    if (pp_aborted(&slot->ctx))
-        pp_fail(ctx, slot->ctx.status, "%s", slot->ctx.message);
-}
-
-// A companion that does not fit is only a warning.
-static bool may_have_fallen_short(const struct slot *slot) {
-    return slot->profile ? slot->companions.files.len > 0 && slot->profile->warnings.len > 0
-                         : slot->ctx.status == PP_TOO_LARGE;
-}
-
-// Leaves the slot with a profile, or `ctx` with an error.
-static void settle_slot(pp_context *ctx, struct slot *slot, pp_companions *companions) {
-    if (slot->ctx.max_bytes < ctx->max_bytes && may_have_fallen_short(slot)) {
-        pp_profile_free(slot->profile);
-        slot->profile = load_file(ctx, slot->file, companions);
-    } else if (!slot->profile) {
-        pp_fail(ctx, slot->ctx.status, "%s", slot->ctx.message);
-    }
-}
-
-// Also frees the batch, which is all that it does after an error.
-static void merge_batch(void *shared) {
-    struct fleet *fleet = shared;
-    pp_context *ctx = fleet->merge.builder.ctx;
-    for (size_t i = 0; i < fleet->merging->count; i++) {
-        struct slot *slot = &fleet->merging->slots[i];
-        if (pp_ok(ctx))
-            settle_slot(ctx, slot, fleet->companions);
-        if (pp_poll(ctx) &&
-            !pp_merge_add(&fleet->merge, slot->profile, pp_whole_weight(1), slot->file->path))
-            pp_blame(ctx, "%s", slot->file->path);
-        for (size_t at = 0; at < slot->companions.files.len; at++)
-            note_companion(fleet->companions, slot->companions.files.at[at]);
-        pp_pool_free(&slot->companions.pool);
-        pp_profile_free(slot->profile);
-    }
-    fleet->merging->count = 0;
-}
-
-static void fill_batch(struct batch *batch, size_t workers, pp_file *files, size_t left) {
-    size_t bytes = 0;
-    for (; batch->count < pp_min(left, BATCH_FILES) &&
-           (batch->count < workers || bytes < BATCH_BYTES);
-         batch->count++) {
-        batch->slots[batch->count] = (struct slot){.file = &files[batch->count]};
-        bytes += (size_t)files[batch->count].size;
-    }
-}
-
-static void merge_files(pp_context *ctx, struct fleet *fleet, pp_files *files) {
-    for (size_t done = 0, turn = 0; fleet->merging->count > 0 || (done < files->len && pp_ok(ctx));
-         turn++) {
-        fleet->decoding = &fleet->batches[turn % 2];
-        if (pp_ok(ctx))
-            fill_batch(fleet->decoding, pp_workers(ctx, files->len), files->at + done,
-                       files->len - done);
-        done += fleet->decoding->count;
-        if (!pp_parallel_after(ctx, merge_batch, fleet->decoding->count, load_slot, fleet))
-            merge_batch(fleet);
-        fleet->merging = fleet->decoding;
-    }
+pp_profile *pp_load_bytes(pp_context *ctx, pp_str bytes, pp_file_log *log) {
+    pp_file_log *outer = ctx->file_log;
+    ctx->file_log = log;
+    bool (*may_open)(const char *) = ctx->may_open;
+    ctx->may_open = log ? pp_any_path : NULL;
+    pp_profile *profile = load(ctx, NULL, bytes);
+    ctx->may_open = may_open;
+    ctx->file_log = outer;
+    return profile;
 }
 
 pp_profile *pp_load_listing(pp_context *ctx, const char *name, pp_listing *listing,
-                            pp_companions *companions) {
-    if (!listing->is_glob)
-        return load_file(ctx, listing->files.at, companions);
-    // Not from a pool: its size has nothing to do with the input, which is what max_bytes is for.
-    struct fleet *fleet = calloc(1, sizeof *fleet);
-    pp_profile *sum = NULL;
-    bool blames_a_file = false;
-    if (!fleet) {
-        pp_out_of_memory(ctx);
-    } else if (pp_merge_init(&fleet->merge, ctx)) {
-        fleet->companions = companions;
-        fleet->merging = &fleet->batches[1];
-        merge_files(ctx, fleet, &listing->files);
-        blames_a_file = !pp_ok(ctx);
-        sum = pp_merge_finish(&fleet->merge);
-    }
-    if (!blames_a_file)
-        pp_blame(ctx, "%s", name);
-    free(fleet);
-    return sum;
+                            pp_file_log *log) {
+    pp_file_log *outer = ctx->file_log;
+    ctx->file_log = log;
+    bool (*may_open)(const char *) = ctx->may_open;
+    ctx->may_open = log ? pp_any_path : NULL;
+    pp_profile *profile = listing->is_glob ? pp_merge_files(ctx, name, &listing->files, load_file)
+                                           : load_file(ctx, listing->files.at);
+    ctx->may_open = may_open;
+    ctx->file_log = outer;
+    return profile;
 }

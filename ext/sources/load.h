@@ -2,24 +2,21 @@
 #ifndef PP_EXT_SOURCES_LOAD_H
 #define PP_EXT_SOURCES_LOAD_H
 
+#include "files/access.h"
+#include "files/glob.h"
 #include "model/profile.h"
-#include "sources/file.h"
 
-// The other files that a profile was made from, or would have been had they been there: the
-// bytecode beside an .aspt trace.
-typedef struct {
-    pp_pool pool;
-    pp_files files;
-} pp_companions;
+typedef pp_file_log pp_companions;
 
-// Each returns a profile for the caller to free, or NULL.
+// Each returns a profile for the caller to free, or NULL. The further files that it was made from,
+// or would have been had they been there, go into `log`.
 
-// No file is opened if `companions` is NULL. An error does not name the source.
-pp_profile *pp_load_bytes(pp_context *ctx, pp_str bytes, pp_companions *companions);
+// An error does not name the source.
+pp_profile *pp_load_bytes(pp_context *ctx, pp_str bytes, pp_file_log *log);
 
 // The one file, or the merge of a glob's; the listing is brought up to date with what was read. An
 // error names the file at fault, or else `name`. The listing must not be empty.
 pp_profile *pp_load_listing(pp_context *ctx, const char *name, pp_listing *listing,
-                            pp_companions *companions);
+                            pp_file_log *log);
 
 #endif

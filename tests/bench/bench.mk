@@ -3,7 +3,7 @@
 
 BENCH_TOOLS := $(BUILD)/tests/bench/measure $(BUILD)/tests/bench/inflate
 
-$(BUILD)/tests/bench/inflate: $(CODEC_OBJECTS) $(BUILD)/ext/sources/file.o $(BUILD)/ext/sources/glob.o
+$(BUILD)/tests/bench/inflate: $(CODEC_OBJECTS)
 $(BENCH_TOOLS): %: %.o
 	@$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ $(LIBS)
 

@@ -2,8 +2,8 @@
 // the floor under any query.
 #include <stdio.h>
 
+#include "files/file.h"
 #include "read/decompress.h"
-#include "sources/file.h"
 
 int main(int argc, char **argv) {
     pp_context ctx = {.max_bytes = SIZE_MAX / 2};
@@ -11,7 +11,8 @@ int main(int argc, char **argv) {
         pp_pool pool = pp_pool_for(&ctx, "the input");
         pp_buffer out = pp_buffer_in(&pool);
         pp_str bytes;
-        if (pp_read_file(&pool, &(pp_file){.path = argv[i]}, &bytes) && pp_compression_of(bytes))
+        pp_file file = pp_look_at(argv[i]);
+        if (pp_read_file(&pool, &file, &bytes) && pp_compression_of(bytes))
             pp_decompress(&out, pp_compression_of(bytes), bytes);
         pp_pool_free(&pool);
     }

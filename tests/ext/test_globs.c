@@ -70,11 +70,96 @@ TEST(no_match_is_an_error_but_lists_no_files) {
     assert_rows("SELECT * FROM pprof_files(NULL)", "");
 }
 
-TEST(a_folder_that_cannot_be_read_is_an_error) {
-    // A name that is too long keeps even root out.
-    const char *pattern = format("%s/*", repeated(PP_STR("x"), 300).at);
-    assert_string_equal(listed(pattern),
-                        format("error: %s: a folder that it covers cannot be read", pattern));
+// Each path that ends in a slash is a folder, and each other a profile worth the next power of 2.
+static void make_tree(const char *paths) {
+    int worth = 1;
+    for (pp_str rest = pp_cstr(paths); rest.len > 0;) {
+        pp_str path = pp_copy(test_pool(), pp_split(&rest, ' '));
+        if (pp_ends_with(path, PP_STR("/"))) {
+            assert_int_equal(mkdir(path.at, 0755), 0);
+        } else {
+            write_stacks(path.at, format("f %d", worth));
+            assert_int_equal(chmod(path.at, 0644), 0);
+            worth *= 2;
+        }
+    }
+}
+
+// The rows, for a user who may use `folder` only as `mode` says. Nothing keeps root out.
+static const char *with_mode(const char *folder, mode_t mode, const char *sql) {
+    enum { NOBODY = 65534 };
+    bool is_root = geteuid() == 0;
+    assert_int_equal(chmod(".", 0755) | chmod(folder, mode), 0);
+    if (is_root && seteuid(NOBODY) != 0) // as in a container with one user
+        skip();
+    const char *rows = query(sql);
+    assert_true(!is_root || seteuid(0) == 0);
+    assert_int_equal(chmod(folder, 0755), 0);
+    return rows;
+}
+
+TEST(what_is_out_of_reach_fails_a_glob_and_is_listed_with_its_error) {
+    const struct {
+        mode_t mode;
+        const char *pattern, *culprit;
+    } cases[] = {
+        {0000, "*/p", "b/p"}, {0000, "*/*", "b/"},  {0000, "**/*", "b/"},  {0000, "**", "b/"},
+        {0444, "*/p", "b/p"}, {0444, "*/*", "b/p"}, {0444, "**/*", "b/p"}, {0111, "*/*", "b/"},
+    };
+    make_tree("a/ a/p b/ b/p c/ c/p");
+    for (size_t i = 0; i < PP_COUNT(cases); i++) {
+        const char *error = format("%s: permission denied", cases[i].culprit);
+        bind_text(":pattern", cases[i].pattern);
+        assert_stacks(":pattern", "f 7"); // and this must not be served from the cache below
+        assert_string_equal(with_mode("b", cases[i].mode, "SELECT * FROM pprof_top(:pattern)"),
+                            format("error: %s", error));
+        assert_string_equal(
+            with_mode("b", cases[i].mode, "SELECT path, error FROM pprof_files(:pattern)"),
+            format("a/p|NULL\n%s|%s\nc/p|NULL", cases[i].culprit, error));
+    }
+    assert_string_equal(with_mode("b", 0111, "SELECT flat FROM pprof_top('*/p')"), "7");
+    assert_string_equal(with_mode("b", 0000, "SELECT flat FROM pprof_top('[ac]/*')"), "5");
+    assert_string_equal(with_mode("b", 0000, "SELECT * FROM pprof_top('b/*')"),
+                        "error: b/: permission denied");
+    assert_string_equal(with_mode("b/p", 0000, "SELECT * FROM pprof_top('*/p')"),
+                        "error: b/p: permission denied");
+}
+
+// The lists are those of bash with globstar.
+TEST(two_stars_are_any_number_of_folders) {
+    make_tree("p d/ d/p d/q d/e/ d/e/d/ d/e/d/p d/.h/ d/.h/p");
+    assert_string_equal(listed("**/p"), "d/e/d/p d/p p");
+    assert_string_equal(listed("d/**/p"), "d/e/d/p d/p");
+    assert_string_equal(listed("d/**"), "d/e/d/p d/p d/q");
+    assert_string_equal(listed("**/**/p"), "d/e/d/p d/p p");
+    assert_string_equal(listed("**/e/*/p"), "d/e/d/p");
+    assert_string_equal(listed("d**/p"), "d/p");
+    assert_string_equal(listed("missing/**/p"), "NULL");
+    assert_string_equal(listed("d/**/"), "NULL");
+    assert_stacks("'**/d/**/p'", "f 10");
+}
+
+TEST(two_stars_meet_each_folder_once_whatever_the_links) {
+    make_tree("p d/ d/p d/z/ d/z/p far/ far/p far/in/ far/in/p");
+    const char *links[][2] = {{"d/self", "."},      {"d/up", ".."},      {"d/z/back", ".."},
+                              {"d/latest", "z"},    {"d/out", "../far"}, {"d/out2", "../far"},
+                              {"far/home", "../d"}, {"d/loop", "loop"},  {"d/gone", "nowhere"}};
+    for (size_t i = 0; i < PP_COUNT(links); i++)
+        assert_int_equal(symlink(links[i][1], links[i][0]), 0);
+    assert_string_equal(listed("d/**/p"), "d/out/in/p d/out/p d/p d/z/p");
+    assert_string_equal(listed("**/p"), "d/p d/z/p far/in/p far/p p");
+}
+
+TEST(a_listed_path_opens) {
+    const char *sql = "SELECT path, flat FROM pprof_files('*/*'), pprof_top(path)";
+    make_tree("~/ ~/p a/ a/\\xe9 a/[p]");
+    setenv("HOME", "a", 1); // NOLINT(concurrency-mt-unsafe): there is one thread
+    assert_rows(sql, "./~/p|1\na/[p]|4\na/\\xe9|2");
+    if (mkdir("caf\xe9", 0700) != 0) // some file systems take only UTF-8
+        skip();
+    write_stacks("caf\xe9/[\xff]", "f 8");
+    assert_rows(sql, "./~/p|1\na/[p]|4\na/\\xe9|2\ncaf\\xe9/[\\xff]|8");
+    assert_stacks("'caf\\xe9/*'", "f 8");
 }
 
 TEST(a_pattern_is_text) {
@@ -182,7 +267,10 @@ int main(void) {
         SQL_TEST(a_glob_that_multiplies_meets_the_limit),
         SQL_TEST(a_file_of_that_name_wins_over_the_glob),
         SQL_TEST(no_match_is_an_error_but_lists_no_files),
-        SQL_TEST(a_folder_that_cannot_be_read_is_an_error),
+        SQL_TEST(what_is_out_of_reach_fails_a_glob_and_is_listed_with_its_error),
+        SQL_TEST(two_stars_are_any_number_of_folders),
+        SQL_TEST(two_stars_meet_each_folder_once_whatever_the_links),
+        SQL_TEST(a_listed_path_opens),
         SQL_TEST(a_pattern_is_text),
         SQL_TEST(wildcards_in_the_home_folders_name_are_plain),
         SQL_TEST(a_hundred_warnings_are_kept),

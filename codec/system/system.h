@@ -1,0 +1,62 @@
+// All that we ask of the operating system, apart from threads. Each kind of host has one file that
+// provides it. This folder depends on no other.
+//
+// A function that returns `int` gives 0 or an errno value. Paths are separated by '/'.
+#ifndef PP_SYSTEM_SYSTEM_H
+#define PP_SYSTEM_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Says that a block from malloc() is about to be filled. Only speed depends on it.
+void pp_system_prepare_pages(void *block, size_t bytes);
+
+// The process's limit on address space, in bytes; 0 if there is none.
+uint64_t pp_system_address_space(void);
+
+// The user's home folder, or NULL.
+const char *pp_system_home(void);
+
+// In English, whatever the host's locale.
+void pp_system_describe_error(int error, char *text, size_t size);
+
+typedef enum {
+    PP_MISSING,
+    PP_OUT_OF_REACH, // there is no telling whether it exists, or what it holds
+    PP_REGULAR,
+    PP_FOLDER,
+    PP_NAMED_PIPE, // may give something new each time it is opened
+    PP_OTHER,      // such as /dev/stdin when that is a pipe, which gives its contents once
+} pp_file_kind;
+
+typedef struct {
+    pp_file_kind kind; // never one of the first two
+    int64_t size;
+    uint64_t identity[2];       // the same by whichever path the file is reached
+    uint64_t modified, changed; // the times of its contents, and of anything about it
+} pp_file_facts;
+
+// Follows symbolic links.
+int pp_system_look(const char *path, pp_file_facts *facts);
+int pp_system_look_at_open(int descriptor, pp_file_facts *facts);
+
+// For reading. `kind` is what the file is expected to be; expecting a regular one never waits.
+int pp_system_open(const char *path, pp_file_kind kind, int *descriptor);
+void pp_system_close(int descriptor);
+
+// Reads up to `*size` bytes, and sets that to how many there were: 0 at the end. A negative
+// `offset` is for a file that is not regular. Then EAGAIN means that nothing came for a moment.
+int pp_system_read(int descriptor, int64_t offset, void *into, size_t *size);
+
+typedef enum { PP_ENTRY_FOLDER, PP_ENTRY_LINK, PP_ENTRY_OTHER } pp_entry_kind;
+
+// Calls `visit` for each entry but "." and "..", in no order, until it returns false. An entry of
+// unknown kind counts as a link, which may lead to anything.
+typedef bool pp_entry_visitor(void *argument, const char *name, pp_entry_kind kind);
+int pp_system_list(const char *folder, pp_entry_visitor *visit, void *argument);
+
+// Whether the shell would take `name` for `pattern`, which has no '/'.
+int pp_system_match(const char *pattern, const char *name, bool *matches);
+
+#endif
