@@ -31,6 +31,13 @@ static inline uint64_t pp_little_endian(const void *bytes, size_t size) {
     return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
 }
 
+// The IEEE 754 number with these bits.
+static inline double pp_double_of(uint64_t bits) {
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 // Negative, 0 or positive as `a` is below, equal to or above `b`.
 #define PP_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 

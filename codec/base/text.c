@@ -2,13 +2,6 @@
 
 enum { ESCAPE_LENGTH = 4 }; // of \xNN
 
-uint32_t pp_digit_value(char c) {
-    if (pp_is_digit(c))
-        return (uint32_t)(c - '0');
-    int lower = c | 0x20;
-    return lower >= 'a' && lower <= 'f' ? (uint32_t)(lower - 'a' + 10) : PP_NONE;
-}
-
 bool pp_take_digits(pp_str *s, pp_str *digits) {
     size_t end = 0;
     while (end < s->len && pp_is_digit(s->at[end]))
@@ -28,12 +21,10 @@ bool pp_take_last_digits(pp_str *s, pp_str *digits) {
 }
 
 bool pp_parse_digits(pp_str s, int64_t *value) {
-    pp_str digits;
-    if (!pp_take_digits(&s, &digits) || s.len > 0 || digits.len > 18)
+    uint64_t magnitude;
+    if (s.len > 18 || !pp_take_unsigned(&s, 10, &magnitude) || s.len > 0)
         return false;
-    *value = 0;
-    for (size_t i = 0; i < digits.len; i++)
-        *value = *value * 10 + (digits.at[i] - '0');
+    *value = (int64_t)magnitude;
     return true;
 }
 

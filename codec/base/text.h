@@ -66,7 +66,25 @@ static inline bool pp_is_digit(char c) {
 }
 
 // The value of a hexadecimal digit; PP_NONE for any other character.
-uint32_t pp_digit_value(char c);
+static inline uint32_t pp_digit_value(char c) {
+    if (pp_is_digit(c))
+        return (uint32_t)(c - '0');
+    int lower = c | 0x20;
+    return lower >= 'a' && lower <= 'f' ? (uint32_t)(lower - 'a' + 10) : PP_NONE;
+}
+
+// Removes the digits of `base`, at most 16, that `*s` starts with. False, and nothing is removed,
+// if there are none or they pass 2^64 - 1.
+static inline bool pp_take_unsigned(pp_str *s, uint32_t base, uint64_t *value) {
+    uint64_t sum = 0;
+    size_t end = 0;
+    for (uint32_t digit; end < s->len && (digit = pp_digit_value(s->at[end])) < base; end++)
+        if (__builtin_mul_overflow(sum, base, &sum) || __builtin_add_overflow(sum, digit, &sum))
+            return false;
+    *value = sum;
+    *s = pp_skip(*s, end);
+    return end > 0;
+}
 
 // These remove the digits at the start or the end, and are false if there are none.
 bool pp_take_digits(pp_str *s, pp_str *digits);

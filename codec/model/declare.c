@@ -5,17 +5,16 @@
 pp_declarer pp_declarer_for(pp_builder *builder) {
     pp_keys none = pp_keys_in(&builder->scratch, 1);
     return (pp_declarer){
-        builder, {"mapping", 0, none}, {"function", 0, none}, {"location", 0, none}};
+        builder, {"mapping", 0, none}, {"function", 0, none}, {"location", 0, none}, {0}};
 }
 
 void pp_declare_strings(pp_declarer *declarer, const pp_str *strings, size_t count) {
     pp_context *ctx = declarer->builder->ctx;
     pp_profile *profile = declarer->builder->profile;
     if (count == 0)
-        pp_fail(ctx, PP_MISSING_STRING_TABLE,
-                "missing string table; the file may have been cut short");
+        pp_fail(ctx, PP_MALFORMED, "missing string table; the file may have been cut short");
     else if (strings[0].len > 0)
-        pp_fail(ctx, PP_FIRST_STRING_NOT_EMPTY,
+        pp_fail(ctx, PP_MALFORMED,
                 "the first string of the string table must be empty, but is '%s'",
                 pp_excerpt(strings[0]).text);
     size_t bytes = 0;
@@ -33,11 +32,15 @@ void pp_declare_strings(pp_declarer *declarer, const pp_str *strings, size_t cou
 }
 
 pp_string pp_declared_string(pp_context *ctx, const pp_profile *profile, uint64_t index,
-                             const char *field) {
+                             pp_place place, const char *field) {
     if (index < pp_string_count(profile))
         return (pp_string)index;
-    pp_fail(ctx, PP_STRING_INDEX, "%s has string index %" PRId64 ", but the last string is %zu",
-            field, (int64_t)index, pp_string_count(profile) - 1);
+    if (!pp_ok(ctx))
+        return 0;
+    pp_fail(ctx, PP_MALFORMED, "%s has string index %" PRId64 ", but the last string is %zu", field,
+            (int64_t)index, pp_string_count(profile) - 1);
+    if (place.table)
+        pp_blame(ctx, "%s %zu", place.table, place.row + 1);
     return 0;
 }
 
@@ -45,19 +48,18 @@ static void declare_id(pp_context *ctx, pp_ids *ids, uint64_t id) {
     if (id == ids->dense + 1 && ids->others.count == 0)
         ids->dense++;
     else if (id == 0)
-        pp_fail(ctx, PP_RESERVED_ID, "%s %zu has id 0, which is reserved", ids->table,
+        pp_fail(ctx, PP_MALFORMED, "%s %zu has id 0, which is reserved", ids->table,
                 ids->dense + ids->others.count + 1);
     else if (pp_row_of(ids, id) != PP_NONE)
-        pp_fail(ctx, PP_DUPLICATE_ID, "duplicate %s id %" PRIu64, ids->table, id);
+        pp_fail(ctx, PP_MALFORMED, "duplicate %s id %" PRIu64, ids->table, id);
     else
         pp_keys_add(&ids->others, &id);
 }
 
 void pp_undeclared(pp_context *ctx, const char *kind, uint64_t from, const pp_ids *ids,
                    uint64_t id) {
-    pp_fail(ctx, PP_DANGLING_ID,
-            "%s %" PRIu64 " references %s id %" PRIu64 ", which is not declared", kind, from,
-            ids->table, id);
+    pp_fail(ctx, PP_MALFORMED, "%s %" PRIu64 " references %s id %" PRIu64 ", which is not declared",
+            kind, from, ids->table, id);
 }
 
 void pp_declare_mapping(pp_declarer *declarer, pp_mapping mapping) {
@@ -95,10 +97,10 @@ bool pp_check_value_count(pp_context *ctx, const pp_profile *profile, size_t sam
     size_t types = profile->types.len;
     if (types == 0)
         return pp_fail(
-            ctx, PP_MISSING_SAMPLE_TYPE,
+            ctx, PP_MALFORMED,
             "missing sample type: there are samples, but nothing says what they measure");
     if (count != types)
-        return pp_fail(ctx, PP_VALUE_COUNT, "sample %zu has %zu value%s for %zu sample type%s",
+        return pp_fail(ctx, PP_MALFORMED, "sample %zu has %zu value%s for %zu sample type%s",
                        sample + 1, count, count == 1 ? "" : "s", types, types == 1 ? "" : "s");
     return true;
 }

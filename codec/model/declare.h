@@ -36,9 +36,16 @@ static inline uint32_t pp_referenced(pp_context *ctx, const char *kind, uint64_t
     return row;
 }
 
+// A row for an error to name, such as function 4; or none if `table` is NULL.
+typedef struct {
+    const char *table;
+    size_t row; // from 0
+} pp_place;
+
 typedef struct {
     pp_builder *builder;
     pp_ids mappings, functions, locations;
+    pp_place place; // being decoded
 } pp_declarer;
 
 pp_declarer pp_declarer_for(pp_builder *builder);
@@ -48,7 +55,7 @@ void pp_declare_strings(pp_declarer *declarer, const pp_str *strings, size_t cou
 
 // Checks the string index that a file gives for `field`. Any thread may call it with its own `ctx`.
 pp_string pp_declared_string(pp_context *ctx, const pp_profile *profile, uint64_t index,
-                             const char *field);
+                             pp_place place, const char *field);
 
 void pp_declare_mapping(pp_declarer *declarer, pp_mapping mapping);
 void pp_declare_function(pp_declarer *declarer, pp_function function);

@@ -39,14 +39,6 @@ static void *open_gzip(pp_pool *pool) {
     return stream && inflateInit2(stream, 16 + MAX_WBITS) == Z_OK ? stream : NULL;
 }
 
-static const char *describe_gzip_fault(const char *message) {
-    if (strcmp(message, "incorrect data check") == 0)
-        return "the checksum is wrong";
-    if (strcmp(message, "incorrect length check") == 0)
-        return "the length in the trailer is wrong";
-    return message;
-}
-
 static bool advance_gzip(void *state, struct step *step) {
     z_stream *stream = state;
     stream->next_in = (const Bytef *)step->in;
@@ -59,8 +51,8 @@ static bool advance_gzip(void *state, struct step *step) {
     if (result == Z_MEM_ERROR)
         pp_out_of_memory(step->ctx);
     else if (result == Z_DATA_ERROR)
-        pp_fail(step->ctx, PP_COMPRESSION, "gzip data is corrupt: %s",
-                describe_gzip_fault(stream->msg));
+        pp_fail(step->ctx, PP_COMPRESSION, "gzip data is corrupt or fails its checksum: %s",
+                stream->msg);
     return result == Z_STREAM_END && inflateReset(stream) == Z_OK;
 }
 

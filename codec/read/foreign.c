@@ -1,8 +1,7 @@
 #include "read/foreign.h"
 
-#include "read/scan.h"
+#include "parse/lines.h"
 
-// No signature here can start a sound file of a format that we read.
 struct signature {
     size_t offset;
     pp_str bytes;
@@ -13,17 +12,27 @@ struct signature {
 enum { HEAD_BYTES = 256 };
 
 #define GO_TEXT(kind) "a Go " kind " profile as text (debug=1); fetch it with debug=0"
-#define GZIP_AS_TEXT(how)                                                                          \
-    "a gzip file that was damaged by being " how " as UTF-8 text; fetch it again as binary"
+#define PICTURE(kind) kind " picture, not a profile; give the file that it was drawn from"
+#define SVG PICTURE("an SVG")
 #define MULTIPART "a multipart form upload; save only the part that holds the profile"
 #define EXECUTABLE "an executable, not a profile; give the file that the profiler wrote"
 #define GPERFTOOLS(kind)                                                                           \
     "a legacy gperftools " kind " profile; convert it with: pprof -proto BINARY FILE"
 
 static const struct signature signatures[] = {
-    {0, PP_STR_INIT("\x1f\xef\xbf\xbd"), NULL, GZIP_AS_TEXT("decoded")},
-    {0, PP_STR_INIT("\x1f\xc2\x8b\x08"), NULL, GZIP_AS_TEXT("saved")}, // from Latin-1
-    {0, PP_STR_INIT("\x1f\xe2\x80\xb9"), NULL, GZIP_AS_TEXT("saved")}, // from Windows-1252
+    {0, PP_STR_INIT("\x1f"), "\x08",
+     "a gzip file that was damaged by being saved as text (UTF-8, or UTF-16 as > does in "
+     "PowerShell); fetch it again as binary, with curl -o or -OutFile"},
+    {0, PP_STR_INIT("<svg"), NULL, SVG},
+    {0, PP_STR_INIT("<?xml"), "<svg", SVG},
+    {0, PP_STR_INIT("<?xml"), "<!DOCTYPE svg", SVG},
+    {0, PP_STR_INIT("<!DOCTYPE svg"), NULL, SVG},
+    {0, PP_STR_INIT("\x89PNG"), NULL, PICTURE("a PNG")},
+    {0, PP_STR_INIT("GIF8"), NULL, PICTURE("a GIF")},
+    {0, PP_STR_INIT("%PDF-"), NULL, PICTURE("a PDF")},
+    {0, PP_STR_INIT("digraph "), "{", PICTURE("a Graphviz")},
+    {0, PP_STR_INIT("JOB \""), "SAMPLE_UNIT",
+     "a GHC heap profile (.hp); give the .prof file that +RTS -P writes"},
     {0, PP_STR_INIT("go 1."), " trace",
      "a Go execution trace, not a profile; get one from it with: go tool trace -pprof=TYPE"},
     {0, PP_STR_INIT("heap profile: "), "@ heap/", GO_TEXT("heap")},
@@ -60,26 +69,16 @@ static const struct signature signatures[] = {
      "a SQLite database; attach it, and pass the column that holds the profiles"},
 };
 
-size_t pp_plain_prefix(pp_str data) {
-    size_t length = 0;
-    for (; length < data.len; length++) {
-        uint8_t c = (uint8_t)data.at[length];
-        if (c < ' ' && (c < '\t' || c > '\r') && c != '\033')
-            break;
-    }
-    return length;
-}
-
-bool pp_refuse_foreign(pp_context *ctx, pp_str data) {
+const char *pp_look_alike(pp_str data) {
     pp_str head = pp_slice(data, 0, pp_min(data.len, HEAD_BYTES));
     for (size_t i = 0; i < PP_COUNT(signatures); i++) {
         const struct signature *signature = &signatures[i];
         if (signature->offset < data.len &&
             pp_starts_with(pp_skip(data, signature->offset), signature->bytes) &&
             (!signature->also || pp_contains(head, pp_cstr(signature->also))))
-            return pp_fail(ctx, PP_NOT_A_PROFILE, "this is %s", signature->description);
+            return signature->description;
     }
-    return pp_ok(ctx);
+    return NULL;
 }
 
 static bool is_html(pp_str text) {
@@ -96,7 +95,7 @@ static bool is_json(pp_str text) {
            strchr("\"{}[]", inside.at[0]);
 }
 
-void pp_refuse_text(pp_context *ctx, pp_str text) {
+void pp_refuse_unknown(pp_context *ctx, pp_str text) {
     size_t plain = pp_plain_prefix(text);
     pp_str content = pp_skip_space(text);
     pp_str lines = content;
@@ -107,12 +106,16 @@ void pp_refuse_text(pp_context *ctx, pp_str text) {
                 "it is empty; the program may still be running, or was killed before it wrote the "
                 "profile");
     else if (plain < text.len)
-        pp_fail(ctx, PP_MALFORMED, "line %zu: %s in what is otherwise text; the file is damaged",
+        pp_fail(ctx, PP_NOT_A_PROFILE,
+                "this is not a profile in a known format, nor is it text: line %zu has %s",
                 pp_line_after(pp_slice(text, 0, plain)),
                 text.at[plain] ? "a control character" : "a NUL byte");
     else if (is_html(content))
-        pp_fail(ctx, PP_NOT_A_PROFILE,
-                "this is an HTML page, not a profile; the download may have failed");
+        pp_fail(ctx, PP_NOT_A_PROFILE, "this is an HTML page, not a profile; %s",
+                pp_contains(content, PP_STR("<canvas")) ||
+                        pp_contains(content, PP_STR("flamegraph"))
+                    ? "give the file that it was drawn from"
+                    : "the download may have failed");
     else if (is_json(content) && pp_contains(content, PP_STR("\"callFrame\"")))
         pp_fail(ctx, PP_NOT_A_PROFILE,
                 "this is a V8 .cpuprofile; record pprof instead (@datadog/pprof), or convert it to "
@@ -124,28 +127,4 @@ void pp_refuse_text(pp_context *ctx, pp_str text) {
         pp_fail(ctx, PP_NOT_A_PROFILE, "this text is not a profile; line %zu reads: %s",
                 pp_line_after(pp_slice(text, 0, text.len - content.len)),
                 pp_excerpt(first_line).text);
-}
-
-static bool starts_as_text(pp_str data) {
-    pp_str plain = pp_skip_space(pp_slice(data, 0, pp_plain_prefix(data)));
-    pp_str first_line = pp_split(&plain, '\n');
-    return first_line.len >= 3 && first_line.at + first_line.len < plain.at &&
-           pp_text_prefix(first_line) == first_line.len;
-}
-
-// Whether NUL is the only control character, and something looks like a count.
-static bool is_folded_but_for_nuls(pp_str data) {
-    bool has_count = false;
-    while (data.len > 0) {
-        pp_str piece = pp_split(&data, '\0');
-        if (pp_plain_prefix(piece) < piece.len)
-            return false;
-        for (size_t i = 1; i < piece.len; i++)
-            has_count |= pp_is_digit(piece.at[i]) && strchr(" \t", piece.at[i - 1]);
-    }
-    return has_count;
-}
-
-bool pp_is_damaged_text(pp_str data) {
-    return starts_as_text(data) || is_folded_but_for_nuls(data);
 }

@@ -1,9 +1,10 @@
 // What a reader is given and what it provides. A new format is one file that defines a pp_format,
-// and one line in the list in read.c.
+// and one line in the list in formats.c.
 #ifndef PP_READ_FORMAT_H
 #define PP_READ_FORMAT_H
 
 #include "model/builder.h"
+#include "parse/json.h"
 
 // How a reader gets at the files that its input refers to.
 typedef struct {
@@ -14,13 +15,38 @@ typedef struct {
     void *host;
 } pp_origin;
 
-// `data` has been decompressed. Text has been converted from UTF-16, and has lost its first
-// byte-order mark.
+typedef struct {
+    pp_str data; // without a byte-order mark
+    const pp_origin *origin;
+    pp_pool *pool; // lasts until the reader returns
+    // If `data` starts as a JSON object, its members up to the first fault; else none.
+    pp_json_object members;
+    bool is_sound_json;
+} pp_input;
+
+// Records the fault in the input's JSON, if it has one. Returns pp_ok().
+bool pp_require_sound_json(const pp_input *input);
+
+typedef enum {
+    PP_NO,
+    // It is read as this unless another format is sure, or it is compressed or UTF-16: then all are
+    // asked again about what is inside. If the reader finds it malformed, a look-alike is named.
+    PP_MAYBE,
+    PP_SURE, // it starts with a signature, or is as unlikely to be anything else
+} pp_verdict;
+
+// For the formats that do not have `detect` and `read` yet.
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
 typedef struct {
     const char *name; // as pprof_meta gives it
-    bool (*detect)(pp_str data);
+    bool (*old_detect)(pp_str data);
+    void (*old_read)(pp_builder *builder, pp_str data, const pp_origin *origin);
+    // Is asked about every input, so it should soon say no. It records no error.
+    pp_verdict (*detect)(const pp_input *input);
     // Fills the builder, or leaves an error in its context. The error need not name the source.
-    void (*read)(pp_builder *builder, pp_str data, const pp_origin *origin);
+    void (*read)(pp_builder *builder, const pp_input *input);
+    bool holds_addresses; // and no names, so that it is symbolized as it is read
 } pp_format;
 
 #endif

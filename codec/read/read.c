@@ -1,91 +1,127 @@
 #include "read/read.h"
 
-#include "read/ark/aspt.h"
 #include "read/decompress.h"
-#include "read/folded.h"
 #include "read/foreign.h"
-#include "read/ghc/ghc.h"
-#include "read/mono/mono.h"
-#include "read/proto/proto.h"
-#include "read/rprof.h"
 #include "read/utf16.h"
-
-// In the order in which they are asked: those with a signature first, the least distinctive last.
-static const pp_format *const formats[] = {
-    &pp_mlpd_format, &pp_mprof_format,  &pp_rprof_format, &pp_ghc_format,
-    &pp_aspt_format, &pp_folded_format, &pp_proto_format,
-};
 
 enum { MAX_LAYERS = 4 };
 
-// Makes `layer`, which was derived from the input, the input.
-static pp_str replace_input(pp_pool *input, const pp_buffer *layer) {
-    pp_pool_free(input);
-    *input = *layer->pool;
-    return pp_contents(layer);
+// Takes off one layer of compression or UTF-16, if there is one. What is under it replaces `*data`
+// in `holder`. Adds to `ignored` the stray bytes that follow the layer.
+static bool unwrap(pp_pool *holder, pp_str *data, size_t *ignored) {
+    const pp_compression *compression = pp_compression_of(*data);
+    if (!compression && !pp_is_utf16(*data))
+        return false;
+    pp_pool pool =
+        pp_pool_for(holder->ctx, compression ? "the decompressed input" : "the input as UTF-8");
+    pp_buffer inside = pp_buffer_in(&pool);
+    if (compression)
+        *ignored += pp_decompress(&inside, compression, *data);
+    else
+        pp_put_utf16(&inside, *data);
+    pp_pool_free(holder);
+    *holder = pool;
+    *data = pp_contents(&inside);
+    return true;
 }
 
-// An .aspt trace may start with any thread id, even one that spells another signature.
-static bool is_bare(pp_str data) {
-    return pp_aspt_format.detect(data);
+// Several formats are JSON, and the key that tells them apart may come last. So it is walked once,
+// for all of them. A fault is left to the reader, which may allow it.
+static pp_input input_of(pp_pool *pool, pp_str data, const pp_origin *origin) {
+    pp_take_prefix(&data, PP_BYTE_ORDER_MARK);
+    pp_input input = {.data = data, .origin = origin, .pool = pool};
+    pp_json json = pp_json_of(pool, data);
+    if (pp_json_peek(&json) == '{') {
+        pp_json_outline(&json, &input.members);
+        pp_json_end(&json);
+        input.is_sound_json = pp_ok(pool->ctx);
+        if (json.fault != PP_JSON_SOUND)
+            pp_recover(pool->ctx);
+    }
+    return input;
 }
 
-// Adds to `ignored` the stray bytes that follow each layer.
-static pp_str decompressed(pp_pool *input, pp_str data, size_t *ignored) {
-    pp_context *ctx = input->ctx;
-    const pp_compression *compression;
-    for (int layers = 0; pp_ok(ctx) && (compression = pp_compression_of(data)) && !is_bare(data);
-         layers++) {
-        if (layers == MAX_LAYERS) {
+bool pp_require_sound_json(const pp_input *input) {
+    if (!input->is_sound_json) {
+        pp_json json = pp_json_of(input->pool, input->data);
+        pp_json_skip(&json);
+        pp_json_end(&json);
+    }
+    return pp_ok(input->pool->ctx);
+}
+
+static pp_verdict verdict_of(const pp_format *format, const pp_input *input) {
+    if (format->detect)
+        return format->detect(input);
+    if (!format->old_detect(input->data))
+        return PP_NO;
+    if (strcmp(format->name, "folded") != 0)
+        return PP_SURE;
+    return pp_look_alike(input->data) ? PP_NO : PP_MAYBE;
+}
+
+struct choice {
+    const pp_format *format; // NULL if all say no
+    pp_verdict verdict;
+};
+
+static struct choice choose(const pp_format *const *formats, const pp_input *input) {
+    struct choice best = {NULL, PP_NO};
+    for (; *formats && best.verdict != PP_SURE; formats++) {
+        pp_verdict verdict = verdict_of(*formats, input);
+        if (verdict > best.verdict)
+            best = (struct choice){*formats, verdict};
+    }
+    return best;
+}
+
+static void read_chosen(pp_builder *builder, struct choice choice, const pp_input *input) {
+    pp_context *ctx = builder->ctx;
+    if (choice.format) {
+        builder->profile->format = choice.format->name;
+        if (choice.format->read)
+            choice.format->read(builder, input);
+        else
+            choice.format->old_read(builder, input->data, input->origin);
+        if (choice.verdict == PP_SURE || ctx->status != PP_MALFORMED)
+            return;
+    }
+    const char *look_alike = pp_look_alike(input->data);
+    if (look_alike) {
+        pp_recover(ctx);
+        pp_fail(ctx, PP_NOT_A_PROFILE, "this is %s", look_alike);
+    } else if (!choice.format) {
+        pp_refuse_unknown(ctx, input->data);
+    }
+}
+
+pp_profile *pp_read_as(const pp_format *const *formats, pp_pool *holder, pp_str data,
+                       const pp_origin *origin) {
+    pp_context *ctx = holder->ctx;
+    if (data.len > ctx->max_bytes)
+        pp_too_large(ctx, "the input");
+    pp_pool pool = pp_pool_for(ctx, "the parsed input");
+    pp_input input = {0};
+    struct choice choice = {0};
+    size_t ignored = 0;
+    for (int layers = 0; pp_ok(ctx); layers++) {
+        input = input_of(&pool, data, origin);
+        choice = choose(formats, &input);
+        if (choice.verdict == PP_SURE)
+            break;
+        if (layers >= MAX_LAYERS && pp_compression_of(data))
             pp_fail(ctx, PP_TOO_LARGE,
                     "too many layers of compression: the limit is %d, whatever max_bytes is",
                     MAX_LAYERS);
+        else if (!unwrap(holder, &data, &ignored))
             break;
-        }
-        pp_pool pool = pp_pool_for(ctx, "the decompressed input");
-        pp_buffer layer = pp_buffer_in(&pool);
-        *ignored += pp_decompress(&layer, compression, data);
-        data = replace_input(input, &layer);
     }
-    return data;
-}
-
-static pp_str as_utf8(pp_pool *input, pp_str data) {
-    if (!pp_is_utf16(data) || is_bare(data)) {
-        pp_take_prefix(&data, PP_BYTE_ORDER_MARK);
-        return data;
-    }
-    pp_pool pool = pp_pool_for(input->ctx, "the input as UTF-8");
-    pp_buffer text = pp_buffer_in(&pool);
-    pp_put_utf16(&text, data);
-    return replace_input(input, &text);
-}
-
-static void read_content(pp_builder *builder, pp_str data, const pp_origin *origin) {
-    pp_context *ctx = builder->ctx;
-    for (size_t i = 0; i < PP_COUNT(formats); i++) {
-        if (!formats[i]->detect(data))
-            continue;
-        builder->profile->format = formats[i]->name;
-        formats[i]->read(builder, data, origin);
-        if (ctx->status != PP_WIRE || !pp_is_damaged_text(data))
-            return;
-        pp_recover(ctx); // it is text with a stray byte, which only looked like profile.proto
-    }
-    pp_refuse_text(ctx, data);
-}
-
-pp_profile *pp_read(pp_pool *input, pp_str data, const pp_origin *origin) {
-    pp_context *ctx = input->ctx;
-    if (data.len > ctx->max_bytes)
-        pp_too_large(ctx, "the input");
-    size_t ignored = 0;
-    data = as_utf8(input, decompressed(input, data, &ignored));
     pp_builder builder;
-    bool started = pp_refuse_foreign(ctx, data) && pp_builder_init(&builder, ctx);
+    bool started = pp_ok(ctx) && pp_builder_init(&builder, ctx);
     if (started)
-        read_content(&builder, data, origin);
-    pp_pool_free(input);
+        read_chosen(&builder, choice, &input);
+    pp_pool_free(&pool);
+    pp_pool_free(holder);
     if (started && ignored > 0)
         pp_warn(&builder, "%zu bytes after the compressed data were ignored", ignored);
     return started ? pp_builder_finish(&builder) : NULL;

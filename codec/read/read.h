@@ -4,9 +4,17 @@
 
 #include "read/format.h"
 
+// Every format, and then NULL.
+extern const pp_format *const pp_formats[];
+
 // Returns a profile for the caller to free, or NULL. An error does not name the source.
 //
-// `input` gives the context. It may hold `data`, and is emptied once that has been read.
-pp_profile *pp_read(pp_pool *input, pp_str data, const pp_origin *origin);
+// `holder` gives the context. It may hold `data`, and is emptied once that has been read.
+pp_profile *pp_read_as(const pp_format *const *formats, pp_pool *holder, pp_str data,
+                       const pp_origin *origin);
+
+static inline pp_profile *pp_read(pp_pool *holder, pp_str data, const pp_origin *origin) {
+    return pp_read_as(pp_formats, holder, data, origin);
+}
 
 #endif

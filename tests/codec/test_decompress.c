@@ -52,11 +52,11 @@ TEST(damaged_gzip) {
     assert_cuts_are_noticed(data, 2, "gzip" TRUNCATED);
     assert_unreadable(joined(data, pp_slice(data, 0, 12)), PP_COMPRESSION, "gzip" TRUNCATED);
     assert_unreadable(with_byte_flipped(data, data.len - 8), PP_COMPRESSION,
-                      "gzip data is corrupt: the checksum is wrong");
+                      "gzip data is corrupt or fails its checksum: incorrect data check");
     assert_unreadable(with_byte_flipped(data, data.len - 1), PP_COMPRESSION,
-                      "gzip data is corrupt: the length in the trailer is wrong");
+                      "gzip data is corrupt or fails its checksum: incorrect length check");
     assert_unreadable(joined(pp_slice(data, 0, 10), PP_STR("\x07 and more")), PP_COMPRESSION,
-                      "gzip data is corrupt: invalid block type");
+                      "gzip data is corrupt or fails its checksum: invalid block type");
 }
 
 TEST(output_grows_past_any_guess_but_not_past_max_bytes) {

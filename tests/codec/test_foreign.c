@@ -67,15 +67,32 @@ TEST(programs_and_archives) {
                       PP_NOT_A_PROFILE, "this is a tar archive; unpack it first");
 }
 
+#define GZIP_AS_TEXT                                                                               \
+    "a gzip file that was damaged by being saved as text (UTF-8, or UTF-16 as > does in "          \
+    "PowerShell); fetch it again as binary, with curl -o or -OutFile"
+
 TEST(a_profile_that_was_treated_as_text) {
-    assert_is("\x1f\xef\xbf\xbd\x08", "a gzip file that was damaged by being decoded as UTF-8 "
-                                      "text; fetch it again as binary");
-    assert_is(
-        "\x1f\xc2\x8b\x08",
-        "a gzip file that was damaged by being saved as UTF-8 text; fetch it again as binary");
-    assert_is("\xff\xfe\x1f\0\x39\x20",
-              "a gzip file that was damaged by being saved as UTF-16, as > does in PowerShell; "
-              "fetch it again with curl -o or -OutFile");
+    assert_is("\x1f\xef\xbf\xbd\x08", GZIP_AS_TEXT);
+    assert_is("\x1f\xc2\x8b\x08", GZIP_AS_TEXT);
+    assert_is("\xff\xfe\x1f\0\x39\x20\x08\0", GZIP_AS_TEXT);
+}
+
+#define DRAWN ", not a profile; give the file that it was drawn from"
+
+TEST(pictures_of_profiles) {
+    assert_is("<?xml version=\"1.0\"?>\n<!DOCTYPE svg>\n<svg><title>a</title>",
+              "an SVG picture" DRAWN);
+    assert_is("<svg xmlns=\"http://www.w3.org/2000/svg\"><title>a</title>", "an SVG picture" DRAWN);
+    assert_is("\x89PNG\r\n\x1a\n", "a PNG picture" DRAWN);
+    assert_is("digraph \"app\" {\nN1 -> N2\n}\n", "a Graphviz picture" DRAWN);
+    assert_is("<!DOCTYPE html>\n<html><canvas id='canvas'></canvas>", "an HTML page" DRAWN);
+}
+
+TEST(an_unknown_binary_file_is_not_blamed_on_protobuf) {
+    assert_is("RIFF\x24\x08\0\0WAVE",
+              "not a profile in a known format, nor is it text: line 1 has a control character");
+    assert_is("\nmain;a 5\nb\0c 1\n",
+              "not a profile in a known format, nor is it text: line 3 has a NUL byte");
 }
 
 TEST(a_name_that_resembles_a_signature_is_still_read) {
@@ -106,6 +123,8 @@ int main(void) {
         cmocka_unit_test(formats_of_other_profilers),
         cmocka_unit_test(programs_and_archives),
         cmocka_unit_test(a_profile_that_was_treated_as_text),
+        cmocka_unit_test(pictures_of_profiles),
+        cmocka_unit_test(an_unknown_binary_file_is_not_blamed_on_protobuf),
         cmocka_unit_test(a_name_that_resembles_a_signature_is_still_read),
         cmocka_unit_test(utf16_in_both_byte_orders),
     };

@@ -4,52 +4,48 @@
 #define TYPE "1{1:$'cpu' 2:$'ns'}"
 #define FRAME "4{1:1 4{1:1}} 5{1:1 2:$'main'}"
 
-#define assert_refused(notation, status, message)                                                  \
-    assert_unreadable(proto(notation), status, message)
+#define assert_refused(notation, message) assert_unreadable(proto(notation), PP_MALFORMED, message)
 
 TEST(truncated_wire_data) {
-    assert_refused("6:'' #60", PP_WIRE, "offset 3: truncated varint");
-    assert_refused("6:'' #6080", PP_WIRE, "offset 3: truncated varint");
-    assert_refused("6:'' #80", PP_WIRE, "offset 2: truncated varint");
-    assert_refused("6:'' #32056162", PP_WIRE,
+    assert_refused("6:'' #60", "offset 3: truncated varint");
+    assert_refused("6:'' #6080", "offset 3: truncated varint");
+    assert_refused("6:'' #80", "offset 2: truncated varint");
+    assert_refused("6:'' #32056162",
                    "offset 2: truncated field: it has 5 bytes, but only 2 are left");
-    assert_refused("6:'' #a106010203", PP_WIRE,
+    assert_refused("6:'' #a106010203",
                    "offset 2: truncated field: it has 8 bytes, but only 3 are left");
-    assert_refused("6:'' #32ffffffffffffffffff01", PP_WIRE,
+    assert_refused("6:'' #32ffffffffffffffffff01",
                    "offset 2: truncated field: it has 18446744073709551615 bytes, but only 0 are "
                    "left");
     // Within a message, though the file goes on.
-    assert_refused("6:'' 5{#08} 12:1", PP_WIRE, "offset 5: truncated varint");
-    assert_refused("6:'' 1{} 2{2:'\\x80'} 12:1", PP_WIRE, "offset 8: truncated varint");
-    assert_refused("6:'' 1{} 2{1:'\\x80' 2:1}", PP_WIRE, "offset 8: truncated varint");
+    assert_refused("6:'' 5{#08} 12:1", "offset 5: truncated varint");
+    assert_refused("6:'' 1{} 2{2:'\\x80'} 12:1", "offset 8: truncated varint");
+    assert_refused("6:'' 1{} 2{1:'\\x80' 2:1}", "offset 8: truncated varint");
 }
 
 TEST(a_varint_over_ten_bytes) {
-    assert_refused("6:'' #608080808080808080808001", PP_WIRE,
-                   "offset 3: a varint is longer than 10 bytes");
-    assert_refused("6:'' 1{} 2{2{#8080808080808080808001}}", PP_WIRE,
+    assert_refused("6:'' #608080808080808080808001", "offset 3: a varint is longer than 10 bytes");
+    assert_refused("6:'' 1{} 2{2{#8080808080808080808001}}",
                    "offset 8: a varint is longer than 10 bytes");
 }
 
 TEST(wrong_wire_types) {
     const unsigned unused[] = {3, 4, 6, 7};
     for (size_t i = 0; i < PP_COUNT(unused); i++)
-        assert_refused(format("6:'' #a%u06", unused[i]), PP_WIRE,
-                       format("offset 2: wire type %u does not occur in profile.proto", unused[i]));
-    assert_refused("6:'' #610000000000000000", PP_WIRE,
+        assert_refused(format("6:'' #a%u06", unused[i]),
+                       format("offset 2: wire type %u is obsolete or unknown", unused[i]));
+    assert_refused("6:'' #610000000000000000",
                    "offset 2: Profile.period has wire type 1, but should have 0");
-    assert_refused("6:'' 2:1", PP_WIRE,
-                   "offset 2: Profile.sample has wire type 0, but should have 2");
-    assert_refused("6:'' 5{1:1 2:'main'}", PP_WIRE,
+    assert_refused("6:'' 2:1", "offset 2: Profile.sample has wire type 0, but should have 2");
+    assert_refused("6:'' 5{1:1 2:'main'}",
                    "offset 6: Function.name has wire type 2, but should have 0");
-    assert_refused("6:'' 1{} 2{2:1 3:1}", PP_WIRE,
+    assert_refused("6:'' 1{} 2{2:1 3:1}",
                    "offset 8: Sample.label has wire type 0, but should have 2");
 }
 
 TEST(a_bad_string_table) {
-    assert_refused("1{1:1 2:2}", PP_MISSING_STRING_TABLE,
-                   "missing string table; the file may have been cut short");
-    assert_refused("1{} 6:'oops' 6:''", PP_FIRST_STRING_NOT_EMPTY,
+    assert_refused("1{1:1 2:2}", "missing string table; the file may have been cut short");
+    assert_refused("1{} 6:'oops' 6:''",
                    "the first string of the string table must be empty, but is 'oops'");
 }
 
@@ -72,47 +68,45 @@ TEST(a_string_index_out_of_range_in_any_field) {
         {"1{} 2{2:1 3{2:1 4:2}}", "sample 1: a label's num_unit"},
     };
     for (size_t i = 0; i < PP_COUNT(cases); i++)
-        assert_refused(format("6:'' 6:'x' %s", cases[i][0]), PP_STRING_INDEX,
+        assert_refused(format("6:'' 6:'x' %s", cases[i][0]),
                        format("%s has string index 2, but the last string is 1", cases[i][1]));
-    assert_refused("6:'' 7:-365", PP_STRING_INDEX,
-                   "drop_frames has string index -365, but the last string is 0");
-    assert_refused("6:'' 7:0x100000000", PP_STRING_INDEX,
+    assert_refused("6:'' 7:-365", "drop_frames has string index -365, but the last string is 0");
+    assert_refused("6:'' 7:0x100000000",
                    "drop_frames has string index 4294967296, but the last string is 0");
 }
 
 TEST(values_that_do_not_fit_the_types) {
-    assert_refused("6:'' 2{2:1}", PP_MISSING_SAMPLE_TYPE,
+    assert_refused("6:'' 2{2:1}",
                    "missing sample type: there are samples, but nothing says what they measure");
-    assert_refused(TYPE "2{2:1} 2{2:[1 2] 2:3}", PP_VALUE_COUNT,
-                   "sample 2 has 3 values for 1 sample type");
-    assert_refused(TYPE TYPE "2{2:1}", PP_VALUE_COUNT, "sample 1 has 1 value for 2 sample types");
-    assert_refused(TYPE "2{}", PP_VALUE_COUNT, "sample 1 has 0 values for 1 sample type");
+    assert_refused(TYPE "2{2:1} 2{2:[1 2] 2:3}", "sample 2 has 3 values for 1 sample type");
+    assert_refused(TYPE TYPE "2{2:1}", "sample 1 has 1 value for 2 sample types");
+    assert_refused(TYPE "2{}", "sample 1 has 0 values for 1 sample type");
 }
 
 TEST(reserved_and_duplicate_ids) {
     static const char *const tables[] = {[3] = "mapping", [4] = "location", [5] = "function"};
     for (int n = 3; n <= 5; n++) {
-        assert_refused(format("6:'' %d{1:7} %d{}", n, n), PP_RESERVED_ID,
+        assert_refused(format("6:'' %d{1:7} %d{}", n, n),
                        format("%s 2 has id 0, which is reserved", tables[n]));
-        assert_refused(format("6:'' %d{1:1} %d{1:1}", n, n), PP_DUPLICATE_ID,
+        assert_refused(format("6:'' %d{1:1} %d{1:1}", n, n),
                        format("duplicate %s id 1", tables[n]));
-        assert_refused(format("6:'' %d{1:2} %d{1:1} %d{1:2}", n, n, n), PP_DUPLICATE_ID,
+        assert_refused(format("6:'' %d{1:2} %d{1:1} %d{1:2}", n, n, n),
                        format("duplicate %s id 2", tables[n]));
     }
 }
 
 TEST(dangling_ids) {
-    assert_refused(TYPE FRAME "2{1:1 2:1} 2{1:[1 955] 2:1}", PP_DANGLING_ID,
+    assert_refused(TYPE FRAME "2{1:1 2:1} 2{1:[1 955] 2:1}",
                    "sample 2 references location id 955, which is not declared");
-    assert_refused(TYPE FRAME "2{1:0 2:1}", PP_DANGLING_ID,
+    assert_refused(TYPE FRAME "2{1:0 2:1}",
                    "sample 1 references location id 0, which is not declared");
-    assert_refused(TYPE FRAME "2{1:0x100000001 2:1}", PP_DANGLING_ID,
+    assert_refused(TYPE FRAME "2{1:0x100000001 2:1}",
                    "sample 1 references location id 4294967297, which is not declared");
-    assert_refused("6:'' 4{1:277 4{2:10}}", PP_DANGLING_ID,
+    assert_refused("6:'' 4{1:277 4{2:10}}",
                    "location id 277 references function id 0, which is not declared");
-    assert_refused("6:'' 4{4{1:166} 1:277}", PP_DANGLING_ID,
+    assert_refused("6:'' 4{4{1:166} 1:277}",
                    "location id 277 references function id 166, which is not declared");
-    assert_refused("6:'' 4{1:277 2:844}", PP_DANGLING_ID,
+    assert_refused("6:'' 4{1:277 2:844}",
                    "location id 277 references mapping id 844, which is not declared");
 }
 
@@ -121,8 +115,8 @@ TEST(concatenated_profiles) {
                           "files, and merge them with a glob or pprof_merge()";
     pp_str plain = proto_of_stacks("main 1");
     pp_str timed = gzipped(proto(TYPE "9:1700000000"));
-    assert_unreadable(joined(plain, plain), PP_CONCATENATED, message);
-    assert_unreadable(joined(timed, timed), PP_CONCATENATED, message);
+    assert_unreadable(joined(plain, plain), PP_MALFORMED, message);
+    assert_unreadable(joined(timed, timed), PP_MALFORMED, message);
     // Without another fault, these signs mean nothing.
     assert_int_equal(decoded(proto("1{} 6:'' 1{} 6:'' 2{2:[1 2]}"))->types.len, 2);
 }

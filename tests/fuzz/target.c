@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "read/read.h"
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -18,9 +20,7 @@ void report(const char *flaw) {
 }
 
 void fuzz_reader(pp_context *ctx, const pp_format *format, pp_str input, const pp_origin *origin) {
-    pp_builder builder;
-    if (!format->detect(input) || !pp_builder_init(&builder, ctx))
-        return;
-    format->read(&builder, input, origin);
-    report(flaw_in_outcome(ctx, pp_builder_finish(&builder)));
+    pp_pool pool = pp_pool_for(ctx, "the input");
+    const pp_format *const only[] = {format, NULL};
+    report(flaw_in_outcome(ctx, pp_read_as(only, &pool, input, origin)));
 }

@@ -2,9 +2,10 @@
 // come in any order and the parse may have to be repeated, so the tree is built afterwards.
 #include <inttypes.h>
 
-#include "read/ghc/json.h"
+#include "parse/decimal.h"
+#include "parse/json.h"
+#include "parse/lines.h"
 #include "read/ghc/tree.h"
-#include "read/scan.h"
 
 enum { ABSENT = -1 };
 
@@ -25,7 +26,8 @@ struct centre {
 
 struct report {
     pp_json json;
-    bool is_unescaped; // the strings of cost centres are as GHC 9.0 and older write them
+    size_t line, counted; // the line that the offset `counted` is on
+    bool is_unescaped;    // the strings of cost centres are as GHC 9.0 and older write them
     int64_t tick_micros, total_ticks, total_bytes;
     size_t tick_line;
     bool has_centres;
@@ -34,19 +36,55 @@ struct report {
     PP_VEC(struct node) nodes;     // parents first
 };
 
+static size_t current_line(struct report *report) {
+    size_t offset = pp_json_offset(&report->json);
+    report->line +=
+        pp_line_after((pp_str){report->json.start + report->counted, offset - report->counted}) - 1;
+    report->counted = offset;
+    return report->line;
+}
+
+static int64_t read_count(pp_json *json, pp_str key) {
+    pp_json_peek(json);
+    size_t offset = pp_json_offset(json);
+    pp_str value = pp_json_skip(json);
+    pp_str rest = value;
+    int64_t count = 0;
+    if (!pp_take_integer(&rest, &count) || rest.len > 0 || count < 0)
+        pp_json_reject(json, offset, "'%s' must be a non-negative integer below 2^63, not %s",
+                       pp_excerpt(key).text, pp_excerpt(value).text);
+    return count;
+}
+
+// An unescaped string ends where `terminator`, which starts with the closing quote, does. Two
+// backslashes are one, and any other byte is itself.
 static pp_str read_text(struct report *report, pp_str terminator) {
-    return report->is_unescaped ? pp_json_raw_string(&report->json, terminator)
-                                : pp_json_string(&report->json);
+    pp_json *json = &report->json;
+    if (!report->is_unescaped || pp_json_peek(json) != '"')
+        return pp_json_string(json);
+    json->rest = pp_skip(json->rest, 1);
+    size_t length = pp_find(json->rest, terminator);
+    if (length == json->rest.len) {
+        pp_json_expected(json, "a whole cost centre");
+        return PP_STR("");
+    }
+    pp_buffer text = pp_buffer_in(json->pool);
+    for (size_t i = 0; i < length && pp_proceed(json->pool->ctx, 1); i++) {
+        pp_put_char(&text, json->rest.at[i]);
+        i += pp_starts_with(pp_skip(json->rest, i), PP_STR("\\\\"));
+    }
+    json->rest = pp_skip(json->rest, length + 1);
+    return pp_contents(&text);
 }
 
 static void read_centre(struct report *report) {
     pp_json *json = &report->json;
     pp_json_open(json, '{');
-    struct centre centre = {{PP_STR(""), PP_STR(""), PP_STR("")}, json->line, PP_NONE};
+    struct centre centre = {{PP_STR(""), PP_STR(""), PP_STR("")}, current_line(report), PP_NONE};
     int64_t id = ABSENT;
     for (pp_str key; pp_json_next_key(json, &key);) {
         if (pp_equal(key, PP_STR("id")))
-            id = pp_json_count(json, key);
+            id = read_count(json, key);
         else if (pp_equal(key, PP_STR("label")))
             centre.text.label = read_text(report, PP_STR("\", \"module\": \""));
         else if (pp_equal(key, PP_STR("module")))
@@ -74,7 +112,7 @@ static void read_centres(struct report *report) {
 static uint32_t open_node(struct report *report, uint32_t parent) {
     pp_json_open(&report->json, '{');
     uint32_t depth = parent == PP_NONE ? 0 : report->nodes.at[parent].depth + 1;
-    struct node node = {{ABSENT, ABSENT, ABSENT, ABSENT}, report->json.line, parent, depth};
+    struct node node = {{ABSENT, ABSENT, ABSENT, ABSENT}, current_line(report), parent, depth};
     return pp_push(report->json.pool, &report->nodes, node) ? (uint32_t)report->nodes.len - 1
                                                             : PP_NONE;
 }
@@ -88,7 +126,7 @@ static uint32_t next_child(struct report *report, uint32_t parent) {
 static void read_field(pp_json *json, pp_str key, struct node *node) {
     for (size_t i = 0; i < NODE_FIELDS; i++) {
         if (pp_equal(key, pp_cstr(node_keys[i]))) {
-            node->fields[i] = pp_json_count(json, key);
+            node->fields[i] = read_count(json, key);
             return;
         }
     }
@@ -116,12 +154,12 @@ static void read_members(struct report *report) {
     pp_json *json = &report->json;
     for (pp_str key; pp_json_next_key(json, &key);) {
         if (pp_equal(key, PP_STR("tick_interval"))) {
-            report->tick_micros = pp_json_count(json, key);
-            report->tick_line = json->line;
+            report->tick_micros = read_count(json, key);
+            report->tick_line = current_line(report);
         } else if (pp_equal(key, PP_STR("total_ticks"))) {
-            report->total_ticks = pp_json_count(json, key);
+            report->total_ticks = read_count(json, key);
         } else if (pp_equal(key, PP_STR("total_alloc"))) {
-            report->total_bytes = pp_json_count(json, key);
+            report->total_bytes = read_count(json, key);
         } else if (pp_equal(key, PP_STR("cost_centres"))) {
             read_centres(report);
         } else if (pp_equal(key, PP_STR("profile"))) {
@@ -133,8 +171,9 @@ static void read_members(struct report *report) {
     pp_json_end(json);
 }
 
-static struct report report_in(pp_pool *pool, pp_str text, size_t line) {
-    return (struct report){.json = {.pool = pool, .rest = text, .line = line},
+static struct report report_in(pp_pool *pool, pp_str text) {
+    return (struct report){.json = pp_json_of(pool, text),
+                           .line = 1,
                            .tick_micros = ABSENT,
                            .total_ticks = ABSENT,
                            .total_bytes = ABSENT,
@@ -150,7 +189,8 @@ static void read_unescaped(struct report *report, pp_str data) {
         if (pp_starts_with(line, PP_STR("\"total_ticks\":"))) {
             pp_recover(pool->ctx);
             pp_pool_free(pool);
-            *report = report_in(pool, rest, lines.number);
+            *report = report_in(pool, data);
+            report->json.rest = rest;
             report->is_unescaped = report->json.is_at_first = true;
             read_members(report);
             return;
@@ -196,10 +236,10 @@ static void build_tree(pp_ghc_tree *tree, struct report *report) {
 
 void pp_ghc_read_json(pp_ghc_tree *tree, pp_str data) {
     pp_pool pool = pp_pool_for(tree->builder->ctx, "the parsed report");
-    struct report report = report_in(&pool, data, 1);
+    struct report report = report_in(&pool, data);
     pp_json_open(&report.json, '{');
     read_members(&report);
-    if (report.json.is_invalid)
+    if (report.json.fault != PP_JSON_SOUND)
         read_unescaped(&report, data);
     build_tree(tree, &report);
     pp_pool_free(&pool);

@@ -3,8 +3,9 @@
 //     <indent>label module [src] no. entries %time %alloc %time %alloc [ticks bytes]
 //
 // Wide values push columns aside and a source may hold spaces, so rows are read from the right.
+#include "parse/decimal.h"
+#include "parse/lines.h"
 #include "read/ghc/tree.h"
-#include "read/scan.h"
 
 enum { NUMBER_WIDTH = 6 }; // of the column "no.", where it can touch the module
 

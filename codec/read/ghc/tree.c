@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 
-#include "read/scan.h"
+#include "parse/decimal.h"
+#include "parse/lines.h"
 
 enum { TICKS, TIME, ALLOC, ENTRIES };
 

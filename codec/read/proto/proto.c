@@ -2,7 +2,8 @@
 // tables are decoded in the order in which they refer to each other.
 #include "read/proto/proto.h"
 
-#include "read/foreign.h"
+#include <limits.h>
+
 #include "read/proto/messages.h"
 #include "read/proto/samples.h"
 
@@ -56,7 +57,7 @@ static void outline_file(pp_pool *pool, struct outline *outline) {
 static pp_string string_of(const pp_declarer *declarer, const pp_message *message,
                            const pp_scalars *fields, uint32_t number) {
     return pp_declared_string(declarer->builder->ctx, declarer->builder->profile,
-                              fields->of[number], message->fields[number].name);
+                              fields->of[number], declarer->place, message->fields[number].name);
 }
 
 static pp_value_type decode_value_type(pp_declarer *declarer, pp_wire wire) {
@@ -79,8 +80,13 @@ static void decode_comments(pp_declarer *declarer, pp_wire wire) {
     pp_profile *profile = declarer->builder->profile;
     for (uint64_t index;
          wire.next < wire.end && pp_ok(wire.ctx) && pp_read_varint(&wire, &index);) {
-        pp_string comment = pp_declared_string(wire.ctx, profile, index, "the text");
-        pp_push(&profile->pool, &profile->comments, comment);
+        pp_string comment =
+            pp_declared_string(wire.ctx, profile, index, declarer->place, "the text");
+        pp_str text = pp_string_at(profile, comment);
+        if (pp_take_prefix(&text, PP_STR(PP_WARNING_COMMENT)))
+            pp_warn(declarer->builder, "%.*s", (int)pp_min(text.len, INT_MAX), text.at);
+        else
+            pp_push(&profile->pool, &profile->comments, comment);
     }
 }
 
@@ -142,9 +148,8 @@ static void decode_each(pp_declarer *declarer, const struct outline *outline, ui
     pp_context *ctx = declarer->builder->ctx;
     const field_list *list = &outline->nested[number];
     for (size_t i = 0; i < list->len && pp_proceed(ctx, list->at[i].len); i++) {
+        declarer->place = (pp_place){pp_profile_message.fields[number].name, i};
         decode(declarer, pp_wire_within(&outline->file, list->at[i]));
-        if (ctx->status == PP_STRING_INDEX)
-            pp_blame(ctx, "%s %zu", pp_profile_message.fields[number].name, i + 1);
     }
 }
 
@@ -199,24 +204,42 @@ static bool is_concatenated(const pp_context *ctx, const struct outline *outline
     return empty_strings >= 2;
 }
 
-static void read_proto(pp_builder *builder, pp_str data, const pp_origin *origin) {
-    (void)origin;
+static void read_proto(pp_builder *builder, const pp_input *input) {
     pp_context *ctx = builder->ctx;
-    struct outline outline = {.file = pp_wire_over(ctx, &data, data)};
+    struct outline outline = {.file = pp_wire_over(ctx, &input->data, input->data)};
     outline_file(&builder->scratch, &outline);
     if (!pp_ok(ctx))
         return;
     decode_profile(builder, &outline);
     if (is_concatenated(ctx, &outline)) {
         pp_recover(ctx);
-        pp_fail(ctx, PP_CONCATENATED,
+        pp_fail(ctx, PP_MALFORMED,
                 "several profiles are concatenated in this file; keep them in separate files, and "
                 "merge them with a glob or pprof_merge()");
     }
 }
 
-static bool detect_proto(pp_str data) {
-    return pp_plain_prefix(data) < data.len;
+// The empty string, which every sound file has, or a row that starts as writers start one. Each has
+// a byte that text does not.
+static bool is_telling(const pp_field *field) {
+    if (field->wire_type != PP_WIRE_BYTES || field->number > PP_PROFILE_STRING_TABLE)
+        return false;
+    if (field->number == PP_PROFILE_STRING_TABLE || field->bytes.len == 0)
+        return field->bytes.len == 0;
+    char tag = field->bytes.at[0];
+    if (field->number == PP_PROFILE_SAMPLE)
+        return tag >> 3 == PP_SAMPLE_LOCATION_ID || tag >> 3 == PP_SAMPLE_VALUE;
+    return tag == 1 << 3; // an id, or a ValueType's type
 }
 
-const pp_format pp_proto_format = {"pprof", detect_proto, read_proto};
+// There is no signature, so it takes a telling field before the first fault.
+static pp_verdict detect_proto(const pp_input *input) {
+    pp_context quiet = {0};
+    pp_wire wire = pp_wire_over(&quiet, &input->data, input->data);
+    for (pp_field field; pp_read_field(&wire, &pp_profile_message, &field);)
+        if (is_telling(&field))
+            return PP_MAYBE;
+    return PP_NO;
+}
+
+const pp_format pp_proto_format = {.name = "pprof", .detect = detect_proto, .read = read_proto};

@@ -1,4 +1,4 @@
-// profile.proto, pprof's own format. It has no signature: whatever is not text is taken for it.
+// profile.proto, pprof's own format.
 #ifndef PP_READ_PROTO_PROTO_H
 #define PP_READ_PROTO_PROTO_H
 

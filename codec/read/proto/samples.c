@@ -68,14 +68,17 @@ static void measure_batch(pp_context *ctx, void *shared, size_t task, size_t wor
     batch->own = own;
 }
 
-static pp_label decode_label(pp_wire wire, const pp_profile *profile) {
+static pp_label decode_label(pp_wire wire, const pp_profile *profile, size_t sample) {
+    pp_place place = {"sample", sample};
     pp_scalars fields;
     pp_read_scalars(wire, &pp_label_message, &fields);
     pp_label label = {.num = (int64_t)fields.of[PP_LABEL_NUM]};
-    label.key = pp_declared_string(wire.ctx, profile, fields.of[PP_LABEL_KEY], "a label's key");
-    label.str = pp_declared_string(wire.ctx, profile, fields.of[PP_LABEL_STR], "a label's str");
-    label.num_unit =
-        pp_declared_string(wire.ctx, profile, fields.of[PP_LABEL_NUM_UNIT], "a label's num_unit");
+    label.key =
+        pp_declared_string(wire.ctx, profile, fields.of[PP_LABEL_KEY], place, "a label's key");
+    label.str =
+        pp_declared_string(wire.ctx, profile, fields.of[PP_LABEL_STR], place, "a label's str");
+    label.num_unit = pp_declared_string(wire.ctx, profile, fields.of[PP_LABEL_NUM_UNIT], place,
+                                        "a label's num_unit");
     return label;
 }
 
@@ -140,10 +143,8 @@ static void fill_batch(pp_context *ctx, void *shared, size_t task, size_t worker
             else if (field.number == PP_SAMPLE_VALUE)
                 values = decode_values(inner, values);
             else
-                *labels++ = decode_label(inner, profile);
+                *labels++ = decode_label(inner, profile, i);
         }
-        if (ctx->status == PP_STRING_INDEX)
-            pp_blame(ctx, "sample %zu", i + 1);
         profile->stack_starts.at[i + 1] = (uint32_t)(stack - profile->stacks.at);
         if (profile->labels.len > 0)
             profile->label_starts.at[i + 1] = (uint32_t)(labels - profile->labels.at);

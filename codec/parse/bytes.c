@@ -1,13 +1,12 @@
-#include "read/cursor.h"
+#include "parse/bytes.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/number.h"
-
 enum { LONGEST_NUMBER = 10 };
 
-void pp_reject(pp_cursor *in, size_t offset, const char *format, ...) {
+void pp_reject(pp_bytes *in, size_t offset, const char *format, ...) {
     in->at = in->data.len;
     if (!pp_ok(in->ctx))
         return;
@@ -19,37 +18,37 @@ void pp_reject(pp_cursor *in, size_t offset, const char *format, ...) {
     pp_fail(in->ctx, PP_MALFORMED, "offset %zu: %s", offset, cause);
 }
 
-static void run_out(pp_cursor *in) {
+void pp_run_out(pp_bytes *in) {
     pp_reject(in, in->at, "a field runs past the end of %s", in->name);
 }
 
-pp_str pp_take_bytes(pp_cursor *in, uint64_t size) {
-    if (size > pp_remaining(in)) {
-        run_out(in);
-        return PP_STR("");
-    }
-    in->at += size;
-    return pp_slice(in->data, in->at - size, in->at);
-}
-
-pp_cursor pp_take_part(pp_cursor *in, uint64_t size, const char *name) {
+pp_bytes pp_take_part(pp_bytes *in, uint64_t size, const char *name) {
     size_t taken = pp_take_bytes(in, size).len;
-    return (pp_cursor){in->ctx, pp_slice(in->data, 0, in->at), in->at - taken, name};
+    return (pp_bytes){in->ctx, pp_slice(in->data, 0, in->at), in->at - taken, name};
 }
 
-uint64_t pp_take_fixed(pp_cursor *in, size_t size) {
-    pp_str bytes = pp_take_bytes(in, size);
-    return pp_little_endian(bytes.at, bytes.len);
+void pp_seek(pp_bytes *in, uint64_t offset) {
+    if (offset > in->data.len)
+        pp_reject(in, in->at, "offset %" PRIu64 " is past the end of %s", offset, in->name);
+    else if (pp_ok(in->ctx))
+        in->at = (size_t)offset;
 }
 
-pp_str pp_take_string(pp_cursor *in) {
+size_t pp_check_count(pp_bytes *in, uint64_t count, size_t size) {
+    if (count <= pp_remaining(in) / size)
+        return (size_t)count;
+    pp_reject(in, in->at, "a count of %" PRIu64 " is more than %s can hold", count, in->name);
+    return 0;
+}
+
+pp_str pp_take_string(pp_bytes *in) {
     pp_str rest = pp_skip(in->data, in->at);
     pp_str string = pp_split(&rest, '\0');
     return pp_take_bytes(in, string.len + 1).len ? string : PP_STR("");
 }
 
 // Joins groups of 7 bits, lowest first, up to the byte whose bit 7 is that of `last`.
-static inline pp_uint128 take_groups(pp_cursor *in, uint8_t last, bool is_signed) {
+static inline pp_uint128 take_groups(pp_bytes *in, uint8_t last, bool is_signed) {
     pp_uint128 value = 0;
     size_t available = pp_min(pp_remaining(in), LONGEST_NUMBER);
     for (size_t i = 0; i < available; i++) {
@@ -61,21 +60,21 @@ static inline pp_uint128 take_groups(pp_cursor *in, uint8_t last, bool is_signed
         }
     }
     if (available < LONGEST_NUMBER)
-        run_out(in);
+        pp_run_out(in);
     else
         pp_reject(in, in->at, "a number is longer than %d bytes", LONGEST_NUMBER);
     return 0;
 }
 
-uint64_t pp_take_uleb(pp_cursor *in) {
+uint64_t pp_take_uleb(pp_bytes *in) {
     return (uint64_t)take_groups(in, 0, false);
 }
 
-uint64_t pp_take_sleb(pp_cursor *in) {
+uint64_t pp_take_sleb(pp_bytes *in) {
     return (uint64_t)take_groups(in, 0, true);
 }
 
-uint64_t pp_take_stop_bit(pp_cursor *in) {
+uint64_t pp_take_stop_bit(pp_bytes *in) {
     size_t start = in->at;
     pp_uint128 value = take_groups(in, 0x80, false);
     if (value <= UINT64_MAX)

@@ -1,15 +1,22 @@
-// Protobuf's wire format, read against a description of the message at hand.
-#ifndef PP_READ_PROTO_WIRE_H
-#define PP_READ_PROTO_WIRE_H
+// Protobuf's wire format, read against a description of the message at hand. A fault is
+// a PP_MALFORMED error that gives its offset.
+#ifndef PP_PARSE_PROTOBUF_H
+#define PP_PARSE_PROTOBUF_H
 
 #include "base/text.h"
-#include "model/schema.h"
+
+enum { PP_WIRE_VARINT = 0, PP_WIRE_FIXED64 = 1, PP_WIRE_BYTES = 2, PP_WIRE_FIXED32 = 5 };
+
+// Fields with this number or a higher one are always skipped.
+enum { PP_FIELD_LIMIT = 16 };
 
 // The wire types that a field may have, as a set of bits.
 enum {
     PP_SCALAR = 1 << PP_WIRE_VARINT,
     PP_NESTED = 1 << PP_WIRE_BYTES,     // a message or a string
     PP_NUMBERS = PP_SCALAR | PP_NESTED, // repeated: packed or not
+    PP_FIXED64 = 1 << PP_WIRE_FIXED64,  // with PP_NESTED if repeated
+    PP_FIXED32 = 1 << PP_WIRE_FIXED32,
 };
 
 typedef struct {
@@ -28,9 +35,9 @@ typedef struct {
 } pp_wire;
 
 typedef struct {
-    uint32_t number;
-    uint64_t value; // of a varint
-    pp_str bytes;   // of a nested field, or the varint's own: numbers read alike, packed or not
+    uint32_t number, wire_type;
+    uint64_t value; // of a varint or a fixed-width field
+    pp_str bytes;   // of a nested field, or the number's own: numbers read alike, packed or not
 } pp_field;
 
 static inline pp_wire pp_wire_over(pp_context *ctx, const pp_str *file, pp_str bytes) {
@@ -68,19 +75,23 @@ PP_INLINE bool pp_read_varint(pp_wire *wire, uint64_t *value) {
     return after != NULL;
 }
 
+// A little-endian number of `size` bytes, 4 or 8.
+bool pp_read_fixed(pp_wire *wire, size_t size, uint64_t *value);
+
 // Reads the next field that `message` has, skipping others. False at the end, and on an error.
 PP_INLINE bool pp_read_field(pp_wire *wire, const pp_message *message, pp_field *field) {
     if (wire->next == wire->end)
         return false;
     unsigned tag = *wire->next;
     const uint8_t *after = NULL;
-    if (tag < 0x80 && message->fields[tag >> 3].wire_types >> (tag & 7) & 1)
+    if (tag < 0x80 && (message->fields[tag >> 3].wire_types & PP_NUMBERS) >> (tag & 7) & 1)
         after = pp_parse_varint(wire->next + 1, wire->end, &field->value);
     bool is_nested = (tag & 7) == PP_WIRE_BYTES;
     if (after && (!is_nested || field->value <= (size_t)(wire->end - after))) {
         const uint8_t *start = is_nested ? after : wire->next + 1;
         wire->next = is_nested ? after + field->value : after;
         field->number = tag >> 3;
+        field->wire_type = tag & 7;
         field->bytes = (pp_str){(const char *)start, (size_t)(wire->next - start)};
         return true;
     }

@@ -1,4 +1,4 @@
-#include "read/scan.h"
+#include "parse/lines.h"
 
 bool pp_next_line(pp_text_lines *lines, pp_str *line) {
     size_t available = lines->rest.len;
@@ -33,15 +33,21 @@ size_t pp_line_after(pp_str text) {
     return line;
 }
 
-int64_t pp_digits_value(pp_context *ctx, size_t line, pp_str digits) {
-    int64_t value = 0;
-    for (size_t i = 0; i < digits.len; i++) {
-        if (__builtin_mul_overflow(value, 10, &value) ||
-            __builtin_add_overflow(value, digits.at[i] - '0', &value)) {
-            pp_fail_at(ctx, PP_OVERFLOW, line, "integer overflow: %s does not fit 64 bits",
-                       pp_excerpt(digits).text);
-            return 0;
-        }
+pp_str pp_take_word(pp_str *text) {
+    *text = pp_trim_start(*text);
+    pp_str word = {text->at, 0};
+    while (word.len < text->len && !pp_is_blank(word.at[word.len]))
+        word.len++;
+    *text = pp_skip(*text, word.len);
+    return word;
+}
+
+size_t pp_plain_prefix(pp_str data) {
+    size_t length = 0;
+    for (; length < data.len; length++) {
+        uint8_t c = (uint8_t)data.at[length];
+        if (c < ' ' && (c < '\t' || c > '\r') && c != '\033')
+            break;
     }
-    return value;
+    return length;
 }

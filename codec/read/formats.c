@@ -1,0 +1,19 @@
+#include "read/ark/aspt.h"
+#include "read/folded.h"
+#include "read/ghc/ghc.h"
+#include "read/mono/mono.h"
+#include "read/proto/proto.h"
+#include "read/read.h"
+#include "read/rprof.h"
+
+// Of two that give the same answer, the earlier one reads: so the least distinctive come last.
+const pp_format *const pp_formats[] = {
+    &pp_mlpd_format,   // Mono's log profiler
+    &pp_mprof_format,  // Mono's logging profiler
+    &pp_rprof_format,  // R
+    &pp_ghc_format,    // Haskell
+    &pp_aspt_format,   // ArkCompiler
+    &pp_folded_format, // a stack and a count on each line
+    &pp_proto_format,  // pprof
+    NULL,
+};
