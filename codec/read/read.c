@@ -6,12 +6,10 @@
 
 enum { MAX_LAYERS = 4 };
 
-// Takes off one layer of compression or UTF-16, if there is one. What is under it replaces `*data`
+// Takes off one layer of compression or UTF-16. What is under it replaces `*data`
 // in `holder`. Adds to `ignored` the stray bytes that follow the layer.
-static bool unwrap(pp_pool *holder, pp_str *data, size_t *ignored) {
+static void unwrap(pp_pool *holder, pp_str *data, size_t *ignored) {
     const pp_compression *compression = pp_compression_of(*data);
-    if (!compression && !pp_is_utf16(*data))
-        return false;
     pp_pool pool =
         pp_pool_for(holder->ctx, compression ? "the decompressed input" : "the input as UTF-8");
     pp_buffer inside = pp_buffer_in(&pool);
@@ -22,7 +20,6 @@ static bool unwrap(pp_pool *holder, pp_str *data, size_t *ignored) {
     pp_pool_free(holder);
     *holder = pool;
     *data = pp_contents(&inside);
-    return true;
 }
 
 // Several formats are JSON, and the key that tells them apart may come last. So it is walked once,
@@ -63,16 +60,27 @@ static pp_verdict verdict_of(const pp_format *format, const pp_input *input) {
 struct choice {
     const pp_format *format; // NULL if all say no
     pp_verdict verdict;
+    bool is_wrapped; // in compression or UTF-16, so the choice has to be made on what is inside
 };
 
 static struct choice choose(const pp_format *const *formats, const pp_input *input) {
-    struct choice best = {NULL, PP_NO};
+    struct choice best = {NULL, PP_NO, false};
     for (; *formats && best.verdict != PP_SURE; formats++) {
         pp_verdict verdict = verdict_of(*formats, input);
         if (verdict > best.verdict)
-            best = (struct choice){*formats, verdict};
+            best = (struct choice){*formats, verdict, false};
     }
+    best.is_wrapped =
+        best.verdict != PP_SURE && (pp_compression_of(input->data) || pp_is_utf16(input->data));
     return best;
+}
+
+const pp_format *pp_format_of(pp_context *ctx, pp_str data) {
+    pp_pool pool = pp_pool_for(ctx, "the parsed input");
+    pp_input input = input_of(&pool, data, NULL);
+    struct choice choice = choose(pp_formats, &input);
+    pp_pool_free(&pool);
+    return choice.is_wrapped ? NULL : choice.format;
 }
 
 static void read_chosen(pp_builder *builder, struct choice choice, const pp_input *input) {
@@ -107,14 +115,14 @@ pp_profile *pp_read_as(const pp_format *const *formats, pp_pool *holder, pp_str 
     for (int layers = 0; pp_ok(ctx); layers++) {
         input = input_of(&pool, data, origin);
         choice = choose(formats, &input);
-        if (choice.verdict == PP_SURE)
+        if (!choice.is_wrapped)
             break;
         if (layers >= MAX_LAYERS && pp_compression_of(data))
             pp_fail(ctx, PP_TOO_LARGE,
                     "too many layers of compression: the limit is %d, whatever max_bytes is",
                     MAX_LAYERS);
-        else if (!unwrap(holder, &data, &ignored))
-            break;
+        else
+            unwrap(holder, &data, &ignored);
     }
     pp_builder builder;
     bool started = pp_ok(ctx) && pp_builder_init(&builder, ctx);

@@ -17,4 +17,7 @@ static inline pp_profile *pp_read(pp_pool *holder, pp_str data, const pp_origin 
     return pp_read_as(pp_formats, holder, data, origin);
 }
 
+// The format that would read `data` as it stands; NULL if none, or if it would be unwrapped first.
+const pp_format *pp_format_of(pp_context *ctx, pp_str data);
+
 #endif
