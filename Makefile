@@ -2,7 +2,7 @@
 # make deps TARGET  installs the packages that are missing, then makes TARGET
 # make demo         prints the hot functions of a bundled profile, or of PROFILE=path
 # make test         runs the cmocka suites; SANITIZE=address,undefined or =thread adds sanitizers
-# make lint         clang-format and clang-tidy; `make format` applies the former
+# make lint         clang-format, clang-tidy and the direction of includes; `make format` applies the first
 #
 # docs/development.md lists the other targets, which live in the *.mk files included at the end.
 
@@ -29,6 +29,7 @@ SHARED := -dynamiclib
 BREW := $(shell brew --prefix 2>/dev/null)
 PLATFORM_CPPFLAGS := $(if $(BREW),-I$(BREW)/opt/sqlite/include -I$(BREW)/include)
 PLATFORM_LDFLAGS := $(if $(BREW),-L$(BREW)/opt/sqlite/lib -L$(BREW)/lib)
+PLATFORM_LIBS := -liconv
 SQLITE3 ?= $(if $(BREW),$(BREW)/opt/sqlite/bin/)sqlite3
 else
 SUFFIX := so
@@ -68,7 +69,7 @@ ALL_CPPFLAGS := -Icodec -Iext -Itests -I$(BUILD) -D_DEFAULT_SOURCE -D_DARWIN_C_S
 	$(PLATFORM_CPPFLAGS) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(PTHREAD) $(WARNINGS) $(SANITIZER) $(CFLAGS)
 ALL_LDFLAGS = $(PLATFORM_LDFLAGS) $(LDFLAGS)
-LIBS = $(foreach name,$(WITH),$(call links,$(name))) -lz -lm $(LDLIBS)
+LIBS = $(foreach name,$(WITH),$(call links,$(name))) -lz -lm $(PLATFORM_LIBS) $(LDLIBS)
 
 CODEC_SOURCES := $(filter-out codec/system/%,$(sort $(wildcard codec/*/*.c codec/*/*/*.c))) \
 	$(SYSTEM:%=codec/system/%.c)
@@ -134,6 +135,7 @@ C_FILES = $(shell find codec ext tests -name '*.[ch]' -not -path '*/node_modules
 TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
 lint: $(TIDY)
+	sh .scripts/check-includes
 	clang-format --dry-run --Werror $(C_FILES)
 
 tidy/%: % $(EMBEDDED)

@@ -30,18 +30,7 @@ typedef enum {
     PP_UNREADABLE,    // a file cannot be opened or read
     PP_COMPRESSION,   // a gzip, zstd or LZ4 layer is damaged or not supported
     PP_NOT_A_PROFILE, // some other kind of file
-    PP_MALFORMED,     // breaks the rules of a format other than profile.proto
-    // The ways in which profile.proto can be wrong.
-    PP_WIRE,
-    PP_MISSING_STRING_TABLE,
-    PP_FIRST_STRING_NOT_EMPTY,
-    PP_STRING_INDEX,
-    PP_MISSING_SAMPLE_TYPE,
-    PP_VALUE_COUNT,
-    PP_RESERVED_ID,
-    PP_DUPLICATE_ID,
-    PP_DANGLING_ID,
-    PP_CONCATENATED,
+    PP_MALFORMED,     // breaks the rules of its format
 } pp_status;
 
 typedef struct {
@@ -50,6 +39,7 @@ typedef struct {
     uint64_t seed;                 // for hashes and pivots; no result depends on it
     bool (*cancelled)(void *host); // optional; only called on the thread that entered the codec
     void *host;
+    bool symbolizes; // whether a profile that is loaded gets names for its addresses
     // Optional. Frees what the host can do without, and says whether there was any. It is called
     // from within an allocation, and only on the thread that entered the codec.
     bool (*reclaim)(void *cache);

@@ -55,9 +55,6 @@ pp_file pp_look_at(const char *path) {
 
 bool pp_open_found(pp_context *ctx, pp_file file, pp_open_file *opened) {
     *opened = (pp_open_file){file, .descriptor = -1};
-    if (file.kind == PP_FOLDER)
-        pp_fail(ctx, PP_UNREADABLE,
-                "is a directory; name a file in it, or use a glob that ends in /*");
     if (file.error || !pp_ok(ctx))
         return fail_with(ctx, file.error);
     int error;
@@ -67,6 +64,9 @@ bool pp_open_found(pp_context *ctx, pp_file file, pp_open_file *opened) {
     pp_file_facts facts;
     if (error || (error = pp_system_look_at_open(opened->descriptor, &facts))) {
         fail_with(ctx, error);
+    } else if (facts.kind == PP_FOLDER) {
+        pp_fail(ctx, PP_UNREADABLE,
+                "is a directory; name a file in it, or use a glob that ends in /*");
     } else if ((facts.kind == PP_REGULAR) != (file.kind == PP_REGULAR)) {
         fail_as_changed(ctx);
     } else if (facts.kind == PP_REGULAR) {

@@ -67,7 +67,7 @@ def make_extension(libraries: list[Library]) -> None:
     variables = {
         "BUILD": str(Path(EXTENSION).parent),
         "WITH": " ".join(each.name for each in libraries),
-        "LIBS": " ".join([*archives, "-lz -lm $(LDLIBS)"]),
+        "LIBS": " ".join([*archives, "-lz -lm $(PLATFORM_LIBS) $(LDLIBS)"]),
         "LDFLAGS": "-Wl,-S " + os.environ.get("LDFLAGS", ""),  # no debugging information
         "SANITIZE": "",
     }

@@ -73,6 +73,7 @@ TEST(no_match_is_an_error_but_lists_no_files) {
 // Each path that ends in a slash is a folder, and each other a profile worth the next power of 2.
 static void make_tree(const char *paths) {
     int worth = 1;
+    assert_int_equal(unlink("sql") | unlink("testdata"), 0); // the fixture's own links
     for (pp_str rest = pp_cstr(paths); rest.len > 0;) {
         pp_str path = pp_copy(test_pool(), pp_split(&rest, ' '));
         if (pp_ends_with(path, PP_STR("/"))) {

@@ -1,5 +1,6 @@
 """A host that runs for long, or is interrupted."""
 
+import resource
 import signal
 import time
 
@@ -78,6 +79,42 @@ def memory_stays_flat(shell, folder):
     assert sizes[-1] - sizes[0] < 256 << 10, f"memory went through {sizes}"
 
 
+def leave_address_space(shell, room):
+    """As `ulimit -v` would."""
+    limit = shell.memory("VmSize") + room
+    resource.prlimit(shell.process.pid, resource.RLIMIT_AS, (limit, limit))
+
+
+def write_bulky_profiles(folder, count):
+    """Each keeps 16 MB in the cache, and takes a few times that to read."""
+    for i in range(count):
+        (folder / f"p{i}").write_bytes(b"main;" + b"f" * (16 * MB) + b"%d 1\n" % i)
+
+
+def idle_profiles_make_way(shell, folder):
+    write_bulky_profiles(folder, 14)
+    shell.run("SELECT pprof_config('threads', 2)")
+    leave_address_space(shell, 160 * MB)
+    for i in range(14):
+        outcome = shell.run(f"SELECT sum(flat) FROM pprof_top('p{i}')")
+        assert outcome == "1", outcome
+    outcome = shell.run("SELECT sum(flat) FROM pprof_top('p[12]')")
+    assert outcome == "2", outcome
+
+
+def no_memory_is_not_a_bad_file(shell, folder):
+    write_bulky_profiles(folder, 2)
+    leave_address_space(shell, 8 * MB)
+    for query in (
+        "SELECT count(*) FROM pprof_files('p*') WHERE error IS NULL",
+        "SELECT pprof_error('p0')",
+        "SELECT pprof_error('p*')",
+    ):
+        outcome = shell.run(query)
+        assert outcome.startswith("error: out of memory") and "ulimit -v" in outcome, outcome
+    assert shell.run("SELECT flat FROM pprof_top(CAST('f 3' AS BLOB))") == "3"
+
+
 CASES = {
     case.__name__: case
     for case in (
@@ -87,5 +124,7 @@ CASES = {
         cache_of_tiny_profiles,
         cache_of_larger_profiles,
         memory_stays_flat,
+        idle_profiles_make_way,
+        no_memory_is_not_a_bad_file,
     )
 }
