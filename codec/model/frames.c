@@ -18,6 +18,14 @@ static uint32_t name_string(struct namer *namer, pp_string string) {
     return namer->of_string[string];
 }
 
+// A profile may come from another system than ours, so both kinds of slash count.
+static pp_str file_name(pp_str path) {
+    size_t start = path.len;
+    while (start > 0 && path.at[start - 1] != '/' && path.at[start - 1] != '\\')
+        start--;
+    return pp_skip(path, start);
+}
+
 // "[file]" after the location's mapping, or "<unknown>".
 static uint32_t name_nameless(struct namer *namer, const pp_location *location) {
     pp_frames *frames = namer->frames;
@@ -28,7 +36,7 @@ static uint32_t name_nameless(struct namer *namer, const pp_location *location) 
     if (namer->of_mapping_file[file] == 0) {
         pp_buffer name = pp_buffer_in(frames->names.pool);
         pp_put_char(&name, '[');
-        pp_put_text(&name, pp_base_name(path));
+        pp_put_text(&name, file_name(path));
         pp_put_char(&name, ']');
         namer->of_mapping_file[file] = pp_names_add(&frames->names, pp_contents(&name));
     }

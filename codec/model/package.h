@@ -4,8 +4,9 @@
 
 #include "base/text.h"
 
-// Of net/http.(*conn).serve it is net/http, and of std::vector<a::b>::at it is std. A "." or "::"
-// ends it, unless that is in brackets or a "/" follows. Empty if nothing ends it.
+// Of net/http.(*conn).serve it is net/http, of void std::sort<int>(int*) it is std, and of
+// java.util.TreeMap.put it is java.util. A part of `name`, though not always its start; empty if
+// there is none.
 pp_str pp_package(pp_str name);
 
 #endif
