@@ -3,7 +3,10 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "model/schema.h"
+#include "base/index.h"
+#include "model/proto_fields.h"
+#include "model/system_names.h"
+#include "parse/protobuf.h"
 
 enum { MAX_VARINT_BYTES = 10, GZIP_STEP_BYTES = 1 << 18 };
 
@@ -101,9 +104,28 @@ static void put_location(pp_buffer *out, const pp_profile *profile, const pp_loc
     end(out, start);
 }
 
-static void put_function(pp_buffer *out, const pp_function *f) {
-    uint64_t fields[] = {f->id, f->name, f->system_name, f->filename, (uint64_t)f->start_line};
-    put_scalars(out, PP_PROFILE_FUNCTION, fields, PP_COUNT(fields));
+static void put_functions(pp_buffer *out, const pp_profile *profile) {
+    pp_pool scratch = pp_pool_for(out->pool->ctx, "the encoded profile");
+    const bool *is_unsafe = pp_unsafe_system_names(&scratch, profile);
+    for (size_t i = 0; i < profile->functions.len && pp_ok(scratch.ctx); i++) {
+        const pp_function *f = &profile->functions.at[i];
+        uint64_t fields[] = {f->id, f->name, is_unsafe[i] ? 0 : f->system_name, f->filename,
+                             (uint64_t)f->start_line};
+        put_scalars(out, PP_PROFILE_FUNCTION, fields, PP_COUNT(fields));
+    }
+    pp_pool_free(&scratch);
+}
+
+static void put_comment(pp_buffer *out, size_t string) {
+    put_varint(out, PP_PROFILE_COMMENT << 3 | PP_WIRE_VARINT);
+    put_varint(out, string);
+}
+
+static void put_string(pp_buffer *out, pp_str prefix, pp_str string) {
+    size_t start = begin(out, PP_PROFILE_STRING_TABLE);
+    pp_put(out, prefix);
+    pp_put(out, string);
+    end(out, start);
 }
 
 static void put_header(pp_buffer *out, const pp_profile *profile) {
@@ -115,12 +137,38 @@ static void put_header(pp_buffer *out, const pp_profile *profile) {
     if (header->period_type.type || header->period_type.unit)
         put_value_type(out, PP_PROFILE_PERIOD_TYPE, header->period_type);
     put_scalar(out, PP_PROFILE_PERIOD, (uint64_t)header->period);
-    for (size_t i = 0; i < profile->comments.len; i++) {
-        put_varint(out, PP_PROFILE_COMMENT << 3 | PP_WIRE_VARINT);
-        put_varint(out, profile->comments.at[i]);
-    }
+    for (size_t i = 0; i < profile->comments.len; i++)
+        put_comment(out, profile->comments.at[i]);
     put_scalar(out, PP_PROFILE_DEFAULT_SAMPLE_TYPE, header->default_sample_type);
     put_scalar(out, PP_PROFILE_DOC_URL, header->doc_url);
+}
+
+// A warning is a comment. A profile that was read from profile.proto has the string for it already,
+// and must not grow each time it is written; any other string goes after the profile's own.
+static void put_warnings_and_strings(pp_buffer *out, const pp_profile *profile) {
+    pp_pool scratch = pp_pool_for(out->pool->ctx, "the encoded profile");
+    size_t count = pp_string_count(profile);
+    pp_names warnings = pp_names_in(&scratch);
+    for (size_t i = 0; i < profile->warnings.len; i++)
+        pp_names_add(&warnings, profile->warnings.at[i]);
+    uint32_t *strings = pp_alloc_none(&scratch, warnings.len);
+    for (pp_string i = 0; i < count && warnings.len > 0 && pp_ok(scratch.ctx); i++) {
+        pp_str text = pp_string_at(profile, i);
+        uint32_t warning = pp_take_prefix(&text, PP_STR(PP_WARNING_COMMENT))
+                               ? pp_names_find(&warnings, text)
+                               : PP_NONE;
+        if (warning != PP_NONE)
+            strings[warning] = i;
+    }
+    for (size_t i = 0, added = 0; i < warnings.len && pp_ok(scratch.ctx); i++)
+        put_comment(out, strings[i] == PP_NONE ? count + added++ : strings[i]);
+    // Last, so that a copy that is cut short between two fields is not a valid profile.
+    for (pp_string i = 0; i < count && pp_ok(scratch.ctx); i++)
+        put_string(out, PP_STR(""), pp_string_at(profile, i));
+    for (size_t i = 0; i < warnings.len && pp_ok(scratch.ctx); i++)
+        if (strings[i] == PP_NONE)
+            put_string(out, PP_STR(PP_WARNING_COMMENT), warnings.at[i]);
+    pp_pool_free(&scratch);
 }
 
 void pp_write_proto(pp_buffer *out, const pp_profile *profile) {
@@ -133,15 +181,9 @@ void pp_write_proto(pp_buffer *out, const pp_profile *profile) {
         put_mapping(out, &profile->mappings.at[i]);
     for (size_t i = 0; i < profile->locations.len && pp_ok(ctx); i++)
         put_location(out, profile, &profile->locations.at[i]);
-    for (size_t i = 0; i < profile->functions.len && pp_ok(ctx); i++)
-        put_function(out, &profile->functions.at[i]);
+    put_functions(out, profile);
     put_header(out, profile);
-    // Last, so that a copy that is cut short between two fields is not a valid profile.
-    for (pp_string i = 0; i < pp_string_count(profile) && pp_ok(ctx); i++) {
-        size_t start = begin(out, PP_PROFILE_STRING_TABLE);
-        pp_put(out, pp_string_at(profile, i));
-        end(out, start);
-    }
+    put_warnings_and_strings(out, profile);
 }
 
 static void put_gzipped(pp_buffer *out, pp_str data) {

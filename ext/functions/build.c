@@ -13,6 +13,7 @@ static void start(pp_call *call, struct state *state, pp_str type, pp_str unit) 
     state->is_started = pp_builder_init(&state->builder, call->ctx);
     if (!state->is_started)
         return;
+    state->builder.profile->format = "folded"; // so its names are exported as those of that format
     pp_value_type added = {.type = pp_add_string(&state->builder, type)};
     added.unit = pp_add_string(&state->builder, unit);
     pp_add_type(&state->builder, added);

@@ -1,0 +1,15 @@
+// Keeping names whole in pprof. It takes a name that equals its system name for a C++ symbol if it
+// has any of <>[] or "::", and cuts out all that is in () or <>. So "<module> (app.py:3)" would be
+// left blank there, unless it has no system name.
+#ifndef PP_MODEL_SYSTEM_NAMES_H
+#define PP_MODEL_SYSTEM_NAMES_H
+
+#include "model/profile.h"
+
+bool pp_is_shortened_by_pprof(pp_str name);
+
+// For each function, whether it must lose its system name in profile.proto. That is never so in a
+// profile that was read from profile.proto, whose writer chose its names. NULL on failure.
+bool *pp_unsafe_system_names(pp_pool *pool, const pp_profile *profile);
+
+#endif
