@@ -1,5 +1,9 @@
 #include "model/labels.h"
 
+#include "base/buffer.h"
+
+enum { MAX_LISTED_KEYS = 12 };
+
 bool pp_labels_init(pp_pool *pool, const pp_profile *profile, pp_labels *labels) {
     *labels = (pp_labels){.profile = profile, .keys = pp_names_in(pool)};
     if (profile->labels.len == 0)
@@ -15,9 +19,24 @@ bool pp_labels_init(pp_pool *pool, const pp_profile *profile, pp_labels *labels)
             if (!pp_ok(pool->ctx))
                 break;
         }
-        if (pp_string_at(profile, label->str).len == 0 &&
-            (label->num != 0 || pp_string_at(profile, label->num_unit).len > 0))
+        if (pp_label_has_number(profile, label))
             labels->is_numeric.at[*key] = true;
     }
     return pp_ok(pool->ctx);
+}
+
+uint32_t pp_label_key_named(pp_context *ctx, const pp_labels *labels, pp_str name) {
+    uint32_t key = pp_names_find(&labels->keys, name);
+    if (key != PP_NONE)
+        return key;
+    pp_pool scratch = pp_pool_for(ctx, "the list of keys");
+    pp_buffer text = pp_buffer_in(&scratch);
+    for (size_t i = 0; i < labels->keys.len && i <= MAX_LISTED_KEYS; i++)
+        pp_put_format(&text, "%s%s", i ? ", " : "",
+                      i < MAX_LISTED_KEYS ? pp_excerpt(labels->keys.at[i]).text : "...");
+    pp_str list = labels->keys.len > 0 ? pp_contents(&text) : PP_STR("none");
+    pp_fail(ctx, PP_BAD_ARGUMENT, "no label key '%s'; it has %.*s", pp_excerpt(name).text,
+            (int)list.len, list.at);
+    pp_pool_free(&scratch);
+    return PP_NONE;
 }

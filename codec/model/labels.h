@@ -1,5 +1,9 @@
 // What stored labels mean. Writers store both 0 and "" as a key alone; such a label is a number if
-// it has a unit or its key is numeric elsewhere in the profile, and otherwise empty text.
+// its key is numeric elsewhere in the profile, and otherwise empty text.
+//
+// A copy of some of the samples could not be told apart in that way. So, like pprof, we also go by
+// which string a label refers to: an empty string other than string 0 makes it text if it is the
+// `str`, and a number if it is the `num_unit`. pp_blank_string() gives such a string.
 #ifndef PP_MODEL_LABELS_H
 #define PP_MODEL_LABELS_H
 
@@ -16,13 +20,26 @@ typedef struct {
 // `profile` and `pool` must outlive the result.
 bool pp_labels_init(pp_pool *pool, const pp_profile *profile, pp_labels *labels);
 
+// The number of the key that reads as `name`. Fails with a list of the keys, and returns PP_NONE,
+// if no sample has it.
+uint32_t pp_label_key_named(pp_context *ctx, const pp_labels *labels, pp_str name);
+
 static inline uint32_t pp_label_key(const pp_labels *labels, const pp_label *label) {
     return labels->of_string[label->key];
 }
 
+static inline bool pp_label_is_bare(const pp_label *label) {
+    return !label->str && !label->num && !label->num_unit;
+}
+
+// The answer for a label that is not bare.
+static inline bool pp_label_has_number(const pp_profile *profile, const pp_label *label) {
+    return (label->num || label->num_unit) && pp_string_at(profile, label->str).len == 0;
+}
+
 static inline bool pp_label_is_number(const pp_labels *labels, const pp_label *label) {
-    return pp_string_at(labels->profile, label->str).len == 0 &&
-           labels->is_numeric.at[pp_label_key(labels, label)];
+    return pp_label_is_bare(label) ? labels->is_numeric.at[pp_label_key(labels, label)]
+                                   : pp_label_has_number(labels->profile, label);
 }
 
 #endif

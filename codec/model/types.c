@@ -123,7 +123,14 @@ uint32_t pp_matching_type(pp_context *ctx, const pp_profile *base, const pp_prof
     return pp_ok(ctx) ? pair.base_type : PP_NONE;
 }
 
-static bool is_base_sample(const pp_profile *profile, pp_sample sample) {
+pp_sum pp_type_total(const pp_profile *profile, uint32_t type) {
+    pp_sum total = 0;
+    for (size_t i = 0; i < profile->sample_count; i++)
+        total += pp_value_at(profile, i, type);
+    return total;
+}
+
+bool pp_is_base_sample(const pp_profile *profile, pp_sample sample) {
     for (size_t i = 0; i < sample.label_count; i++)
         if (pp_equal(pp_string_at(profile, sample.labels[i].key), PP_STR("pprof::base")) &&
             pp_equal(pp_string_at(profile, sample.labels[i].str), PP_STR("true")))
@@ -137,7 +144,7 @@ pp_sum pp_percent_total(const pp_profile *profile, uint32_t type) {
     for (size_t i = 0; i < profile->sample_count; i++) {
         uint64_t magnitude = pp_magnitude(pp_value_at(profile, i, type));
         total += magnitude;
-        if (profile->labels.len > 0 && is_base_sample(profile, pp_sample_at(profile, i)))
+        if (profile->labels.len > 0 && pp_is_base_sample(profile, pp_sample_at(profile, i)))
             base_total += magnitude;
     }
     return base_total ? base_total : total;

@@ -47,6 +47,12 @@ typedef struct {
 } pp_type_list;
 pp_type_list pp_list_types(const pp_profile *profile);
 
+// The sum of its values.
+pp_sum pp_type_total(const pp_profile *profile, uint32_t type);
+
+// Whether it is labelled pprof::base = true, as pprof marks the base in a difference.
+bool pp_is_base_sample(const pp_profile *profile, pp_sample sample);
+
 // What percentages are of: the sum of the absolute values, or of only those labelled pprof::base =
 // true if that is above 0.
 pp_sum pp_percent_total(const pp_profile *profile, uint32_t type);

@@ -99,6 +99,15 @@ void pp_put_human(pp_buffer *out, double value, pp_str unit) {
     pp_put(out, pp_cstr(scale ? scale->symbol : ""));
 }
 
+bool pp_unit_step_at(pp_str unit, size_t n, pp_unit_step *step) {
+    const struct unit *given = find_unit(unit);
+    if (!given || given->quantity == COUNT || n >= PP_COUNT(units) - (size_t)(given - units) ||
+        given[n].quantity != given->quantity)
+        return false;
+    *step = (pp_unit_step){given[n].factor / given->factor, given[n].symbol};
+    return true;
+}
+
 bool pp_common_unit(pp_str first, pp_str second, pp_factors *factors) {
     *factors = (pp_factors){1, 1};
     if (pp_equal(first, second))

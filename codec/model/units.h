@@ -11,6 +11,16 @@ void pp_put_human(pp_buffer *out, double value, pp_str unit);
 // Appends `value` exactly, and with no unit: 12500 millicount is 12.5, and 12500 bytes is 12500.
 void pp_put_count(pp_buffer *out, int64_t value, pp_str unit);
 
+// One of the units that pp_put_human() chooses among, and its size in the unit that was given.
+typedef struct {
+    double size;
+    const char *symbol;
+} pp_unit_step;
+
+// The nth of them, from `unit` itself upward. False past the last; a count or an unknown unit has
+// none.
+bool pp_unit_step_at(pp_str unit, size_t n, pp_unit_step *step);
+
 // What to multiply values by to have them in the finer of two units. One of the two is 1.
 typedef struct {
     int64_t first, second;

@@ -32,15 +32,56 @@ pp_value_type pp_import_value_type(pp_importer *importer, pp_value_type type) {
     return type;
 }
 
+static pp_function translated(pp_importer *importer, pp_function function) {
+    function.name = pp_import_string(importer, function.name);
+    function.system_name = pp_import_string(importer, function.system_name);
+    function.filename = pp_import_string(importer, function.filename);
+    return function;
+}
+
 static uint32_t import_function(pp_importer *importer, uint32_t index) {
-    if (importer->functions[index] == PP_NONE) {
-        pp_function function = importer->from->functions.at[index];
-        function.name = pp_import_string(importer, function.name);
-        function.system_name = pp_import_string(importer, function.system_name);
-        function.filename = pp_import_string(importer, function.filename);
-        importer->functions[index] = pp_add_function(importer->builder, function);
-    }
+    if (importer->functions[index] == PP_NONE)
+        importer->functions[index] = pp_add_function(
+            importer->builder, translated(importer, importer->from->functions.at[index]));
     return importer->functions[index];
+}
+
+// The system name keeps what the function was first called.
+static uint32_t add_renamed(pp_importer *importer, pp_function function, uint32_t name) {
+    pp_indexes *strings = &importer->new_names;
+    while (strings->len <= name && pp_push(&importer->pool, strings, PP_NONE))
+        continue;
+    if (!pp_ok(importer->builder->ctx))
+        return 0;
+    if (strings->at[name] == PP_NONE)
+        strings->at[name] = pp_add_string(importer->builder, importer->renaming->names.at[name]);
+    function = translated(importer, function);
+    function.system_name = function.system_name ? function.system_name : function.name;
+    function.name = strings->at[name];
+    return pp_add_function(importer->builder, function);
+}
+
+static void import_lines(pp_importer *importer, uint32_t index) {
+    const pp_profile *from = importer->from;
+    const pp_location *location = &from->locations.at[index];
+    const uint32_t *of_line = importer->renaming ? importer->renaming->of_line : NULL;
+    const uint32_t *of_location = importer->renaming ? importer->renaming->of_location : NULL;
+    importer->lines.len = 0;
+    for (size_t n = 0; n < location->line_count; n++) {
+        size_t i =
+            location->first_line + (importer->reverses_lines ? location->line_count - 1 - n : n);
+        if (importer->is_line_removed && importer->is_line_removed[i])
+            continue;
+        pp_line line = from->lines.at[i];
+        line.function = of_line && of_line[i] != PP_NONE
+                            ? add_renamed(importer, from->functions.at[line.function], of_line[i])
+                            : import_function(importer, line.function);
+        pp_push(&importer->pool, &importer->lines, line);
+    }
+    if (of_location && of_location[index] != PP_NONE) {
+        pp_line line = {.function = add_renamed(importer, (pp_function){0}, of_location[index])};
+        pp_push(&importer->pool, &importer->lines, line);
+    }
 }
 
 static uint32_t add_mapping(pp_importer *importer, pp_mapping mapping) {
@@ -67,16 +108,10 @@ static uint32_t import_mapping(pp_importer *importer, uint32_t index) {
     return importer->mappings[index];
 }
 
-static uint32_t add_location(pp_importer *importer, pp_location location) {
+static uint32_t add_location(pp_importer *importer, uint32_t index) {
     const pp_profile *from = importer->from;
-    importer->lines.len = 0;
-    for (size_t i = location.first_line; i < location.first_line + location.line_count; i++) {
-        if (importer->is_line_removed && importer->is_line_removed[i])
-            continue;
-        pp_line line = from->lines.at[i];
-        line.function = import_function(importer, line.function);
-        pp_push(&importer->pool, &importer->lines, line);
-    }
+    pp_location location = from->locations.at[index];
+    import_lines(importer, index);
     location.line_count = (uint32_t)importer->lines.len;
     if (location.mapping != PP_NONE) {
         location.address -= from->mappings.at[location.mapping].memory_start;
@@ -115,6 +150,30 @@ void pp_import_header(pp_importer *importer) {
     pp_import_main_binary(importer);
 }
 
+static bool is_number(pp_importer *importer, const pp_label *label) {
+    if (!pp_label_is_bare(label))
+        return pp_label_has_number(importer->from, label);
+    if (!importer->meanings.profile)
+        pp_labels_init(&importer->pool, importer->from, &importer->meanings);
+    return pp_ok(importer->builder->ctx) && pp_label_is_number(&importer->meanings, label);
+}
+
+// The copy is never bare, so it means the same whatever other labels it ends up with.
+static pp_label import_label(pp_importer *importer, const pp_label *label) {
+    pp_label copy = {.key = pp_import_string(importer, label->key)};
+    if (is_number(importer, label)) {
+        copy.num = label->num;
+        copy.num_unit = pp_import_string(importer, label->num_unit);
+        if (pp_label_is_bare(&copy))
+            copy.num_unit = pp_blank_string(importer->builder);
+    } else {
+        copy.str = pp_import_string(importer, label->str);
+        if (pp_label_is_bare(&copy))
+            copy.str = pp_blank_string(importer->builder);
+    }
+    return copy;
+}
+
 pp_sample pp_import_sample(pp_importer *importer, pp_sample sample) {
     if (!pp_reserve(&importer->pool, &importer->stack, sample.depth) ||
         !pp_reserve(&importer->pool, &importer->labels, sample.label_count))
@@ -122,17 +181,11 @@ pp_sample pp_import_sample(pp_importer *importer, pp_sample sample) {
     for (size_t i = 0; i < sample.depth; i++) {
         uint32_t *location = &importer->locations[sample.stack[i]];
         if (*location == PP_NONE)
-            *location = add_location(importer, importer->from->locations.at[sample.stack[i]]);
+            *location = add_location(importer, sample.stack[i]);
         importer->stack.at[i] = *location;
     }
-    for (size_t i = 0; i < sample.label_count; i++) {
-        pp_label label = sample.labels[i];
-        label.key = pp_import_string(importer, label.key);
-        label.str = pp_import_string(importer, label.str);
-        label.num = label.str ? 0 : label.num;
-        label.num_unit = label.str ? 0 : pp_import_string(importer, label.num_unit);
-        importer->labels.at[i] = label;
-    }
+    for (size_t i = 0; i < sample.label_count; i++)
+        importer->labels.at[i] = import_label(importer, &sample.labels[i]);
     sample.stack = importer->stack.at;
     sample.labels = importer->labels.at;
     return sample;

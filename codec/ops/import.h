@@ -6,6 +6,14 @@
 #define PP_OPS_IMPORT_H
 
 #include "model/builder.h"
+#include "model/labels.h"
+
+// New names for frames. Each array may be NULL, and holds a position in `names` or PP_NONE.
+typedef struct {
+    pp_names names;
+    uint32_t *of_line;
+    uint32_t *of_location; // that has no lines, and gets one
+} pp_renaming;
 
 typedef struct {
     pp_builder *builder;
@@ -14,9 +22,13 @@ typedef struct {
     // Optional, and set before the first import.
     pp_keys *binaries; // of width 3; makes one mapping of each binary, and shifts addresses
     const bool *is_line_removed; // by line of `from`
+    const pp_renaming *renaming; // of the lines and locations of `from`
+    bool reverses_lines;
 
     pp_pool pool;
     uint32_t *strings, *functions, *mappings, *locations; // what each became, or PP_NONE
+    pp_indexes new_names;                                 // likewise, of the renaming
+    pp_labels meanings; // of the labels of `from`, once one has needed it
     PP_VEC(pp_line) lines;
     pp_indexes stack;
     PP_VEC(pp_label) labels;

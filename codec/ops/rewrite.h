@@ -1,8 +1,8 @@
-// A copy of a profile with parts left out or frames added: what every filter comes down to.
+// A copy of a profile with parts left out, changed or added: what every filter comes down to.
 #ifndef PP_OPS_REWRITE_H
 #define PP_OPS_REWRITE_H
 
-#include "model/builder.h"
+#include "ops/import.h"
 
 // What is kept of a sample's stack: positions `from` up to `to`, counting from the leaf.
 typedef struct {
@@ -15,6 +15,11 @@ typedef struct {
     pp_stack_range *kept_range; // by sample
     bool *is_location_removed;
     bool *is_line_removed;
+    bool *is_key_removed; // by string; takes the labels away that have it as their key
+    pp_renaming renaming;
+    bool is_reversed; // every stack, and the lines of every location
+
+    pp_str added_key, added_value; // a text label for every sample, unless the key is empty
 
     // Frames to add to each sample. `frame` returns a location in the builder; `position` counts
     // from the added frame nearest the root.

@@ -74,7 +74,8 @@ TEST(noinlines_keeps_each_locations_last_line) {
 
 TEST(an_empty_pattern_turns_its_option_off_as_in_pprof) {
     write_proto("p", program);
-    assert_filtered("'focus=', 'ignore=', 'hide=', 'show=', 'show_from=', 'prune_from='",
+    assert_filtered("'focus=', 'ignore=', 'hide=', 'show=', 'show_from=', 'prune_from=', "
+                    "'tagfocus=', 'tagignore='",
                     stacks_of("'p'"));
 }
 
@@ -104,18 +105,20 @@ TEST(tagfocus_and_tagignore_match_any_value_of_the_key) {
     assert_filtered("'tagignore=route=x'", "f 1\nf 4\n 8");
 }
 
-TEST(a_number_matches_as_its_decimal_text) {
+TEST(a_number_is_compared_as_a_number_but_matches_a_pattern_as_text) {
     write_proto("p", labelled);
-    assert_filtered("'tagfocus=size=64'", "f 1\nf 2");
-    assert_filtered("'tagfocus=size=^-'", "f 2");
+    assert_filtered("'tagfocus=size=64'", "f 1");
+    assert_filtered("'tagfocus=size=+64'", "f 1");
+    assert_filtered("'tagfocus=size=-640:0'", "f 2\nf 4");
+    assert_filtered("'tagignore=size=0:'", "f 2\n 8");
+    assert_filtered("'tagfocus=size=6.'", "f 1\nf 2");
     assert_filtered("'tagignore=size=64', 'tagfocus=size=^0$'", "f 4");
-    static const char *const ranges[] = {"4kb", "64:", ":1mb", "-1:2kb"};
-    for (size_t i = 0; i < PP_COUNT(ranges); i++)
-        assert_error(filter(format("'tagfocus=size=%s'", ranges[i])),
-                     format("p: '%s' is a range, but a number matches as its decimal text; choose "
-                            "by size with pprof_select",
-                            ranges[i]));
-    assert_filtered("'tagfocus=route=12:30'", "");
+    write_proto("p",
+                "1{} 2{2:[1] 3{1:$'n' 3:9007199254740993}} 2{2:[2] 3{1:$'n' 3:9007199254740992}}"
+                "2{2:[4] 3{1:$'status' 2:$'200 OK'}} 2{2:[8] 3{1:$'status' 3:200}} 2{2:[16] "
+                "3{1:$'status' 3:1200}}");
+    assert_filtered("'tagfocus=n=9007199254740993'", " 1");
+    assert_filtered("'tagfocus=status=200'", " 4\n 8");
 }
 
 TEST(labels_become_frames_with_the_first_key_nearest_the_root) {
@@ -179,17 +182,112 @@ TEST(a_wrong_option_shows_the_right_way) {
     write_proto("p", labelled);
     assert_error(filter("'-focus=f'"),
                  "p: no filter option '-focus'; there are focus, ignore, hide, show, show_from, "
-                 "prune_from, tagfocus, tagignore, tagroot, tagleaf, noinlines, sample_index and "
-                 "all_frames");
+                 "prune_from, tagfocus, tagignore, tagroot, tagleaf, taghide, tagshow, tag, "
+                 "noinlines, reverse, demangle, sample_index and all_frames");
     assert_error(filter("'focus'"), "p: write the option as 'focus=PATTERN'");
     assert_error(filter("'noinlines=false'"), "p: write the option as 'noinlines'");
-    assert_error(filter("'tagfocus=/x'"), "p: write the option as 'tagfocus=KEY=PATTERN'");
-    assert_error(filter("'tagignore=/x'"), "p: write the option as 'tagignore=KEY=PATTERN'");
+    assert_error(filter("'tag=run'"), "p: write the option as 'tag=KEY=VALUE'");
+    assert_error(filter("'tag==1'"), "p: write the option as 'tag=KEY=VALUE'");
+    assert_error(filter("'demangle='"), "p: write the option as 'demangle=STYLE'");
+    assert_error(filter("'taghide=('"), "p: bad pattern '(': missing closing )");
     assert_error(filter("'hide=('"), "p: bad pattern '(': missing closing )");
     assert_error(filter("'tagfocus=route=('"), "p: bad pattern '(': missing closing )");
     assert_error(filter("NULL"), "pprof_filter: each option must be text, such as 'focus=PATTERN'; "
                                  "call it as pprof_filter(source, option, ...)");
     assert_rows("SELECT pprof_filter(NULL, 'focus=f')", "NULL");
+}
+
+static const char measured[] =
+    "1{} 2{2:[1] 3{1:$'wait' 3:5 4:$'milliseconds'}} 2{2:[2] 3{1:$'wait' 3:5 4:$'seconds'}}"
+    "2{2:[4] 3{1:$'wait' 3:1500}} 2{2:[8] 3{1:$'bytes' 3:4096}} 2{2:[16] 3{1:$'request' 3:4097}}"
+    "2{2:[32] 3{1:$'worker' 3:5}}";
+
+TEST(a_range_includes_its_ends_and_converts_units) {
+    write_proto("p", measured);
+    assert_filtered("'tagfocus=wait=5000us'", " 1");
+    assert_filtered("'tagfocus=wait=5ms:5s'", " 1\n 2\n 4");
+    assert_filtered("'tagfocus=wait=5000001ns:4999ms'", " 4");
+    assert_filtered("'tagfocus=wait=1.5s:'", " 2\n 4");
+    assert_filtered("'tagfocus=wait=:1.499s'", " 1");
+    assert_filtered("'tagfocus=wait=2:5s'", " 2");
+    assert_filtered("'tagfocus=wait=5'", " 1\n 2");
+    assert_filtered("'tagfocus=bytes=4kb'", " 8");
+    assert_filtered("'tagfocus=request=:4KB'", "");
+    assert_filtered("'tagfocus=request=-9999999999999999999pb:9999999999999999999pb'", " 16");
+}
+
+TEST(a_range_that_no_label_can_be_held_to_is_an_error) {
+    write_proto("p", measured);
+    assert_error(filter("'tagfocus=wait=4kb:'"),
+                 "p: cannot compare '4kb:' with label 'wait', whose unit is 'milliseconds'");
+    assert_error(filter("'tagignore=worker=5s'"),
+                 "p: cannot compare '5s' with label 'worker', whose unit is ''");
+}
+
+TEST(without_a_key_a_range_goes_with_any_label_and_every_pattern_must_match) {
+    write_proto("p", measured);
+    assert_filtered("'tagfocus=4kb:'", " 8\n 16");
+    assert_filtered("'tagfocus=5'", " 1\n 2\n 32");
+    write_proto("p", labelled);
+    assert_filtered("'tagfocus=^route:/x$'", "f 2");
+    assert_filtered("'tagfocus=/x,/y,size:-'", "f 2");
+    assert_filtered("'tagfocus=/x,/a'", "");
+    assert_filtered("'tagignore==a=b'", "f 2\nf 4\n 8");
+}
+
+TEST(a_list_is_split_at_the_commas_outside_brackets) {
+    write_proto(
+        "p",
+        "1{} 2{2:[1] 3{1:$'k' 2:$'aa'}} 2{2:[2] 3{1:$'k' 2:$'a,b'}} 2{2:[4] 3{1:$'k' 2:$'C'}}");
+    assert_filtered("'tagfocus=k=aa,C'", " 1\n 4");
+    assert_filtered("'tagfocus=k=(?i)AA,c'", " 1");
+    assert_filtered("'tagfocus=k=a{2,3},C'", " 1\n 4");
+    static const char *const commas[] = {"(a,b)",         "a[,]", "a[],]",   "a[(,]",
+                                         "a[[:digit:],]", "a\\,", "\\Qa,\\E"};
+    for (size_t i = 0; i < PP_COUNT(commas); i++)
+        assert_filtered(format("'tagfocus=k=%s,C'", commas[i]), " 2\n 4");
+}
+
+TEST(a_frame_for_a_number_has_its_unit) {
+    write_proto("p", measured);
+    assert_filtered("'tagfocus=wait=0:', 'tagroot=wait'", "5ms 1\n5s 2\n1500 4");
+}
+
+#define assert_labels(options, expected)                                                           \
+    assert_rows("SELECT replace(labels, '\"', '') FROM pprof_samples(pprof_filter('p', " options   \
+                "))",                                                                              \
+                expected)
+
+TEST(taghide_and_tagshow_remove_labels_and_no_samples) {
+    write_proto("p", labelled);
+    assert_labels("'taghide=^r'", "{size:64}\n{size:-640}\n{size:0}\n{}");
+    assert_labels("'tagshow=^r'", "{route:/a=b}\n{route:[/x,/y]}\n{}\n{}");
+    assert_labels("'taghide=', 'tagshow=', 'tagfocus=size=64'", "{route:/a=b,size:64}");
+}
+
+TEST(tag_replaces_a_key_and_later_options_see_it) {
+    write_proto("p", labelled);
+    assert_labels("'tag=route=a=1'",
+                  "{size:64,route:a=1}\n{size:-640,route:a=1}\n{size:0,route:a=1}\n{route:a=1}");
+    assert_rows("SELECT DISTINCT str, num FROM pprof_labels(pprof_filter('p', 'tag=size=')) WHERE "
+                "key = 'size'",
+                "|NULL");
+    write_stacks("p", "f 1");
+    assert_filtered("'tag=run=7', 'tagroot=run'", "7;f 1");
+}
+
+TEST(reverse_turns_inlined_calls_round_too) {
+    write_proto("p", program);
+    assert_filtered("'reverse'",
+                    "low;mid;top;main 1\nmove;copy(char*);low;mid;top;main 2\n[lib.so];main 4\n 8");
+    assert_filtered("'reverse', 'reverse'", FIRST "\n" SECOND "\n" THIRD "\n 8");
+    write_proto("p", format("%s 7:$'mid'", program));
+    assert_filtered("'reverse', 'focus=top'", "top;main 1\ntop;main 2");
+}
+
+TEST(a_windows_library_is_named_without_its_folders) {
+    write_proto("p", "1{} 3{1:1 5:$'C:\\Windows/System32\\ntdll.dll'} 4{1:1 2:1} 2{1:[1] 2:[1]}");
+    assert_filtered("'focus=System32'", "[ntdll.dll] 1");
 }
 
 int main(void) {
@@ -204,13 +302,22 @@ int main(void) {
         SQL_TEST(options_apply_from_left_to_right),
         SQL_TEST(drop_frames_comes_first_and_only_once),
         SQL_TEST(tagfocus_and_tagignore_match_any_value_of_the_key),
-        SQL_TEST(a_number_matches_as_its_decimal_text),
+        SQL_TEST(a_number_is_compared_as_a_number_but_matches_a_pattern_as_text),
         SQL_TEST(labels_become_frames_with_the_first_key_nearest_the_root),
         SQL_TEST(a_long_value_that_many_samples_share_is_spelled_once),
         SQL_TEST(an_unknown_key_lists_the_keys),
         SQL_TEST(sample_index_sets_the_default_and_keeps_every_type),
         SQL_TEST(the_header_and_the_labels_survive),
         SQL_TEST(a_wrong_option_shows_the_right_way),
+        SQL_TEST(a_range_includes_its_ends_and_converts_units),
+        SQL_TEST(a_range_that_no_label_can_be_held_to_is_an_error),
+        SQL_TEST(without_a_key_a_range_goes_with_any_label_and_every_pattern_must_match),
+        SQL_TEST(a_list_is_split_at_the_commas_outside_brackets),
+        SQL_TEST(a_frame_for_a_number_has_its_unit),
+        SQL_TEST(taghide_and_tagshow_remove_labels_and_no_samples),
+        SQL_TEST(tag_replaces_a_key_and_later_options_see_it),
+        SQL_TEST(reverse_turns_inlined_calls_round_too),
+        SQL_TEST(a_windows_library_is_named_without_its_folders),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -123,8 +123,8 @@ TEST(profiles_of_different_things_are_refused) {
     assert_error(merging("1{1:$'cpu'}", "1{1:$'heap'}"),
                  "b: cannot merge: no sample type is common to all; this profile has "
                  "heap, and the first has cpu");
-    assert_error(merging("1{1:$'cpu' 2:$'ns'}", "1{1:$'cpu' 2:$'ms'}"),
-                 "b: cannot merge: the unit of sample type 'cpu' is 'ms' here, but "
+    assert_error(merging("1{1:$'cpu' 2:$'ns'}", "1{1:$'cpu' 2:$'kB'}"),
+                 "b: cannot merge: the unit of sample type 'cpu' is 'kB' here, but "
                  "'ns' in the profiles before it");
     assert_error(merging(TYPE "11{1:$'cpu' 2:$'ns'}", TYPE "11{1:$'wall' 2:$'ns'}"),
                  "b: cannot merge: the period type is wall/ns here, but cpu/ns in "
@@ -206,6 +206,59 @@ TEST(a_wrong_call_shows_the_right_one) {
                                                   "as pprof_merge(source [, weight])");
 }
 
+static const char *timed(const char *unit, int period, const char *value) {
+    return format("1{1:$'wall' 2:$'%s'} 11{1:$'wall' 2:$'%s'} 12:%d 2{1:[1] 2:[%s]}" IN_F, unit,
+                  unit, period, value);
+}
+
+#define UNITS                                                                                      \
+    "SELECT total, unit, (SELECT group_concat(value, ' ') FROM pprof_meta(:m) WHERE key IN "       \
+    "('period', 'period_unit')) "                                                                  \
+    "FROM pprof_sample_types(:m)"
+
+TEST(values_and_the_period_go_to_the_finer_unit_in_either_order) {
+    merge(timed("milliseconds", 2, "3"), timed("microseconds", 500, "7"));
+    assert_rows(UNITS, "3007|microseconds|2000 microseconds");
+    merge(timed("microseconds", 500, "7"), timed("milliseconds", 2, "3"));
+    assert_rows(UNITS, "3007|microseconds|2000 microseconds");
+    assert_stacks(weighted("('b', 0.5), ('b', -0.5), ('a', 2)"), "f 14");
+    assert_stacks(weighted("('a', 1), ('b', 0.5)"), "f 1507");
+    merge(timed("MB", 1, "1"), timed("bytes", 1, "-1"));
+    assert_rows(UNITS, "1048575|bytes|1048576 bytes");
+    merge(timed("ns", 1, "1"), timed("nanoseconds", 1, "1"));
+    assert_rows(UNITS, "2|ns|1 ns");
+}
+
+TEST(a_value_too_large_for_the_finer_unit_is_an_error) {
+    const char *message = "b: integer overflow: a value does not fit 64 bits in the finer unit";
+    assert_error(merging(timed("s", 1, "9223372037"), timed("ns", 1, "1")), message);
+    assert_error(merging(timed("ns", 1, "1"), timed("s", 1, "9223372037")), message);
+    merging(timed("s", 1, "4611686018427387904"), timed("ns", 1, "1"));
+    assert_error(weighted("('a', 1), ('a', 1), ('a', 1), ('a', 1), ('b', 1)"), message);
+}
+
+TEST(folded_files_merge_whether_or_not_they_have_fractions) {
+    write_file("1.txt", PP_STR("f 40\n"));
+    write_file("2.txt", PP_STR("f 2.5\n"));
+    assert_rows("SELECT flat, unit, pprof_humanize(flat, unit) FROM pprof_top('?.txt')",
+                "42500|millicount|42.5");
+    assert_rows("SELECT pprof_humanize(-1, 'millicount'), pprof_humanize(3000000, 'microcount'), "
+                "pprof_humanize(0, 'nanocount'), pprof_humanize(1000000001, 'nanocount')",
+                "-0.001|3|0|1.000000001");
+}
+
+TEST(zero_stays_a_number_and_empty_text_stays_text) {
+    merge(TYPE "2{2:[1] 3{1:$'k'}}", TYPE "2{2:[2] 3{1:$'k'}} 2{2:[4] 3{1:$'k' 3:5}}");
+    assert_rows("SELECT value, labels FROM pprof_samples(:m)",
+                "1|{\"k\":\"\"}\n2|{\"k\":0}\n4|{\"k\":5}");
+    assert_rows(
+        "SELECT str, num, num_unit FROM pprof_labels(pprof_encode(pprof_select(:m, '[2]')))",
+        "NULL|0|NULL");
+    assert_rows("SELECT value, labels FROM pprof_samples((SELECT pprof_merge(column1) FROM (VALUES "
+                "('b'), (pprof_select('b', '[1]')))))",
+                "4|{\"k\":0}\n4|{\"k\":5}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(equal_stacks_add_up_whatever_their_ids),
@@ -227,6 +280,10 @@ int main(void) {
         SQL_TEST(a_weight_must_be_a_number_that_can_work),
         SQL_TEST(only_a_final_sum_can_overflow),
         SQL_TEST(a_wrong_call_shows_the_right_one),
+        SQL_TEST(values_and_the_period_go_to_the_finer_unit_in_either_order),
+        SQL_TEST(a_value_too_large_for_the_finer_unit_is_an_error),
+        SQL_TEST(folded_files_merge_whether_or_not_they_have_fractions),
+        SQL_TEST(zero_stays_a_number_and_empty_text_stays_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

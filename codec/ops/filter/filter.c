@@ -1,48 +1,84 @@
 #include "ops/filter/filter.h"
 
+#include "base/buffer.h"
 #include "model/types.h"
 #include "ops/filter/step.h"
+#include "ops/naming.h"
 
-// Options without a plan only touch the header.
-static const struct option {
-    const char *name;
-    const char *argument; // as the usage shows it; NULL if it takes none
-    void (*plan)(pp_step *step);
-} known_options[] = {
-    {"focus", "PATTERN", pp_filter_focus},
-    {"ignore", "PATTERN", pp_filter_ignore},
-    {"hide", "PATTERN", pp_filter_hide},
-    {"show", "PATTERN", pp_filter_show},
-    {"show_from", "PATTERN", pp_filter_show_from},
-    {"prune_from", "PATTERN", pp_filter_prune_from},
-    {"tagfocus", "KEY=PATTERN", pp_filter_tagfocus},
-    {"tagignore", "KEY=PATTERN", pp_filter_tagignore},
-    {"tagroot", "KEY,...", pp_filter_tagroot},
-    {"tagleaf", "KEY,...", pp_filter_tagleaf},
-    {"noinlines", NULL, pp_filter_noinlines},
-    {"sample_index", "TYPE", NULL},
-    {"all_frames", NULL, NULL},
+// Options that neither plan nor remake only touch the header.
+const pp_filter_option pp_filter_options[] = {
+    {"focus", "PATTERN", "main\\.",
+     "Keeps the samples with a function, file or binary that matches.", .plan = pp_filter_focus},
+    {"ignore", "PATTERN", "runtime\\.gc",
+     "Removes the samples with a function, file or binary that matches.", .plan = pp_filter_ignore},
+    {"hide", "PATTERN", "^runtime\\.",
+     "Removes the frames that match, so that their callers bear their cost.",
+     .plan = pp_filter_hide},
+    {"show", "PATTERN", "^main\\.", "Keeps only the frames that match.", .plan = pp_filter_show},
+    {"show_from", "PATTERN", "^main\\.",
+     "Starts each stack at its outermost match, and removes the samples with none.",
+     .plan = pp_filter_show_from},
+    {"prune_from", "PATTERN", "mallocgc", "Ends each stack at its innermost match.",
+     .plan = pp_filter_prune_from},
+    {"tagfocus", "[KEY=]VALUES", "route=search,checkout",
+     "Keeps the samples with a label that matches a pattern or lies in a range.",
+     .plan = pp_filter_tagfocus},
+    {"tagignore", "[KEY=]VALUES", "route=search",
+     "Removes the samples with a label that matches a pattern or lies in a range.",
+     .plan = pp_filter_tagignore},
+    {"tagroot", "KEY,...", "route", "Adds a frame at the root for each key, named after its value.",
+     .plan = pp_filter_tagroot},
+    {"tagleaf", "KEY,...", "route", "Adds a frame at the leaf for each key, named after its value.",
+     .plan = pp_filter_tagleaf},
+    {"taghide", "PATTERN", "span", "Removes the labels whose key matches.",
+     .plan = pp_filter_taghide},
+    {"tagshow", "PATTERN", "route", "Keeps only the labels whose key matches.",
+     .plan = pp_filter_tagshow},
+    {"tag", "KEY=VALUE", "run=1", "Gives every sample a text label, in place of any with that key.",
+     .plan = pp_filter_tag},
+    {"noinlines", NULL, NULL, "Charges inlined calls to their caller.",
+     .plan = pp_filter_noinlines},
+    {"reverse", NULL, NULL,
+     "Turns each stack round, so that trees and flame graphs start from the leaves.",
+     .plan = pp_filter_reverse},
+    {"demangle", "STYLE", "full",
+     "Makes the names of C++ and Rust readable, in the style simple, templates, full or none.",
+     .is_argument_optional = true, .remake = pp_demangled},
+    {"sample_index", "TYPE", "samples", "Makes a sample type the default.", .plan = NULL},
+    {"all_frames", NULL, NULL, "Keeps the frames that the profile's drop_frames would remove.",
+     .plan = NULL},
+    {0},
 };
 
+static void no_such_option(pp_context *ctx, pp_str name) {
+    pp_pool scratch = pp_pool_for(ctx, "the list of options");
+    pp_buffer list = pp_buffer_in(&scratch);
+    for (const pp_filter_option *option = pp_filter_options; option->name; option++)
+        pp_put_format(&list, "%s%s",
+                      list.len == 0    ? ""
+                      : option[1].name ? ", "
+                                       : " and ",
+                      option->name);
+    pp_fail(ctx, PP_BAD_ARGUMENT, "no filter option '%s'; there are %.*s", pp_excerpt(name).text,
+            (int)list.len, pp_contents(&list).at);
+    pp_pool_free(&scratch);
+}
+
 // Finds the option that `text` spells, and leaves its argument in `text`.
-static const struct option *parse_option(pp_context *ctx, pp_str *text) {
+static const pp_filter_option *parse_option(pp_context *ctx, pp_str *text) {
     size_t length = text->len;
     pp_str name = pp_split(text, '=');
     bool has_argument = name.len < length;
-    for (size_t i = 0; i < PP_COUNT(known_options); i++) {
-        const struct option *option = &known_options[i];
-        if (!pp_equal(name, pp_cstr(option->name)))
-            continue;
-        if (has_argument == (option->argument != NULL))
-            return option;
+    const pp_filter_option *option = pp_filter_options;
+    while (option->name && !pp_equal(name, pp_cstr(option->name)))
+        option++;
+    if (!option->name)
+        no_such_option(ctx, name);
+    else if (option->is_argument_optional ? has_argument && text->len == 0
+                                          : has_argument != (option->argument != NULL))
         pp_fail(ctx, PP_BAD_ARGUMENT, "write the option as '%s%s%s'", option->name,
-                has_argument ? "" : "=", has_argument ? "" : option->argument);
-    }
-    pp_fail(ctx, PP_BAD_ARGUMENT,
-            "no filter option '%s'; there are focus, ignore, hide, show, show_from, prune_from, "
-            "tagfocus, tagignore, tagroot, tagleaf, noinlines, sample_index and all_frames",
-            pp_excerpt(name).text);
-    return NULL;
+                option->argument ? "=" : "", option->argument ? option->argument : "");
+    return pp_ok(ctx) ? option : NULL;
 }
 
 // A copy of `profile` with the edits of `plan`, which may be NULL.
@@ -91,10 +127,11 @@ pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *
     result->header.drop_frames = result->header.keep_frames = 0;
     for (size_t i = 0; i < count && pp_ok(ctx); i++) {
         pp_str argument = options[i];
-        const struct option *option = parse_option(ctx, &argument);
-        if (option && option->plan) {
+        const pp_filter_option *option = parse_option(ctx, &argument);
+        if (option && (option->plan || option->remake)) {
             pp_profile *before = result;
-            result = apply(ctx, profile, before, option->plan, argument);
+            result = option->plan ? apply(ctx, profile, before, option->plan, argument)
+                                  : option->remake(ctx, before, argument);
             pp_profile_free(before);
         } else if (option && option->argument) {
             set_default_type(ctx, result, argument);

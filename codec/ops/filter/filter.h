@@ -1,8 +1,25 @@
-// pprof's filtering flags, as functions from a profile to a profile.
+// pprof's filtering flags, and some more, as functions from a profile to a profile.
 #ifndef PP_OPS_FILTER_FILTER_H
 #define PP_OPS_FILTER_FILTER_H
 
 #include "model/profile.h"
+
+struct pp_step;
+
+typedef struct {
+    const char *name;
+    const char *argument;     // as its usage shows it; NULL if it takes none
+    const char *sample_value; // an argument that suits a CPU profile of Go; likewise NULL
+    const char *summary;      // one sentence
+    bool is_argument_optional;
+
+    // Most options plan edits. One that does more returns a profile of its own making.
+    void (*plan)(struct pp_step *step);
+    pp_profile *(*remake)(pp_context *ctx, const pp_profile *profile, pp_str argument);
+} pp_filter_option;
+
+// The last has no name.
+extern const pp_filter_option pp_filter_options[];
 
 // Applies drop_frames, unless "all_frames" is among the options, and then each option in turn, such
 // as "focus=RE". Returns a profile for the caller to free, or NULL.

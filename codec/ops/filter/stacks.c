@@ -164,6 +164,10 @@ void pp_filter_noinlines(pp_step *step) {
     }
 }
 
+void pp_filter_reverse(pp_step *step) {
+    step->edits.is_reversed = true;
+}
+
 void pp_filter_drop_frames(pp_step *step) {
     const pp_profile *profile = step->profile;
     pp_pruning pruning;

@@ -1,0 +1,195 @@
+// tagfocus and tagignore: the options that choose samples by their labels.
+#include "base/regex.h"
+#include "ops/filter/range.h"
+#include "ops/filter/step.h"
+
+struct query {
+    const pp_step *step;
+    pp_labels labels;
+    bool has_key, is_range;
+    pp_str key_name, values;
+    uint32_t key; // PP_NONE if no sample is left that has it
+
+    pp_range range;
+    pp_string *units;           // by key: the first that one of its numbers has
+    pp_str unit;                // that the range was last given
+    bool takes_unit;            // and what it answered
+    bool any_fits, any_misfits; // among the labels that were held to the range
+};
+
+// One of the query's patterns. A text is matched only once, as many samples may share a long one.
+struct pattern {
+    pp_pool pool;
+    pp_regex *regex;
+    pp_keys texts; // of key and value
+    PP_VEC(bool) verdicts;
+    pp_buffer subject;
+};
+
+// The length of the character class that `s` starts with.
+static size_t class_length(pp_str s) {
+    size_t at = pp_starts_with(s, PP_STR("[^")) ? 2 : 1;
+    for (size_t first = at; at < s.len && (s.at[at] != ']' || at == first); at++) {
+        if (pp_starts_with(pp_skip(s, at), PP_STR("[:")))
+            at += pp_find(pp_skip(s, at), PP_STR("]"));
+        else
+            at += s.at[at] == '\\';
+    }
+    return at + 1;
+}
+
+// The length of the first pattern in a list. A comma in brackets, or a quoted one, does not end it.
+static size_t pattern_length(pp_str list) {
+    size_t at = 0;
+    for (size_t depth = 0; at < list.len && (list.at[at] != ',' || depth > 0);) {
+        char c = list.at[at];
+        depth += c == '(' || c == '{';
+        depth -= depth > 0 && (c == ')' || c == '}');
+        if (pp_starts_with(pp_skip(list, at), PP_STR("\\Q")))
+            at += pp_find(pp_skip(list, at), PP_STR("\\E"));
+        else
+            at += c == '[' ? class_length(pp_skip(list, at)) : c == '\\' ? 2 : 1;
+    }
+    return pp_min(at, list.len);
+}
+
+static bool spelling_matches(const struct query *query, struct pattern *pattern,
+                             const pp_label *label) {
+    pp_buffer *subject = &pattern->subject;
+    subject->len = 0;
+    if (!query->has_key && !query->is_range) {
+        pp_put(subject, query->labels.keys.at[pp_label_key(&query->labels, label)]);
+        pp_put_char(subject, ':');
+    }
+    if (pp_label_is_number(&query->labels, label))
+        pp_put_int(subject, label->num);
+    else
+        pp_put_text(subject, pp_string_at(query->step->profile, label->str));
+    return pp_proceed(pattern->pool.ctx, subject->len) &&
+           pp_regex_match(pattern->regex, pp_contents(subject));
+}
+
+static bool text_matches(const struct query *query, struct pattern *pattern,
+                         const pp_label *label) {
+    uint32_t text =
+        pp_keys_add(&pattern->texts, (uint64_t[]){(uint64_t)label->key << 32 | label->str});
+    if (text == pattern->verdicts.len)
+        pp_push(&pattern->pool, &pattern->verdicts, spelling_matches(query, pattern, label));
+    return pp_ok(pattern->pool.ctx) && pattern->verdicts.at[text];
+}
+
+// As in pprof, a number without a unit has its key's; failing that, the key is taken for one.
+static pp_str unit_of(const struct query *query, const pp_label *label) {
+    uint32_t key = pp_label_key(&query->labels, label);
+    pp_str unit = pp_string_at(query->step->profile, label->num_unit);
+    if (unit.len == 0)
+        unit = pp_string_at(query->step->profile, query->units[key]);
+    if (unit.len == 0)
+        unit = query->labels.keys.at[key];
+    bool is_size = pp_equal(unit, PP_STR("request")) || pp_equal(unit, PP_STR("alignment"));
+    return is_size ? PP_STR("bytes") : unit;
+}
+
+static bool is_in_range(struct query *query, const pp_label *label) {
+    pp_str unit = unit_of(query, label);
+    if (unit.at != query->unit.at || unit.len != query->unit.len) {
+        query->unit = unit;
+        query->takes_unit = pp_range_takes_unit(&query->range, unit);
+    }
+    query->any_fits |= query->takes_unit;
+    query->any_misfits |= !query->takes_unit;
+    return query->takes_unit && pp_range_holds(&query->range, label->num);
+}
+
+static bool label_matches(struct query *query, struct pattern *pattern, const pp_label *label) {
+    if (query->has_key && pp_label_key(&query->labels, label) != query->key)
+        return false;
+    if (pp_label_is_number(&query->labels, label))
+        return query->is_range ? is_in_range(query, label)
+                               : spelling_matches(query, pattern, label);
+    query->any_fits = true;
+    return text_matches(query, pattern, label);
+}
+
+// With a key one of the patterns must match, and without a key all of them.
+static void apply_pattern(struct query *query, pp_str text, bool *is_chosen) {
+    const pp_profile *profile = query->step->profile;
+    struct pattern pattern = {.pool = pp_pool_for(query->step->pool->ctx, "filtering")};
+    pattern.regex = pp_regex_compile(&pattern.pool, text, PP_MATCH_ANYWHERE);
+    pattern.texts = pp_keys_in(&pattern.pool, 1);
+    pattern.subject = pp_buffer_in(&pattern.pool);
+    for (size_t i = 0; i < profile->sample_count && pp_proceed(pattern.pool.ctx, 8); i++) {
+        pp_sample sample = pp_sample_at(profile, i);
+        bool matches = false;
+        for (size_t at = 0; at < sample.label_count && !matches; at++)
+            matches = label_matches(query, &pattern, &sample.labels[at]);
+        is_chosen[i] = query->has_key ? is_chosen[i] || matches : is_chosen[i] && matches;
+    }
+    pp_pool_free(&pattern.pool);
+}
+
+static void apply_patterns(struct query *query, bool *is_chosen) {
+    for (size_t at = 0; at <= query->values.len && pp_ok(query->step->pool->ctx);) {
+        size_t end = at + pattern_length(pp_skip(query->values, at));
+        apply_pattern(query, pp_slice(query->values, at, end), is_chosen);
+        at = end + 1;
+    }
+}
+
+static void apply_range(struct query *query, bool *is_chosen) {
+    const pp_profile *profile = query->step->profile;
+    pp_pool *pool = query->step->pool;
+    query->units = pp_alloc_zeroed(pool, query->labels.keys.len, sizeof *query->units);
+    if (!query->units)
+        return;
+    for (size_t i = profile->labels.len; i-- > 0;) {
+        const pp_label *label = &profile->labels.at[i];
+        if (pp_string_at(profile, label->num_unit).len > 0)
+            query->units[pp_label_key(&query->labels, label)] = label->num_unit;
+    }
+    pp_str as_pattern = query->values;
+    pp_take_prefix(&as_pattern, PP_STR("+"));
+    apply_pattern(query, as_pattern, is_chosen);
+    if (query->has_key && query->any_misfits && !query->any_fits)
+        pp_fail(pool->ctx, PP_BAD_ARGUMENT,
+                "cannot compare '%s' with label '%s', whose unit is '%s'",
+                pp_excerpt(query->values).text, pp_excerpt(query->key_name).text,
+                pp_excerpt(pp_string_at(profile, query->units[query->key])).text);
+}
+
+static bool parse_query(const pp_step *step, struct query *query) {
+    *query = (struct query){.step = step, .values = step->argument};
+    if (!pp_labels_init(step->pool, step->profile, &query->labels))
+        return false;
+    if (pp_contains(step->argument, PP_STR("="))) {
+        query->key_name = pp_split(&query->values, '=');
+        query->has_key = query->key_name.len > 0 ||
+                         pp_names_find(&query->labels.keys, query->key_name) != PP_NONE;
+    }
+    if (query->has_key)
+        query->key = pp_step_key(step, &query->labels, query->key_name);
+    query->is_range = pp_parse_range(query->values, &query->range);
+    return pp_ok(step->pool->ctx);
+}
+
+static void remove_samples(pp_step *step, bool that_match) {
+    struct query query;
+    if (step->argument.len == 0 || !parse_query(step, &query))
+        return;
+    bool *flags = step->edits.is_sample_removed;
+    memset(flags, !query.has_key, step->profile->sample_count);
+    if (query.is_range)
+        apply_range(&query, flags);
+    else
+        apply_patterns(&query, flags);
+    for (size_t i = 0; i < step->profile->sample_count; i++)
+        flags[i] = flags[i] == that_match;
+}
+
+void pp_filter_tagfocus(pp_step *step) {
+    remove_samples(step, false);
+}
+
+void pp_filter_tagignore(pp_step *step) {
+    remove_samples(step, true);
+}
