@@ -10,6 +10,7 @@ typedef struct {
     pp_str caller, callee;
     int64_t value;
     uint64_t name_order; // by caller, then callee
+    bool is_indirect;    // through names that were left out
 } pp_edge;
 
 typedef struct {
@@ -19,6 +20,10 @@ typedef struct {
 
 // The rows borrow their text from `frames`.
 bool pp_edges_init(pp_pool *pool, const pp_frames *frames, uint32_t type, pp_edges *edges);
+
+// The same among the names that `is_kept` marks, by their number in `frames`.
+bool pp_edges_among(pp_pool *pool, const pp_frames *frames, uint32_t type, const bool *is_kept,
+                    pp_edges *edges);
 
 static inline const pp_edge *pp_edge_at(pp_edges *edges, size_t rank) {
     return &edges->rows.at[pp_ranked(&edges->ranking, rank)];

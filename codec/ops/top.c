@@ -7,7 +7,7 @@
 #include "model/units.h"
 #include "ops/long_names.h"
 
-enum { STACK_ENTRIES_PER_SLICE = 1 << 17, COPIED_GROUPS = 4 };
+enum { STACK_ENTRIES_PER_SLICE = 1 << 17, COPIED_GROUPS = 4, LOOK_AHEAD = 8 };
 
 static const char *const granularity_names[] = {"functions", "filefunctions", "files", "lines"};
 
@@ -23,14 +23,18 @@ struct tally {
     pp_sum *flat;    // by group
     struct cum *cum; // by group
     bool *is_used;   // by location
+    uint32_t *used;  // those locations, and room for one more
+    size_t used_count;
 };
 
-struct job {
+struct pp_top_job {
+    pp_pool *scratch;
     const pp_frames *frames;
     uint32_t type;
     pp_granularity granularity;
-    uint32_t *group_of_frame;
-    size_t groups, slices, workers;
+    uint32_t *group_of_frame, *row_of_group;
+    const uint32_t *samples; // NULL for all
+    size_t sample_count, groups, slices, workers;
     struct tally tallies[PP_MAX_THREADS];
 };
 
@@ -51,7 +55,7 @@ static size_t frame_count(const pp_frames *frames) {
     return frames->starts[frames->profile->locations.len];
 }
 
-static bool group_frames(pp_pool *scratch, struct job *job) {
+static bool group_frames(pp_pool *scratch, pp_top_job *job) {
     const pp_frames *frames = job->frames;
     bool by_one_name = job->granularity == PP_FUNCTIONS || job->granularity == PP_FILES;
     pp_keys keys = pp_keys_in(scratch, 2);
@@ -82,19 +86,40 @@ PP_INLINE void add_to_groups(struct cum *cums, const uint32_t *groups, size_t co
     }
 }
 
+PP_INLINE void mark_used(struct tally *tally, uint32_t location) {
+    tally->used[tally->used_count] = location;
+    tally->used_count += !tally->is_used[location];
+    tally->is_used[location] = true;
+}
+
+// Chosen samples lie far apart, so the processor is told which will be next.
+PP_INLINE pp_sample sample_at(const pp_top_job *job, size_t position) {
+    const pp_profile *profile = job->frames->profile;
+    if (!job->samples)
+        return pp_shown_sample(job->frames, position);
+    if (position + 2 * LOOK_AHEAD < job->sample_count) {
+        pp_sample soon = pp_sample_at(profile, job->samples[position + LOOK_AHEAD]);
+        __builtin_prefetch(soon.stack);
+        __builtin_prefetch(soon.stack + soon.depth);
+        __builtin_prefetch(soon.values);
+        __builtin_prefetch(&profile->stack_starts.at[job->samples[position + 2 * LOOK_AHEAD]]);
+    }
+    return pp_shown_sample(job->frames, job->samples[position]);
+}
+
 // How many frames a location has cannot be predicted either. So a fixed number of groups is copied
 // for each, of which the right number is kept, and one loop then runs over the whole stack.
 static void tally_slice(pp_context *ctx, void *shared, size_t slice, size_t worker) {
     (void)ctx;
-    const struct job *job = shared;
-    const struct tally tally = job->tallies[worker];
+    pp_top_job *job = shared;
+    struct tally tally = job->tallies[worker];
     const uint32_t *starts = job->frames->starts;
     const uint32_t *groups = job->group_of_frame;
-    size_t samples = job->frames->profile->sample_count;
-    size_t end = samples * (slice + 1) / job->slices;
+    uint64_t samples = job->sample_count;
+    size_t end = (size_t)(samples * (slice + 1) / job->slices);
     uint32_t gathered[256];
-    for (size_t i = samples * slice / job->slices; i < end; i++) {
-        pp_sample sample = pp_shown_sample(job->frames, i);
+    for (size_t i = (size_t)(samples * slice / job->slices); i < end; i++) {
+        pp_sample sample = sample_at(job, i);
         int64_t value = sample.values[job->type];
         if (sample.depth > 0)
             tally.flat[groups[starts[sample.stack[0]]]] += value;
@@ -103,7 +128,7 @@ static void tally_slice(pp_context *ctx, void *shared, size_t slice, size_t work
             uint32_t location = sample.stack[at];
             const uint32_t *own = groups + starts[location];
             size_t width = starts[location + 1] - starts[location];
-            tally.is_used[location] = true;
+            mark_used(&tally, location);
             if (width > COPIED_GROUPS || count > PP_COUNT(gathered) - COPIED_GROUPS) {
                 add_to_groups(tally.cum, own, width, (uint32_t)i + 1, value);
             } else {
@@ -113,30 +138,54 @@ static void tally_slice(pp_context *ctx, void *shared, size_t slice, size_t work
         }
         add_to_groups(tally.cum, gathered, count, (uint32_t)i + 1, value);
     }
+    job->tallies[worker].used_count = tally.used_count;
 }
 
-static bool tally_samples(pp_context *ctx, struct job *job) {
-    const pp_profile *profile = job->frames->profile;
-    job->slices = profile->stacks.len / STACK_ENTRIES_PER_SLICE + 1;
-    job->workers = pp_workers(ctx, job->slices);
-    for (size_t i = 0; i < job->workers; i++) {
-        struct tally *tally = &job->tallies[i];
-        tally->pool = pp_pool_for(ctx, "the report");
-        tally->flat = pp_alloc_zeroed(&tally->pool, job->groups, sizeof *tally->flat);
-        tally->cum = pp_alloc_zeroed(&tally->pool, job->groups, sizeof *tally->cum);
-        tally->is_used = pp_alloc_zeroed(&tally->pool, profile->locations.len, sizeof(bool));
+static void init_tally(const pp_top_job *job, struct tally *tally) {
+    size_t locations = job->frames->profile->locations.len;
+    tally->pool = pp_pool_for(job->scratch->ctx, "the report");
+    tally->flat = pp_alloc_zeroed(&tally->pool, job->groups, sizeof *tally->flat);
+    tally->cum = pp_alloc_zeroed(&tally->pool, job->groups, sizeof *tally->cum);
+    tally->is_used = pp_alloc_zeroed(&tally->pool, locations, sizeof *tally->is_used);
+    tally->used = pp_alloc(&tally->pool, locations + 1, sizeof *tally->used);
+}
+
+// Touches only what the last samples did, so that few samples take little time in any profile.
+static void clear_tally(const pp_top_job *job, struct tally *tally) {
+    const uint32_t *starts = job->frames->starts;
+    while (tally->used_count > 0) {
+        uint32_t location = tally->used[--tally->used_count];
+        tally->is_used[location] = false;
+        for (uint32_t frame = starts[location]; frame < starts[location + 1]; frame++) {
+            uint32_t group = job->group_of_frame[frame];
+            tally->flat[group] = 0;
+            tally->cum[group] = (struct cum){0};
+            job->row_of_group[group] = PP_NONE;
+        }
     }
-    return pp_ok(ctx) && pp_parallel(ctx, job->slices, tally_slice, job);
 }
 
-static bool is_used(const struct job *job, uint32_t location) {
+// Leaves all the locations that were used in the first tally's list.
+static bool tally_samples(pp_context *ctx, pp_top_job *job) {
+    const pp_profile *profile = job->frames->profile;
+    uint64_t entries =
+        (uint64_t)profile->stacks.len * job->sample_count / pp_max(profile->sample_count, 1);
     for (size_t i = 0; i < job->workers; i++)
-        if (job->tallies[i].is_used[location])
-            return true;
-    return false;
+        clear_tally(job, &job->tallies[i]);
+    job->slices = (size_t)(entries / STACK_ENTRIES_PER_SLICE + 1);
+    job->workers = pp_workers(ctx, job->slices);
+    for (size_t i = 0; i < job->workers; i++)
+        if (!job->tallies[i].used)
+            init_tally(job, &job->tallies[i]);
+    if (!pp_ok(ctx) || !pp_parallel(ctx, job->slices, tally_slice, job))
+        return false;
+    for (size_t i = 1; i < job->workers; i++)
+        for (size_t at = 0; at < job->tallies[i].used_count; at++)
+            mark_used(&job->tallies[0], job->tallies[i].used[at]);
+    return true;
 }
 
-static pp_top_row make_row(pp_context *ctx, const struct job *job, uint32_t frame) {
+static pp_top_row make_row(pp_context *ctx, const pp_top_job *job, uint32_t frame) {
     uint32_t group = job->group_of_frame[frame];
     pp_sum flat = 0;
     pp_sum cum = 0;
@@ -156,22 +205,46 @@ static pp_top_row make_row(pp_context *ctx, const struct job *job, uint32_t fram
 }
 
 // A row is named after the frames that occur in some sample, whatever its value.
-static void make_rows(pp_pool *pool, pp_pool *scratch, const struct job *job, pp_top *top) {
-    const pp_frames *frames = job->frames;
-    uint32_t *row_of_group = pp_alloc_none(scratch, job->groups);
-    pp_reserve(pool, &top->rows, job->groups);
-    for (uint32_t frame = 0; frame < frame_count(frames) && pp_proceed(pool->ctx, 1); frame++) {
-        if (!is_used(job, frames->at[frame].location))
-            continue;
-        uint32_t *row = &row_of_group[job->group_of_frame[frame]];
-        if (*row == PP_NONE) {
-            top->rows.at[top->rows.len] = make_row(pool->ctx, job, frame);
-            if (top->rows.at[top->rows.len].flat || top->rows.at[top->rows.len].cum)
-                *row = (uint32_t)top->rows.len++;
-        } else if (top->rows.at[*row].filename.at != pp_frame_filename(frames, frame).at) {
-            top->rows.at[*row].filename = PP_STR("");
-        }
+static void add_row(pp_pool *pool, const pp_top_job *job, uint32_t frame, pp_top_rows *rows) {
+    uint32_t *number = &job->row_of_group[job->group_of_frame[frame]];
+    if (*number == PP_NONE) {
+        pp_top_row row = make_row(pool->ctx, job, frame);
+        if ((row.flat || row.cum) && pp_push(pool, rows, row))
+            *number = (uint32_t)rows->len - 1;
+    } else if (rows->at[*number].filename.at != pp_frame_filename(job->frames, frame).at) {
+        rows->at[*number].filename = PP_STR("");
     }
+}
+
+pp_top_job *pp_top_job_new(pp_pool *scratch, const pp_frames *frames, uint32_t type,
+                           pp_granularity granularity) {
+    pp_top_job *job = pp_alloc(scratch, 1, sizeof *job);
+    if (!job)
+        return NULL;
+    *job = (pp_top_job){scratch, frames, type, granularity, .samples = NULL};
+    if (group_frames(scratch, job))
+        job->row_of_group = pp_alloc_none(scratch, job->groups);
+    return pp_ok(scratch->ctx) ? job : NULL;
+}
+
+bool pp_add_top_rows(pp_top_job *job, const uint32_t *samples, size_t count, pp_pool *pool,
+                     pp_top_rows *rows) {
+    job->samples = samples;
+    job->sample_count = count;
+    if (!tally_samples(pool->ctx, job))
+        return false;
+    const struct tally *tally = &job->tallies[0];
+    const uint32_t *starts = job->frames->starts;
+    for (size_t i = 0; i < tally->used_count; i++)
+        for (uint32_t frame = starts[tally->used[i]];
+             frame < starts[tally->used[i] + 1] && pp_proceed(pool->ctx, 1); frame++)
+            add_row(pool, job, frame, rows);
+    return pp_ok(pool->ctx);
+}
+
+void pp_top_job_end(pp_top_job *job) {
+    for (size_t i = 0; job && i < PP_COUNT(job->tallies); i++)
+        pp_pool_free(&job->tallies[i].pool);
 }
 
 static int compare_names(pp_str a, uint32_t a_rank, pp_str b, uint32_t b_rank) {
@@ -196,11 +269,10 @@ bool pp_top_init(pp_pool *pool, const pp_frames *frames, uint32_t type, pp_granu
                  pp_top *top) {
     *top = (pp_top){.total = pp_percent_total(frames->profile, type)};
     pp_pool scratch = pp_pool_for(pool->ctx, "the report");
-    struct job job = {.frames = frames, .type = type, .granularity = granularity};
-    if (group_frames(&scratch, &job) && tally_samples(pool->ctx, &job))
-        make_rows(pool, &scratch, &job, top);
-    for (size_t i = 0; i < job.workers; i++)
-        pp_pool_free(&job.tallies[i].pool);
+    pp_top_job *job = pp_top_job_new(&scratch, frames, type, granularity);
+    if (job && pp_reserve(pool, &top->rows, job->groups))
+        pp_add_top_rows(job, NULL, frames->profile->sample_count, pool, &top->rows);
+    pp_top_job_end(job);
     pp_pool_free(&scratch);
     pp_rank_long_names(pool->ctx, top->rows.at, top->rows.len, sizeof *top->rows.at);
     return pp_ranking_init(pool, &top->ranking, top->rows.len, compare_rows, top->rows.at);

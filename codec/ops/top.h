@@ -17,11 +17,13 @@ typedef struct {
     uint32_t name_rank, filename_rank; // among the report's long names, from 1; 0 for a short one
 } pp_top_row;
 
+typedef PP_VEC(pp_top_row) pp_top_rows;
+
 // The largest absolute flat first, then likewise cum, then by name, file name and line.
 int pp_top_order(const pp_top_row *a, const pp_top_row *b);
 
 typedef struct {
-    PP_VEC(pp_top_row) rows; // in no order, and without those whose values are both 0
+    pp_top_rows rows; // in no order, and without those whose values are both 0
     pp_ranking ranking;
     pp_sum total; // what percentages are of
 } pp_top;
@@ -36,5 +38,20 @@ bool pp_convert_top(pp_context *ctx, pp_top *top, int64_t factor);
 static inline const pp_top_row *pp_top_at(pp_top *top, size_t rank) {
     return &top->rows.at[pp_ranked(&top->ranking, rank)];
 }
+
+// For the tops of many sets of one profile's samples, each in time that goes with its own size.
+typedef struct pp_top_job pp_top_job;
+
+// NULL on failure. End it before freeing `scratch`.
+pp_top_job *pp_top_job_new(pp_pool *scratch, const pp_frames *frames, uint32_t type,
+                           pp_granularity granularity);
+
+// Appends the rows of `count` samples to `rows`, which grows in `pool`. If `samples` is NULL, they
+// are the first.
+bool pp_add_top_rows(pp_top_job *job, const uint32_t *samples, size_t count, pp_pool *pool,
+                     pp_top_rows *rows);
+
+// `job` may be NULL.
+void pp_top_job_end(pp_top_job *job);
 
 #endif
