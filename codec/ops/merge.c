@@ -1,6 +1,7 @@
 #include "ops/merge.h"
 
 #include "base/ranking.h"
+#include "model/system_names.h"
 #include "model/types.h"
 #include "model/units.h"
 #include "ops/import.h"
@@ -16,7 +17,8 @@ struct pp_merged_type {
 
 bool pp_merge_init(pp_merge *merge, pp_context *ctx) {
     *merge = (pp_merge){.binaries = pp_keys_in(&merge->builder.scratch, 3),
-                        .comments = pp_keys_in(&merge->builder.scratch, 1)};
+                        .comments = pp_keys_in(&merge->builder.scratch, 1),
+                        .unsafe_functions = pp_keys_in(&merge->builder.scratch, 1)};
     return pp_builder_init(&merge->builder, ctx);
 }
 
@@ -208,6 +210,21 @@ static void merge_samples(pp_merge *merge, pp_importer *importer, pp_weight weig
     }
 }
 
+static void note_unsafe_functions(pp_merge *merge, pp_importer *importer) {
+    const bool *is_unsafe = pp_unsafe_system_names(&importer->pool, importer->from);
+    for (size_t i = 0; is_unsafe && i < importer->from->functions.len; i++)
+        if (is_unsafe[i] && importer->functions[i] != PP_NONE)
+            pp_keys_add(&merge->unsafe_functions, (uint64_t[]){importer->functions[i]});
+}
+
+// A sum of several formats counts as profile.proto, whose system names are exported as they are.
+static void drop_unsafe_system_names(const pp_merge *merge) {
+    pp_profile *sum = merge->builder.profile;
+    if (pp_ok(merge->builder.ctx) && strcmp(sum->format, "pprof") == 0)
+        for (size_t i = 0; i < merge->unsafe_functions.count; i++)
+            sum->functions.at[*pp_key(&merge->unsafe_functions, i)].system_name = 0;
+}
+
 bool pp_merge_add(pp_merge *merge, const pp_profile *profile, pp_weight weight, const char *name) {
     pp_importer importer;
     if (!pp_importer_init(&importer, &merge->builder, profile))
@@ -222,6 +239,7 @@ bool pp_merge_add(pp_merge *merge, const pp_profile *profile, pp_weight weight, 
     merge_notes(merge, &importer, name);
     pp_import_main_binary(&importer);
     merge_samples(merge, &importer, weight);
+    note_unsafe_functions(merge, &importer);
     pp_importer_free(&importer);
     return pp_ok(merge->builder.ctx);
 }
@@ -269,6 +287,7 @@ pp_profile *pp_merge_finish(pp_merge *merge) {
     for (uint32_t i = 0; i < types && pp_ok(ctx); i++)
         if (merge->types[i].source != PP_NONE)
             pp_push(&scratch, &kept, i);
+    drop_unsafe_system_names(merge);
     pp_profile *sum = pp_builder_finish(&merge->builder);
     bool is_tidy = kept.len == types;
     for (size_t i = 0; sum && is_tidy && i < sum->sample_count; i++)

@@ -12,6 +12,7 @@ typedef struct {
     struct pp_merged_type *types;
     int64_t *values; // of the sample at hand
     pp_keys binaries, comments;
+    pp_keys unsafe_functions; // of the sum; see model/system_names.h
 } pp_merge;
 
 // If this succeeds, pp_merge_finish() must follow, and the merge must not move.

@@ -59,11 +59,15 @@ static pp_cell finish(pp_call *call, void *opaque) {
                              : pp_null_cell();
 }
 
-const pp_sql_function pp_build_function = {"pprof_build",
-                                           "stack, value [, type, unit]",
-                                           2,
-                                           4,
-                                           PP_DIRECT_ONLY,
-                                           .state_size = sizeof(struct state),
-                                           .step = step,
-                                           .finish = finish};
+const pp_sql_function pp_build_function = {
+    .name = "pprof_build",
+    .parameters = "stack, value [, type, unit]",
+    .min_arguments = 2,
+    .max_arguments = 4,
+    .kind = PP_DIRECT_ONLY,
+    .summary = "An aggregate: a profile from rows of a stack, as in folded text, and a value.",
+    .example = "SELECT pprof_flamegraph(pprof_build(stack, value)) FROM pprof_samples('cpu.pb.gz')",
+    .state_size = sizeof(struct state),
+    .step = step,
+    .finish = finish,
+};

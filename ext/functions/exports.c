@@ -46,11 +46,46 @@ static pp_cell rprof(pp_call *call) {
     return written(call, source, PP_TEXT);
 }
 
-const pp_sql_function pp_error_function = {"pprof_error",  "source",       1, 1,
-                                           PP_DIRECT_ONLY, .scalar = error};
-const pp_sql_function pp_encode_function = {"pprof_encode", "source",        1, 1,
-                                            PP_DIRECT_ONLY, .scalar = encode};
-const pp_sql_function pp_folded_function = {"pprof_folded", "source [, sample_type]", 1, 2,
-                                            PP_DIRECT_ONLY, .scalar = folded};
-const pp_sql_function pp_rprof_function = {"pprof_rprof",  "source",       1, 1,
-                                           PP_DIRECT_ONLY, .scalar = rprof};
+const pp_sql_function pp_error_function = {
+    .name = "pprof_error",
+    .parameters = "source",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .kind = PP_DIRECT_ONLY,
+    .summary = "NULL if the source loads, else the message that a query would fail with.",
+    .example = "SELECT pprof_error('cpu.pb.gz')",
+    .scalar = error,
+};
+
+const pp_sql_function pp_encode_function = {
+    .name = "pprof_encode",
+    .parameters = "source",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .kind = PP_DIRECT_ONLY,
+    .summary = "The profile as gzipped profile.proto, for pprof and Go's compiler.",
+    .example = "SELECT pprof_encode('cpu.pb.gz')",
+    .scalar = encode,
+};
+
+const pp_sql_function pp_folded_function = {
+    .name = "pprof_folded",
+    .parameters = "source [, sample_type]",
+    .min_arguments = 1,
+    .max_arguments = 2,
+    .kind = PP_DIRECT_ONLY,
+    .summary = "The profile as folded text, a line for each distinct stack.",
+    .example = "SELECT pprof_folded('cpu.pb.gz')",
+    .scalar = folded,
+};
+
+const pp_sql_function pp_rprof_function = {
+    .name = "pprof_rprof",
+    .parameters = "source",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .kind = PP_DIRECT_ONLY,
+    .summary = "The profile as Rprof text, for R's summaryRprof.",
+    .example = "SELECT pprof_rprof('cpu.pb.gz')",
+    .scalar = rprof,
+};

@@ -38,5 +38,14 @@ static pp_cell finish(pp_call *call, void *opaque) {
 }
 
 const pp_sql_function pp_merge_function = {
-    "pprof_merge", "source [, weight]", 1, 2, PP_DIRECT_ONLY, .state_size = sizeof(struct state),
-    .step = step,  .finish = finish};
+    .name = "pprof_merge",
+    .parameters = "source [, weight]",
+    .min_arguments = 1,
+    .max_arguments = 2,
+    .kind = PP_DIRECT_ONLY,
+    .summary = "An aggregate: the sum of profiles, each times its weight.",
+    .example = "SELECT * FROM pprof_top((SELECT pprof_merge(path) FROM pprof_files('cpu*.pb.gz')))",
+    .state_size = sizeof(struct state),
+    .step = step,
+    .finish = finish,
+};

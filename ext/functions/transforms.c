@@ -3,6 +3,7 @@
 
 #include "functions/list.h"
 #include "ops/filter/filter.h"
+#include "ops/rename.h"
 #include "ops/select.h"
 
 static pp_cell made_from(pp_call *call, const pp_source *source, pp_profile *profile) {
@@ -38,7 +39,47 @@ static pp_cell select_samples(pp_call *call) {
     return made_from(call, source, pp_select(call->ctx, source->profile, ids.bytes));
 }
 
-const pp_sql_function pp_filter_function = {"pprof_filter", "source, option, ...", 1, INT_MAX,
-                                            PP_DIRECT_ONLY, .scalar = filter};
-const pp_sql_function pp_select_function = {"pprof_select", "source, sample_ids",    2, 2,
-                                            PP_DIRECT_ONLY, .scalar = select_samples};
+static pp_cell rename_functions(pp_call *call) {
+    const pp_source *source = pp_source_at(call, 0, PP_TO_QUERY);
+    pp_cell names = pp_argument_at(call, 1);
+    if (!source || names.type == PP_NULL)
+        return pp_null_cell();
+    if (names.type != PP_TEXT)
+        return pp_misuse(call, "names must be a JSON object, such as json_object('old', 'new')");
+    return made_from(call, source, pp_rename(call->ctx, source->profile, names.bytes));
+}
+
+const pp_sql_function pp_filter_function = {
+    .name = "pprof_filter",
+    .parameters = "source, option, ...",
+    .min_arguments = 1,
+    .max_arguments = INT_MAX,
+    .kind = PP_DIRECT_ONLY,
+    .summary = "The profile after options such as pprof's flags, applied from left to right.",
+    .example = "SELECT * FROM pprof_top(pprof_filter('cpu.pb.gz', 'focus=main', 'hide=^runtime'))",
+    .scalar = filter,
+};
+
+const pp_sql_function pp_select_function = {
+    .name = "pprof_select",
+    .parameters = "source, sample_ids",
+    .min_arguments = 2,
+    .max_arguments = 2,
+    .kind = PP_DIRECT_ONLY,
+    .summary = "The profile with only the samples whose ids are in a JSON array.",
+    .example = "SELECT pprof_folded(pprof_select('cpu.pb.gz', json_group_array(sample_id))) FROM "
+               "pprof_samples('cpu.pb.gz') WHERE leaf LIKE 'main.%'",
+    .scalar = select_samples,
+};
+
+const pp_sql_function pp_rename_function = {
+    .name = "pprof_rename",
+    .parameters = "source, names",
+    .min_arguments = 2,
+    .max_arguments = 2,
+    .kind = PP_DIRECT_ONLY,
+    .summary = "The profile with functions renamed by a JSON object of old names to new.",
+    .example = "SELECT * FROM pprof_top(pprof_rename('cpu.pb.gz', json_object('main.search.func1', "
+               "'main.search')))",
+    .scalar = rename_functions,
+};
