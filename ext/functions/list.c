@@ -14,6 +14,7 @@ const pp_sql_function *const pp_functions[] = {
     &pp_select_function,
     &pp_merge_function,
     &pp_demangle_function,
+    &pp_rename_function,
     &pp_version_function, // last, as it is the sign that a load is complete
     NULL,
 };
