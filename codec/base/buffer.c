@@ -6,6 +6,14 @@
 
 #include "base/number.h"
 
+void pp_insert(pp_buffer *buffer, size_t at, pp_str text) {
+    if (!pp_reserve(buffer->pool, buffer, text.len))
+        return;
+    memmove(buffer->at + at + text.len, buffer->at + at, buffer->len - at);
+    memcpy(buffer->at + at, text.at, text.len);
+    buffer->len += text.len;
+}
+
 void pp_put_int(pp_buffer *buffer, int64_t value) {
     char digits[sizeof "-9223372036854775808"];
     size_t start = sizeof digits;

@@ -31,6 +31,9 @@ static inline void pp_put_char(pp_buffer *buffer, char c) {
     pp_push(buffer->pool, buffer, c);
 }
 
+// Puts `text` before the byte at `at`.
+void pp_insert(pp_buffer *buffer, size_t at, pp_str text);
+
 void pp_put_int(pp_buffer *buffer, int64_t value);
 
 // A finite number with 1 to 9 decimals, and a point whatever the locale.

@@ -1,5 +1,5 @@
 // Numbers in text, such as 7, -12.5, 1e-10 and 0x7f. Nothing here depends on the locale. Plain
-// digits of any base are read by pp_take_unsigned() in base/text.h.
+// digits of any base are read by pp_take_unsigned() in base/str.h.
 //
 // A pp_take_ function removes a number from the start of `*text`, or is false and removes nothing.
 #ifndef PP_PARSE_DECIMAL_H

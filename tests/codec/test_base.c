@@ -11,10 +11,10 @@ TEST(the_first_error_stays_until_it_is_forgotten) {
     pp_context ctx = test_context();
     pp_blame(&ctx, "nothing yet");
     assert_failed(&ctx, PP_OK, "");
-    assert_false(pp_fail(&ctx, PP_WIRE, "first %s", "\xff"));
+    assert_false(pp_fail(&ctx, PP_MALFORMED, "first %s", "\xff"));
     pp_fail(&ctx, PP_TOO_LARGE, "second");
     pp_blame(&ctx, "sample %d", 3);
-    assert_failed(&ctx, PP_WIRE, "sample 3: first \\xff");
+    assert_failed(&ctx, PP_MALFORMED, "sample 3: first \\xff");
     pp_recover(&ctx);
     assert_failed(&ctx, PP_OK, "");
 }
@@ -22,7 +22,7 @@ TEST(the_first_error_stays_until_it_is_forgotten) {
 TEST(an_error_of_the_host_is_neither_blamed_nor_tolerated) {
     pp_context ctx = test_context();
     pp_pool pool = pp_pool_for(&ctx, "the test");
-    pp_fail(&ctx, PP_WIRE, "bad input");
+    pp_fail(&ctx, PP_MALFORMED, "bad input");
     assert_str(pp_tolerate_error(&pool), "bad input");
     assert_true(pp_ok(&ctx));
     pp_out_of_memory(&ctx);
