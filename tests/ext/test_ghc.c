@@ -164,8 +164,8 @@ TEST(a_wrong_depth_names_its_line) {
                    "line 5: the row is indented by 1, but a row here can be by 0 at most");
     assert_refused(PERCENT UNNAMED,
                    "line 5: the row is indented by 12, but a row here can be by 0 at most");
-    assert_refused(PERCENT ROOT "  a M x" LEAF,
-                   "line 6: the row is indented by 2, but a row here can be by 1 at most");
+    assert_refused(PERCENT ROOT "   a M x" LEAF,
+                   "line 6: the row is indented by 3, but a row here can be by 1 at most");
     assert_refused(PERCENT ROOT ROOT, "line 6: 'MAIN' is a second root of the cost-centre tree");
 }
 
@@ -180,6 +180,39 @@ TEST(numbers_past_64_bits_name_their_line) {
     assert_refused(TITLE "total time = (9223372036854775807 ticks @ 9223372036854775 us)\n" ALLOC
                          "COST CENTRE entries\na M 1 0 999.9 0.0 0.0 0.0\n",
                    "line 5: integer overflow: the total of 'ticks' does not fit 64 bits");
+}
+
+#define CENSUS "Retainer Profiling: 0, at 0.1 seconds\n\tMax auxiliary stack size = 147\n"
+#define SETS "\nRetainer sets created during profiling:\nSET 2 = {<SYSTEM.SYSTEM>}\n"
+
+TEST(notes_on_retainers_are_passed_over) {
+    assert_samples(CENSUS CENSUS PERCENT ROOT " f M M.hs:1:1" LEAF SETS, "MAIN;M.f|[0,0,0,1]");
+    assert_samples(PERCENT ROOT " f M M.hs:1:1" LEAF SETS, "MAIN;M.f|[0,0,0,1]");
+    const char *text =
+        CENSUS "{\"tick_interval\": 1, \"cost_centres\": [{\"id\": 1, \"label\": \"f\", "
+               "\"module\": \"M\"}], \"profile\": {\"id\": 1, \"entries\": 1, \"alloc\": 2, "
+               "\"ticks\": 3}}" SETS;
+    assert_samples(text, "M.f|[3,3000,2,1]");
+    assert_warnings(text, "");
+}
+
+TEST(rows_under_a_hidden_built_in_belong_to_the_root) {
+    assert_samples(PERCENT ROOT "  a M s" LEAF "   b M s" LEAF "  c M s" LEAF " d M s" LEAF
+                                "  e M s" LEAF,
+                   "MAIN;M.a|[0,0,0,1]\nMAIN;M.a;M.b|[0,0,0,1]\nMAIN;M.c|[0,0,0,1]\n"
+                   "MAIN;M.d|[0,0,0,1]\nMAIN;M.d;M.e|[0,0,0,1]");
+    assert_samples(PERCENT ROOT " a M s" LEAF "  b M s 3 1 10.0 0.0 10.0 0.0\n",
+                   "MAIN;M.a|[0,0,0,1]\nMAIN;M.b|[130,130000000,0,1]");
+}
+
+TEST(a_label_may_hold_spaces) {
+    assert_frames(TITLE TIME ALLOC
+                  "COST CENTRE          MODULE SRC no. entries %time %alloc %time %alloc\n"
+                  "MAIN                 MAIN   <built-in> 1 0 0.0 0.0 100.0 100.0\n"
+                  " <no name available> Géo    my src/G.hs:5:9" LEAF
+                  "  合計 x               M      M.hs:7:1" LEAF,
+                  "1|Géo.<no name available>|my src/G.hs|5\n1|MAIN||0\n"
+                  "2|M.合計 x|M.hs|7\n2|Géo.<no name available>|my src/G.hs|5\n2|MAIN||0");
 }
 
 // JSON is written here with ' for ".
@@ -280,7 +313,7 @@ TEST(a_deep_tree_is_read_unless_its_stacks_pass_max_bytes) {
     write_file("quadratic", pp_cstr(chain(COSTS, 50000)));
     assert_rows("SELECT pprof_config('max_bytes', 16000000)", "16000000");
     assert_error("SELECT * FROM pprof_top('quadratic')",
-                 "quadratic: too large: the decoded profile would take more than 16000000 bytes; "
+                 "quadratic: too large: the call stacks would take more than 16000000 bytes; "
                  "raise the limit with pprof_config('max_bytes', N)");
 }
 
@@ -300,6 +333,9 @@ int main(void) {
         SQL_TEST(a_row_that_does_not_fit_names_its_line),
         SQL_TEST(a_wrong_depth_names_its_line),
         SQL_TEST(numbers_past_64_bits_name_their_line),
+        SQL_TEST(notes_on_retainers_are_passed_over),
+        SQL_TEST(rows_under_a_hidden_built_in_belong_to_the_root),
+        SQL_TEST(a_label_may_hold_spaces),
         SQL_TEST(json_keys_may_come_in_any_order_and_unknown_ones_are_ignored),
         SQL_TEST(json_escapes_are_decoded),
         SQL_TEST(json_that_ghc_did_not_escape_is_read),

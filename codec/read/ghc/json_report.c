@@ -225,7 +225,8 @@ static void build_tree(pp_ghc_tree *tree, struct report *report) {
                                                         : NULL;
     if (missing)
         pp_fail(ctx, PP_MALFORMED, "the GHC report has no '%s'", missing);
-    tree->tick_nanos = pp_set_tick(tree->builder, report->tick_line, report->tick_micros, 1000);
+    tree->recorder.position = report->tick_line;
+    tree->tick_nanos = pp_record_tick(&tree->recorder, report->tick_micros, 1000);
     for (size_t i = 0; i < report->nodes.len && pp_proceed(ctx, 16); i++)
         add_node(tree, report, &report->nodes.at[i]);
     if (report->is_unescaped)
@@ -234,9 +235,10 @@ static void build_tree(pp_ghc_tree *tree, struct report *report) {
         pp_ghc_check_totals(tree, report->total_ticks, report->total_bytes);
 }
 
-void pp_ghc_read_json(pp_ghc_tree *tree, pp_str data) {
+void pp_ghc_read_json(pp_ghc_tree *tree, pp_str data, size_t start) {
     pp_pool pool = pp_pool_for(tree->builder->ctx, "the parsed report");
     struct report report = report_in(&pool, data);
+    report.json.rest = pp_skip(data, start);
     pp_json_open(&report.json, '{');
     read_members(&report);
     if (report.json.fault != PP_JSON_SOUND)

@@ -9,21 +9,22 @@
 
 enum { NUMBER_WIDTH = 6 }; // of the column "no.", where it can touch the module
 
+// In tenths of a percent.
+struct shares {
+    int64_t time, alloc;
+};
+
 struct reader {
     pp_ghc_tree *tree;
     pp_context *ctx;
     pp_text_lines lines;
     int64_t total_ticks, total_bytes;
     bool has_source, has_ticks;
-    size_t module_offset;
+    size_t module_offset, source_offset;
+    struct shares branch;                 // inherited by the latest child of the root
     bool has_children;                    // as far as the previous row's percentages tell
     size_t labelled_line, labelled_depth; // of the next row with a label, once looked for
     size_t first_guessed_line;
-};
-
-// In tenths of a percent.
-struct shares {
-    int time, alloc;
 };
 
 struct row {
@@ -34,7 +35,7 @@ struct row {
 };
 
 // Removes blanks and then `word`.
-static bool take_word(pp_str *text, pp_str word) {
+static bool take_token(pp_str *text, pp_str word) {
     *text = pp_trim_start(*text);
     return pp_take_prefix(text, word);
 }
@@ -50,7 +51,7 @@ static bool take_number(struct reader *reader, pp_str *text, int64_t *number) {
 // Moves to the line "`name` = `*value`".
 static bool find_total(struct reader *reader, const char *name, pp_str *value) {
     while (pp_next_filled_line(&reader->lines, value))
-        if (take_word(value, pp_cstr(name)) && take_word(value, PP_STR("=")))
+        if (take_token(value, pp_cstr(name)) && take_token(value, PP_STR("=")))
             return true;
     return pp_fail(reader->ctx, PP_MALFORMED, "the GHC report has no '%s' line", name);
 }
@@ -68,12 +69,14 @@ static bool read_total_time(struct reader *reader) {
     pp_str text = value;
     pp_split(&text, '(');
     int64_t interval;
-    if (take_number(reader, &text, &reader->total_ticks) && take_word(&text, PP_STR("ticks")) &&
-        take_word(&text, PP_STR("@")) && take_number(reader, &text, &interval)) {
-        bool in_millis = take_word(&text, PP_STR("ms"));
-        if (in_millis || take_word(&text, PP_STR("us"))) {
-            reader->tree->tick_nanos = pp_set_tick(reader->tree->builder, reader->lines.number,
-                                                   interval, in_millis ? 1000000 : 1000);
+    if (take_number(reader, &text, &reader->total_ticks) && take_token(&text, PP_STR("ticks")) &&
+        take_token(&text, PP_STR("@")) && take_number(reader, &text, &interval)) {
+        bool in_millis = take_token(&text, PP_STR("ms"));
+        if (in_millis || take_token(&text, PP_STR("us"))) {
+            pp_recorder *recorder = &reader->tree->recorder;
+            recorder->position = reader->lines.number;
+            reader->tree->tick_nanos =
+                pp_record_tick(recorder, interval, in_millis ? 1000000 : 1000);
             return true;
         }
     }
@@ -92,7 +95,7 @@ static bool read_total_alloc(struct reader *reader) {
             continue;
         reader->total_bytes =
             pp_digits_value(reader->ctx, reader->lines.number, pp_contents(&digits));
-        if (take_word(&text, PP_STR("bytes")))
+        if (take_token(&text, PP_STR("bytes")))
             return true;
         break;
     }
@@ -112,6 +115,7 @@ static bool read_heading(struct reader *reader) {
             reader->has_source = has_word(line, PP_STR("SRC"));
             reader->has_ticks = has_word(line, PP_STR("ticks"));
             reader->module_offset = pp_find(line, PP_STR("MODULE"));
+            reader->source_offset = pp_find(line, PP_STR("SRC"));
             return true;
         }
     }
@@ -130,16 +134,14 @@ static bool take_integer(pp_str *text, pp_str *digits) {
     return pp_take_last_digits(text, digits) && take_gap(text);
 }
 
-static bool take_percentage(pp_str *text, int *tenths) {
+static bool take_percentage(pp_str *text, int64_t *tenths) {
     pp_str whole;
     pp_str tenth;
     if (!pp_take_last_digits(text, &tenth) || tenth.len > 1 || !pp_take_suffix(text, PP_STR(".")) ||
         !take_integer(text, &whole) || whole.len > 3)
         return false;
-    *tenths = 0;
-    for (size_t i = 0; i < whole.len; i++)
-        *tenths = *tenths * 10 + (whole.at[i] - '0');
-    *tenths = *tenths * 10 + (tenth.at[0] - '0');
+    pp_take_integer(&whole, tenths);
+    *tenths = *tenths * 10 + pp_digit_value(tenth.at[0]);
     return true;
 }
 
@@ -171,9 +173,27 @@ static bool has_label(const struct reader *reader, size_t indent) {
     return !reader->has_source || indent < reader->module_offset;
 }
 
-static pp_str take_name(pp_str *text) {
-    *text = pp_skip(*text, indent_of(*text));
-    return pp_split(text, ' ');
+// What follows the first `count` characters, which is how GHC measures when it pads.
+static pp_str from_column(pp_str text, size_t count) {
+    size_t at = 0;
+    while (at < text.len && ((text.at[at] & 0xc0) == 0x80 || count-- > 0))
+        at++;
+    return pp_skip(text, at);
+}
+
+// A label is one word, unless the compiler made it: <no name available>. The versions that do so
+// align the module and the source with their headings.
+static pp_str take_label(const struct reader *reader, pp_str *text) {
+    pp_str module = from_column(*text, reader->module_offset);
+    pp_str label = pp_slice(*text, 0, text->len - module.len);
+    pp_str rest = module;
+    bool is_aligned = reader->has_source && pp_ends_with(label, PP_STR(" ")) &&
+                      pp_take_word(&rest).at == module.at && rest.len > 0 &&
+                      pp_trim_start(rest).at == from_column(*text, reader->source_offset).at;
+    if (!is_aligned)
+        return pp_take_word(text);
+    *text = module;
+    return pp_trim_end(pp_trim_start(label));
 }
 
 static bool parse_row(const struct reader *reader, pp_str text, struct row *row) {
@@ -183,8 +203,8 @@ static bool parse_row(const struct reader *reader, pp_str text, struct row *row)
         !take_shares(&text, &row->inherited) || !take_shares(&text, &row->individual) ||
         !take_integer(&text, &row->entries) || !take_node_number(reader, &text))
         return false;
-    row->centre.label = has_label(reader, row->indent) ? take_name(&text) : PP_STR("");
-    row->centre.module = take_name(&text);
+    row->centre.label = has_label(reader, row->indent) ? take_label(reader, &text) : PP_STR("");
+    row->centre.module = pp_take_word(&text);
     row->centre.source = pp_trim_start(text);
     return row->centre.module.len > 0 && (row->centre.source.len > 0) == reader->has_source;
 }
@@ -216,7 +236,7 @@ static size_t depth_of(struct reader *reader, const struct row *row) {
 }
 
 // Rounds to nearest, and a tie to even.
-static pp_sum share_of(int64_t total, int tenths) {
+static pp_sum share_of(int64_t total, int64_t tenths) {
     pp_sum thousandths = (pp_sum)total * tenths;
     pp_sum whole = thousandths / 1000;
     return whole + (thousandths % 1000 + whole % 2 > 500);
@@ -235,6 +255,15 @@ static pp_ghc_costs costs_of(const struct reader *reader, const struct row *row)
     return costs;
 }
 
+// Without -pa, the rows of built-in cost centres such as SYSTEM, which are children of the root,
+// are left out, but not the rows under them. Such a row has no parent, or costs more than it.
+static bool has_hidden_parent(const struct reader *reader, const struct row *row, size_t depth) {
+    size_t deepest = reader->tree->path.len;
+    return depth == 2 && deepest > 0 &&
+           (deepest == 1 || row->inherited.time > reader->branch.time ||
+            row->inherited.alloc > reader->branch.alloc);
+}
+
 static bool read_row(struct reader *reader, pp_str text) {
     size_t line = reader->lines.number;
     struct row row;
@@ -243,6 +272,10 @@ static bool read_row(struct reader *reader, pp_str text) {
                           "'%s' does not fit the columns of the cost-centre tree",
                           pp_excerpt(pp_trim_start(text)).text);
     size_t depth = depth_of(reader, &row);
+    if (has_hidden_parent(reader, &row, depth))
+        pp_ghc_add_hidden_node(reader->tree, 1);
+    else if (depth == 1)
+        reader->branch = row.inherited;
     size_t deepest = reader->tree->path.len;
     if (depth > deepest)
         return pp_fail_at(reader->ctx, PP_MALFORMED, line,

@@ -8,14 +8,14 @@
 enum { TICKS, TIME, ALLOC, ENTRIES };
 
 pp_ghc_tree pp_ghc_start_tree(pp_builder *builder) {
-    pp_value_type ticks = pp_value_type_of(builder, "ticks", "count");
-    builder->profile->header.default_sample_type = ticks.type;
-    pp_add_type(builder, ticks);
-    pp_add_type(builder, pp_value_type_of(builder, "time", "nanoseconds"));
-    pp_add_type(builder, pp_value_type_of(builder, "alloc", "bytes"));
-    pp_add_type(builder, pp_value_type_of(builder, "entries", "count"));
+    pp_recorder recorder = pp_recorder_for(builder, "line");
+    pp_record_type(&recorder, PP_STR("ticks"), PP_STR("count"));
+    pp_record_type(&recorder, PP_STR("time"), PP_STR("nanoseconds"));
+    pp_record_type(&recorder, PP_STR("alloc"), PP_STR("bytes"));
+    pp_record_type(&recorder, PP_STR("entries"), PP_STR("count"));
+    builder->profile->header.default_sample_type = pp_value_type_of(builder, "ticks", "count").type;
     return (pp_ghc_tree){
-        .builder = builder, .tally = {.builder = builder}, .name = pp_buffer_in(&builder->scratch)};
+        .builder = builder, .recorder = recorder, .name = pp_buffer_in(&builder->scratch)};
 }
 
 // Removes the end of `*text` if it fits `pattern`, in which '9' is any number and 'L' is the line.
@@ -58,30 +58,31 @@ uint32_t pp_ghc_add_location(pp_ghc_tree *tree, size_t line, pp_ghc_centre centr
 
 void pp_ghc_add_node(pp_ghc_tree *tree, size_t line, size_t depth, uint32_t location,
                      pp_ghc_costs costs) {
-    pp_pool *pool = &tree->builder->scratch;
+    pp_recorder *recorder = &tree->recorder;
+    pp_stack caller = depth > 0 ? tree->path.at[depth - 1] : PP_EMPTY_STACK;
+    pp_stack stack = pp_push_frame(&recorder->stacks, caller, location);
     tree->path.len = depth;
-    tree->stack.len = 0;
-    // Only a node that makes a sample may take time in proportion to its depth.
-    if (!pp_push(pool, &tree->path, location) || costs.ticks + costs.bytes + costs.entries == 0 ||
-        !pp_reserve(pool, &tree->stack, tree->path.len))
-        return;
-    for (size_t i = 0; i <= depth; i++)
-        tree->stack.at[i] = tree->path.at[depth - i];
-    tree->stack.len = tree->path.len;
+    pp_push(&tree->builder->scratch, &tree->path, stack);
+    recorder->position = line;
+    uint32_t sample = pp_record_sample(recorder, stack, PP_NO_LABELS);
+    pp_count(recorder, sample, TICKS, costs.ticks);
     // Too many ticks are an error as they stand, and their product might not fit even 128 bits.
-    pp_sum time = costs.ticks <= INT64_MAX ? costs.ticks * tree->tick_nanos : 0;
-    pp_tally_sample(&tree->tally, line, &tree->stack,
-                    (pp_sum[]){[TICKS] = costs.ticks,
-                               [TIME] = time,
-                               [ALLOC] = costs.bytes,
-                               [ENTRIES] = costs.entries});
+    pp_count(recorder, sample, TIME, costs.ticks <= INT64_MAX ? costs.ticks * tree->tick_nanos : 0);
+    pp_count(recorder, sample, ALLOC, costs.bytes);
+    pp_count(recorder, sample, ENTRIES, costs.entries);
+}
+
+void pp_ghc_add_hidden_node(pp_ghc_tree *tree, size_t depth) {
+    pp_stack parent = tree->path.at[depth - 1];
+    tree->path.len = depth;
+    pp_push(&tree->builder->scratch, &tree->path, parent);
 }
 
 void pp_ghc_check_totals(pp_ghc_tree *tree, int64_t ticks, int64_t bytes) {
-    const pp_sum *totals = tree->tally.totals;
-    if (totals[TICKS] != ticks || totals[ALLOC] != bytes)
+    const pp_recorded_type *types = tree->recorder.types.at;
+    if (pp_ok(tree->builder->ctx) && (types[TICKS].total != ticks || types[ALLOC].total != bytes))
         pp_warn(tree->builder,
                 "the tree adds up to %" PRId64 " ticks and %" PRId64 " bytes, but the header says "
                 "%" PRId64 " and %" PRId64 "; the report may be incomplete",
-                (int64_t)totals[TICKS], (int64_t)totals[ALLOC], ticks, bytes);
+                types[TICKS].total, types[ALLOC].total, ticks, bytes);
 }

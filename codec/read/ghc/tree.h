@@ -3,7 +3,7 @@
 #define PP_READ_GHC_TREE_H
 
 #include "base/buffer.h"
-#include "read/tally.h"
+#include "model/recorder.h"
 
 // A named piece of source code.
 typedef struct {
@@ -17,10 +17,9 @@ typedef struct {
 
 typedef struct {
     pp_builder *builder;
-    int64_t tick_nanos; // to be set before the first node
-    pp_tally tally;
-    pp_indexes path; // the locations from the root to the latest node
-    pp_indexes stack;
+    pp_recorder recorder;
+    int64_t tick_nanos;    // to be set before the first node
+    PP_VEC(pp_stack) path; // the stacks from the root to the latest node
     pp_buffer name;
 } pp_ghc_tree;
 
@@ -33,10 +32,14 @@ uint32_t pp_ghc_add_location(pp_ghc_tree *tree, size_t line, pp_ghc_centre centr
 void pp_ghc_add_node(pp_ghc_tree *tree, size_t line, size_t depth, uint32_t location,
                      pp_ghc_costs costs);
 
+// A node below the root that the report leaves out. Its children become those of its parent.
+void pp_ghc_add_hidden_node(pp_ghc_tree *tree, size_t depth);
+
 // Warns if the nodes do not add up to the totals that the report states.
 void pp_ghc_check_totals(pp_ghc_tree *tree, int64_t ticks, int64_t bytes);
 
 void pp_ghc_read_text(pp_ghc_tree *tree, pp_str data);
-void pp_ghc_read_json(pp_ghc_tree *tree, pp_str data);
+// The JSON begins at `start`.
+void pp_ghc_read_json(pp_ghc_tree *tree, pp_str data, size_t start);
 
 #endif
