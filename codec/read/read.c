@@ -1,5 +1,6 @@
 #include "read/read.h"
 
+#include "files/access.h"
 #include "read/decompress.h"
 #include "read/foreign.h"
 #include "read/utf16.h"
@@ -24,9 +25,9 @@ static void unwrap(pp_pool *holder, pp_str *data, size_t *ignored) {
 
 // Several formats are JSON, and the key that tells them apart may come last. So it is walked once,
 // for all of them. A fault is left to the reader, which may allow it.
-static pp_input input_of(pp_pool *pool, pp_str data, const pp_origin *origin) {
+static pp_input input_of(pp_pool *pool, pp_str data) {
     pp_take_prefix(&data, PP_BYTE_ORDER_MARK);
-    pp_input input = {.data = data, .origin = origin, .pool = pool};
+    pp_input input = {.data = data, .pool = pool};
     pp_json json = pp_json_of(pool, data);
     if (pp_json_peek(&json) == '{') {
         pp_json_outline(&json, &input.members);
@@ -77,10 +78,15 @@ static struct choice choose(const pp_format *const *formats, const pp_input *inp
 
 const pp_format *pp_format_of(pp_context *ctx, pp_str data) {
     pp_pool pool = pp_pool_for(ctx, "the parsed input");
-    pp_input input = input_of(&pool, data, NULL);
+    pp_input input = input_of(&pool, data);
     struct choice choice = choose(pp_formats, &input);
     pp_pool_free(&pool);
     return choice.is_wrapped ? NULL : choice.format;
+}
+
+static bool read_further(void *host, pp_pool *pool, const char *path, pp_str *contents) {
+    (void)host;
+    return pp_read_whole(pool, path, contents);
 }
 
 static void read_chosen(pp_builder *builder, struct choice choice, const pp_input *input) {
@@ -103,8 +109,7 @@ static void read_chosen(pp_builder *builder, struct choice choice, const pp_inpu
     }
 }
 
-pp_profile *pp_read_as(const pp_format *const *formats, pp_pool *holder, pp_str data,
-                       const pp_origin *origin) {
+pp_profile *pp_read_as(const pp_format *const *formats, pp_pool *holder, pp_str data) {
     pp_context *ctx = holder->ctx;
     if (data.len > ctx->max_bytes)
         pp_too_large(ctx, "the input");
@@ -113,7 +118,7 @@ pp_profile *pp_read_as(const pp_format *const *formats, pp_pool *holder, pp_str 
     struct choice choice = {0};
     size_t ignored = 0;
     for (int layers = 0; pp_ok(ctx); layers++) {
-        input = input_of(&pool, data, origin);
+        input = input_of(&pool, data);
         choice = choose(formats, &input);
         if (!choice.is_wrapped)
             break;
@@ -126,6 +131,7 @@ pp_profile *pp_read_as(const pp_format *const *formats, pp_pool *holder, pp_str 
     }
     pp_builder builder;
     bool started = pp_ok(ctx) && pp_builder_init(&builder, ctx);
+    input.origin = &(pp_origin){ctx->input_path, ctx->may_open ? read_further : NULL, NULL};
     if (started)
         read_chosen(&builder, choice, &input);
     pp_pool_free(&pool);

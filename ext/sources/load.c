@@ -3,19 +3,13 @@
 #include "ops/merge_files.h"
 #include "read/read.h"
 
-static bool read_further(void *host, pp_pool *pool, const char *path, pp_str *contents) {
-    (void)host;
-    return pp_read_whole(pool, path, contents);
-}
-
 // Of `file`, or of `bytes` if that is NULL.
 static pp_profile *decode(pp_context *ctx, pp_file *file, pp_str bytes) {
     pp_pool input = pp_pool_for(ctx, "the input");
     pp_profile *profile = NULL;
     ctx->input_path = file ? file->path : NULL;
     if (!file || pp_read_file(&input, file, &bytes))
-        profile = pp_read(&input, bytes,
-                          &(pp_origin){ctx->input_path, ctx->may_open ? read_further : NULL, NULL});
+        profile = pp_read(&input, bytes);
     ctx->input_path = NULL;
     pp_pool_free(&input);
     return profile;

@@ -4,5 +4,5 @@
 
 void fuzz(pp_context *ctx, pp_str input) {
     pp_pool pool = pp_pool_for(ctx, "the input");
-    report(flaw_in_outcome(ctx, pp_read(&pool, input, &(pp_origin){0})));
+    report(flaw_in_outcome(ctx, pp_read(&pool, input)));
 }

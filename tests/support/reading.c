@@ -5,8 +5,9 @@
 // From a copy of the exact size, so that a sanitizer sees any read past its end.
 static pp_profile *read_copy(pp_context *ctx, pp_str data) {
     char *copy = memcpy(pp_alloc(test_pool(), data.len, 1), data.at, data.len);
+    pp_str exact = {copy, data.len};
     pp_pool input = pp_pool_for(ctx, "the input");
-    pp_profile *profile = pp_read(&input, (pp_str){copy, data.len}, &(pp_origin){0});
+    pp_profile *profile = pp_read(&input, exact);
     pp_release(test_pool(), copy);
     return profile;
 }
