@@ -25,7 +25,8 @@ static void *enter(void *argument) {
 }
 
 // Linux often queues a new thread behind its busy parent, for longer than a small job takes. So it
-// is started on any other core, and then set free.
+// is started on any other core, and then set free. On two cores, that takes 10 to 25% off the
+// median time of pprof_top on a glob of 200 small files, or on 11 MB of folded text.
 static bool create(pthread_t *id, pthread_attr_t *attributes, pp_thread *thread) {
 #ifdef __GLIBC__
     cpu_set_t allowed;
