@@ -75,6 +75,12 @@ static uint32_t indexed(pp_builder *builder, pp_index *index, uint64_t hash, siz
     return (uint32_t)count - 1;
 }
 
+// The same for a mapping, function or location.
+static uint32_t new_row(pp_builder *builder, pp_index *index, uint64_t hash, size_t count) {
+    return builder->keeps_equal_rows && pp_ok(builder->ctx) ? (uint32_t)count - 1
+                                                            : indexed(builder, index, hash, count);
+}
+
 pp_string pp_add_string(pp_builder *builder, pp_str bytes) {
     pp_profile *profile = builder->profile;
     if (bytes.len == 0 || !pp_ok(builder->ctx))
@@ -126,7 +132,7 @@ uint32_t pp_add_mapping(pp_builder *builder, pp_mapping mapping) {
             return i;
     mapping.id = profile->mappings.len + 1;
     pp_push(&profile->pool, &profile->mappings, mapping);
-    return indexed(builder, &builder->mappings, hash, profile->mappings.len);
+    return new_row(builder, &builder->mappings, hash, profile->mappings.len);
 }
 
 static bool same_function(const pp_function *a, const pp_function *b) {
@@ -145,7 +151,7 @@ uint32_t pp_add_function(pp_builder *builder, pp_function function) {
             return i;
     function.id = profile->functions.len + 1;
     pp_push(&profile->pool, &profile->functions, function);
-    return indexed(builder, &builder->functions, hash, profile->functions.len);
+    return new_row(builder, &builder->functions, hash, profile->functions.len);
 }
 
 static uint64_t hash_location(uint64_t hash, const pp_location *location, const pp_line *lines) {
@@ -185,7 +191,7 @@ uint32_t pp_add_location(pp_builder *builder, pp_location location, const pp_lin
     for (size_t i = 0; i < location.line_count; i++)
         pp_push(&profile->pool, &profile->lines, lines[i]);
     pp_push(&profile->pool, &profile->locations, location);
-    return indexed(builder, &builder->locations, hash, profile->locations.len);
+    return new_row(builder, &builder->locations, hash, profile->locations.len);
 }
 
 uint32_t pp_add_frame_at(pp_builder *builder, pp_function function, pp_line line, uint32_t mapping,

@@ -11,8 +11,9 @@
 
 typedef struct {
     pp_context *ctx;
-    pp_profile *profile; // its header may be set directly
-    pp_pool scratch;     // freed by pp_builder_finish(); callers may allocate from it too
+    pp_profile *profile;   // its header may be set directly
+    pp_pool scratch;       // freed by pp_builder_finish(); callers may allocate from it too
+    bool keeps_equal_rows; // set it for a file in which equal rows are different things
     pp_index strings, mappings, functions, locations, samples;
     pp_string blank;
     pp_names warnings;

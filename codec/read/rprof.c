@@ -6,7 +6,8 @@
 
 #include "base/buffer.h"
 #include "model/recorder.h"
-#include "read/scan.h"
+#include "parse/decimal.h"
+#include "parse/lines.h"
 
 enum { SAMPLES, TIME, MEMORY, DUPLICATIONS, TYPES };
 
@@ -280,12 +281,11 @@ static void start_run(struct reader *reader) {
                                .has_memory = reader->line.has_memory_flag};
 }
 
-static void read_rprof(pp_builder *builder, pp_str data, const pp_origin *origin) {
-    (void)origin;
+static void read_rprof(pp_builder *builder, const pp_input *input) {
     struct reader reader = {.builder = builder,
                             .ctx = builder->ctx,
                             .recorder = pp_recorder_for(builder, "line"),
-                            .lines = {.rest = data},
+                            .lines = {.rest = input->data},
                             .files = pp_keys_in(&builder->scratch, 2),
                             .name = pp_buffer_in(&builder->scratch)};
     pp_record_type(&reader.recorder, PP_STR("samples"), PP_STR("count"));
@@ -307,9 +307,10 @@ static void read_rprof(pp_builder *builder, pp_str data, const pp_origin *origin
                 reader.first_cut_line, reader.cut_records);
 }
 
-static bool is_rprof(pp_str data) {
+static pp_verdict detect_rprof(const pp_input *input) {
     struct line first;
-    return next_line(&(pp_text_lines){.rest = data}, &first) && is_header(&first);
+    pp_text_lines lines = {.rest = input->data};
+    return next_line(&lines, &first) && is_header(&first) ? PP_SURE : PP_NO;
 }
 
-const pp_format pp_rprof_format = {"rprof", is_rprof, read_rprof};
+const pp_format pp_rprof_format = {"rprof", .detect = detect_rprof, .read = read_rprof};

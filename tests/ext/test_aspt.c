@@ -297,11 +297,11 @@ TEST(a_bad_id_gets_a_placeholder) {
     assert_string_equal(first_method_with(CLASS + 3, PP_STR("x")), unknown);
 }
 
-TEST(what_is_not_a_character_is_replaced) {
+TEST(what_is_not_text_is_spelled_out_as_in_any_name) {
     assert_string_equal(
         first_method_with(NAME,
                           fields("u0 #c080 <a> #eda0bd <b> #edb880eda0bdeda0bdedb880 #ffeda000")),
-        "LC::\ufffda\ufffdb\ufffd\ufffd😀\ufffd\ufffd\ufffd|a.ets|10|11");
+        "LC::\\x00a\\xed\\xa0\\xbdb\\xed\\xb8\\x80\\xed\\xa0\\xbd😀\\xff\\xed\\xa0|a.ets|10|11");
 }
 
 static pp_str hits_in_every_method(pp_str abc) {
@@ -361,7 +361,7 @@ int main(void) {
         SQL_TEST(debug_data_is_optional),
         SQL_TEST(damaged_debug_data_costs_the_file_and_the_lines),
         SQL_TEST(a_bad_id_gets_a_placeholder),
-        SQL_TEST(what_is_not_a_character_is_replaced),
+        SQL_TEST(what_is_not_text_is_spelled_out_as_in_any_name),
         SQL_TEST(methods_that_share_a_long_program_or_name_meet_the_limit),
         SQL_TEST(a_line_program_runs_once_for_all_the_pcs_of_a_method),
         SQL_TEST(modules_share_a_file_and_all_files_share_the_limit),

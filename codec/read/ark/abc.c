@@ -2,7 +2,8 @@
 
 #include <zlib.h>
 
-#include "read/cursor.h"
+#include "parse/bytes.h"
+#include "parse/modified_utf8.h"
 
 enum { CHECKSUM_AT = 8, VERSION_AT = 12, FILE_SIZE_AT = 16, SMALLEST_HEADER = 60 };
 enum { REGION_SIZE = 40, LONGEST_NUMBER = 5 };
@@ -65,17 +66,17 @@ static bool step(struct search *s) {
     return spend(s, STEP) && is_affordable(s);
 }
 
-static pp_cursor cursor_at(struct search *s, uint64_t offset) {
-    pp_cursor in = pp_cursor_on(s->ctx, s->abc->bytes);
-    pp_take_bytes(&in, offset);
+static pp_bytes bytes_at(struct search *s, uint64_t offset) {
+    pp_bytes in = pp_bytes_of(s->ctx, s->abc->bytes);
+    pp_seek(&in, offset);
     return in;
 }
 
-static uint32_t take_u32(pp_cursor *in) {
+static uint32_t take_u32(pp_bytes *in) {
     return (uint32_t)pp_take_fixed(in, 4);
 }
 
-static uint32_t take_short(pp_cursor *in, uint64_t (*take)(pp_cursor *)) {
+static uint32_t take_short(pp_bytes *in, uint64_t (*take)(pp_bytes *)) {
     size_t start = in->at;
     uint64_t value = take(in);
     if (in->at - start > LONGEST_NUMBER)
@@ -83,23 +84,23 @@ static uint32_t take_short(pp_cursor *in, uint64_t (*take)(pp_cursor *)) {
     return (uint32_t)value;
 }
 
-static uint32_t take_uleb(pp_cursor *in) {
+static uint32_t take_uleb(pp_bytes *in) {
     return take_short(in, pp_take_uleb);
 }
 
-static void skip_numbers(struct search *s, pp_cursor *in, uint32_t count) {
+static void skip_numbers(struct search *s, pp_bytes *in, uint32_t count) {
     for (; count > 0 && step(s); count--)
         take_uleb(in);
 }
 
 static uint32_t element(struct search *s, struct pp_abc_table table, uint32_t index) {
-    pp_cursor in = cursor_at(s, table.offset + 4 * (uint64_t)index);
+    pp_bytes in = bytes_at(s, table.offset + 4 * (uint64_t)index);
     if (index >= table.count)
         pp_reject(&in, table.offset, "an index is out of range");
     return take_u32(&in);
 }
 
-static pp_str take_string(struct search *s, pp_cursor *in) {
+static pp_str take_string(struct search *s, pp_bytes *in) {
     take_uleb(in); // its length in UTF-16
     size_t start = in->at;
     pp_str string = pp_take_string(in);
@@ -107,45 +108,14 @@ static pp_str take_string(struct search *s, pp_cursor *in) {
     return string;
 }
 
-// The half of a UTF-16 pair that `text` starts with, or 0.
-static uint32_t surrogate(pp_str text) {
-    const uint8_t *at = (const uint8_t *)text.at;
-    if (text.len < 3 || at[0] != 0xed || (at[1] & 0xe0) != 0xa0 || (at[2] & 0xc0) != 0x80)
-        return 0;
-    return 0xd000U | (at[1] & 0x3fU) << 6 | (at[2] & 0x3fU);
-}
-
-// Appends a character for what `text` starts with, which is not UTF-8. Returns the bytes used.
-static size_t put_modified(pp_buffer *out, pp_str text) {
-    uint32_t high = surrogate(text);
-    uint32_t pair = high ? pp_surrogate_pair(high, surrogate(pp_skip(text, 3))) : 0;
-    if (pair) {
-        pp_put_utf8(out, pair);
-        return 6;
-    }
-    pp_put_utf8(out, PP_REPLACEMENT_CHARACTER);
-    if (high)
-        return 3;
-    return pp_starts_with(text, PP_STR("\xc0\x80")) ? 2 : 1;
-}
-
-// Appends modified UTF-8 as UTF-8.
-static void put_text(struct search *s, pp_buffer *out, pp_str text) {
-    while (text.len > 0 && step(s)) {
-        size_t length = pp_text_prefix(text);
-        pp_put(out, pp_slice(text, 0, length));
-        text = pp_skip(text, length ? length : put_modified(out, text));
-    }
-}
-
 static void put_string_at(struct search *s, pp_buffer *out, uint32_t offset) {
-    pp_cursor in = cursor_at(s, offset);
-    put_text(s, out, take_string(s, &in));
+    pp_bytes in = bytes_at(s, offset);
+    pp_put_modified_utf8(out, take_string(s, &in));
 }
 
 // The offsets of the classes that the method at `id` may belong to.
 static struct pp_abc_table classes_for(struct search *s, uint32_t id) {
-    pp_cursor in = cursor_at(s, s->abc->regions.offset);
+    pp_bytes in = bytes_at(s, s->abc->regions.offset);
     for (uint32_t i = 0; i < s->abc->regions.count && step(s); i++) {
         pp_str region = pp_take_bytes(&in, REGION_SIZE);
         if (region.len > 0 && u32_at(region, 0) <= id && id < u32_at(region, 4))
@@ -154,15 +124,15 @@ static struct pp_abc_table classes_for(struct search *s, uint32_t id) {
     return (struct pp_abc_table){0};
 }
 
-// Leaves the two cursors at the tags of the method and of its class.
-static void read_name(struct search *s, uint32_t id, pp_cursor *item, pp_cursor *class) {
-    *item = cursor_at(s, id);
+// Leaves `item` and `class` at the tags of the method and of its class.
+static void read_name(struct search *s, uint32_t id, pp_bytes *item, pp_bytes *class) {
+    *item = bytes_at(s, id);
     uint32_t class_index = (uint32_t)pp_take_fixed(item, 2);
     pp_take_bytes(item, 2); // the prototype
     uint32_t name = take_u32(item);
     take_uleb(item); // flags
 
-    *class = cursor_at(s, element(s, classes_for(s, id), class_index));
+    *class = bytes_at(s, element(s, classes_for(s, id), class_index));
     pp_str descriptor = take_string(s, class);
     take_u32(class);           // the superclass
     skip_numbers(s, class, 3); // flags, and the counts of fields and methods
@@ -170,13 +140,13 @@ static void read_name(struct search *s, uint32_t id, pp_cursor *item, pp_cursor 
         pp_reject(class, id, "the method is not in a class");
         return;
     }
-    put_text(s, &s->method->name, descriptor);
+    pp_put_modified_utf8(&s->method->name, descriptor);
     pp_put(&s->method->name, PP_STR("::"));
     put_string_at(s, &s->method->name, name);
 }
 
 // The offset that the tag `wanted` holds, or 0. Tags ascend. Only in a class is tag 1 a list.
-static uint32_t find_tag(struct search *s, pp_cursor *in, uint64_t wanted, bool is_class) {
+static uint32_t find_tag(struct search *s, pp_bytes *in, uint64_t wanted, bool is_class) {
     for (uint64_t tag; step(s) && (tag = pp_take_fixed(in, 1)) != 0 && tag <= wanted;) {
         if (tag == wanted)
             return take_u32(in);
@@ -203,7 +173,7 @@ enum opcode {
 };
 
 // Fills the method's rows. Returns the offset of its source file's name, which starts as `file`.
-static uint32_t run_program(struct search *s, pp_cursor program, pp_cursor pool, uint32_t file) {
+static uint32_t run_program(struct search *s, pp_bytes program, pp_bytes pool, uint32_t file) {
     pp_abc_row row = {.line = s->method->first_line};
     for (uint32_t opcode; step(s) && (opcode = (uint32_t)pp_take_fixed(&program, 1)) != END;) {
         if (opcode >= FIRST_SPECIAL) {
@@ -229,17 +199,17 @@ static uint32_t run_program(struct search *s, pp_cursor program, pp_cursor pool,
     return file;
 }
 
-static void read_lines(struct search *s, pp_cursor *item, pp_cursor *class) {
+static void read_lines(struct search *s, pp_bytes *item, pp_bytes *class) {
     enum { DEBUG_ITEM = 5, SOURCE_FILE = 7 };
     uint32_t file = find_tag(s, class, SOURCE_FILE, true);
     uint32_t debug_item = find_tag(s, item, DEBUG_ITEM, false);
     if (debug_item) {
-        pp_cursor in = cursor_at(s, debug_item);
+        pp_bytes in = bytes_at(s, debug_item);
         s->method->first_line = take_uleb(&in);
         skip_numbers(s, &in, take_uleb(&in)); // the names of the parameters
-        pp_cursor pool = pp_take_part(&in, take_uleb(&in), "its pool");
+        pp_bytes pool = pp_take_part(&in, take_uleb(&in), "its pool");
         uint32_t program = element(s, s->abc->programs, take_uleb(&in));
-        file = run_program(s, cursor_at(s, program), pool, file);
+        file = run_program(s, bytes_at(s, program), pool, file);
     }
     if (file)
         put_string_at(s, &s->method->source_file, file);
@@ -269,8 +239,8 @@ bool pp_abc_find(const pp_abc *abc, uint32_t id, pp_abc_method *method) {
     if (!pp_ok(s.ctx))
         return false;
     pp_abc_clear(method);
-    pp_cursor item;
-    pp_cursor class;
+    pp_bytes item;
+    pp_bytes class;
     read_name(&s, id, &item, &class);
     if (forgive_damage(&s))
         return false;

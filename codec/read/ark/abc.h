@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     pp_pool *pool;
     size_t work;
-    pp_buffer name, source_file; // UTF-8
+    pp_buffer name, source_file;
     uint32_t first_line, last_line;
     PP_VEC(pp_abc_row) rows;
 } pp_abc_method;

@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 #include "base/ranking.h"
-#include "model/declare.h"
 #include "model/recorder.h"
 #include "read/ark/modules.h"
 #include "read/ark/records.h"
@@ -26,7 +25,6 @@ struct module {
 struct reader {
     pp_builder *builder;
     pp_aspt_layout layout;
-    pp_declarer rows; // equal rows of different handles stay apart
     pp_recorder recorder;
     pp_keys handles; // numbered like the modules and the mappings
     PP_VEC(struct module) modules;
@@ -42,9 +40,9 @@ static void add_module(struct reader *r, const pp_aspt_record *record) {
             (struct module){record->path, .checksum = record->checksum});
     char build_id[sizeof "ffffffff"];
     snprintf(build_id, sizeof build_id, "%08" PRIx32, record->checksum);
-    pp_mapping mapping = {r->modules.len, .filename = pp_add_string(r->builder, record->path)};
+    pp_mapping mapping = {.filename = pp_add_string(r->builder, record->path)};
     mapping.build_id = pp_add_string(r->builder, pp_cstr(build_id));
-    pp_declare_mapping(&r->rows, mapping);
+    pp_add_mapping(r->builder, mapping);
 }
 
 static void add_sample(struct reader *r, const pp_aspt_record *record) {
@@ -87,11 +85,11 @@ static void find_method(struct reader *r, const uint64_t *frame) {
     }
 }
 
-static void add_function(struct reader *r, uint64_t id) {
-    pp_function function = {id, .start_line = pp_abc_start_line(&r->method)};
+static uint32_t add_function(struct reader *r) {
+    pp_function function = {.start_line = pp_abc_start_line(&r->method)};
     function.name = function.system_name = pp_add_string(r->builder, pp_contents(&r->method.name));
     function.filename = pp_add_string(r->builder, pp_contents(&r->method.source_file));
-    pp_declare_function(&r->rows, function);
+    return pp_add_function(r->builder, function);
 }
 
 static int by_method(const void *frames, uint32_t a, uint32_t b) {
@@ -103,14 +101,14 @@ static int by_method(const void *frames, uint32_t a, uint32_t b) {
 // Fills in the line of each frame. Goes method by method, so that each line program runs once.
 static void add_functions(struct reader *r, pp_line *lines) {
     const uint32_t *order = pp_sorted(&r->builder->scratch, r->frames.count, by_method, &r->frames);
-    uint32_t count = 0;
+    uint32_t function = 0;
     for (size_t i = 0; i < r->frames.count && pp_proceed(r->builder->ctx, 1); i++) {
         const uint64_t *frame = pp_key(&r->frames, order[i]);
         if (i == 0 || by_method(&r->frames, order[i - 1], order[i]) != 0) {
             find_method(r, frame);
-            add_function(r, ++count);
+            function = add_function(r);
         }
-        lines[order[i]] = (pp_line){.function = count - 1};
+        lines[order[i]] = (pp_line){.function = function};
         if (pp_aspt_has_pc(r->layout))
             lines[order[i]].line = pp_abc_line(&r->method, (uint32_t)frame[PC]);
     }
@@ -121,15 +119,15 @@ static void add_locations(struct reader *r) {
     add_functions(r, lines);
     for (size_t i = 0; i < r->frames.count && pp_proceed(r->builder->ctx, 1); i++) {
         const uint64_t *frame = pp_key(&r->frames, i);
-        uint32_t module = pp_keys_find(&r->handles, &frame[HANDLE]);
-        pp_location location = {i + 1, frame[HANDLE] == PP_ASPT_BRIDGE ? 0 : frame[ID],
+        pp_location location = {.address = frame[HANDLE] == PP_ASPT_BRIDGE ? 0 : frame[ID],
+                                .mapping = pp_keys_find(&r->handles, &frame[HANDLE]),
                                 .line_count = 1};
-        pp_declare_line(&r->rows, location.id, lines[i].function + 1, lines[i]);
-        pp_declare_location(&r->rows, location, module == PP_NONE ? 0 : module + 1);
+        pp_add_location(r->builder, location, &lines[i]);
     }
 }
 
-static void read_aspt(pp_builder *builder, pp_str data, const pp_origin *origin) {
+static void read_aspt(pp_builder *builder, const pp_input *input) {
+    pp_str data = input->data;
     pp_aspt_walk best = pp_aspt_best_walk(data);
     if (best.end == PP_ASPT_INVALID)
         pp_fail(builder->ctx, PP_MALFORMED, "offset %zu: %s", best.at, best.problem);
@@ -138,12 +136,13 @@ static void read_aspt(pp_builder *builder, pp_str data, const pp_origin *origin)
                 data.len - best.at);
     struct reader r = {builder,
                        best.layout,
-                       pp_declarer_for(builder),
+
                        pp_recorder_for(builder, "offset"),
                        .handles = pp_keys_in(&builder->scratch, 1),
                        .frames = pp_keys_in(&builder->scratch, FRAME_WIDTH),
-                       .files = pp_ark_modules_for(builder, origin),
+                       .files = pp_ark_modules_for(builder),
                        .method = pp_abc_method_in(&builder->scratch)};
+    builder->keeps_equal_rows = true; // those of different handles
     pp_record_type(&r.recorder, PP_STR("samples"), PP_STR("count"));
     pp_aspt_walk walk = {data, .layout = best.layout};
     for (pp_aspt_record record; pp_proceed(builder->ctx, 1) && pp_aspt_next(&walk, &record);)
@@ -154,11 +153,13 @@ static void read_aspt(pp_builder *builder, pp_str data, const pp_origin *origin)
 }
 
 // There is no magic number: it takes a module, several samples, or a whole file of valid records.
-static bool detect_aspt(pp_str data) {
+static pp_verdict detect_aspt(const pp_input *input) {
+    pp_str data = input->data;
     pp_aspt_walk best = pp_aspt_best_walk(pp_slice(data, 0, pp_min(data.len, DETECTED_BYTES)));
     pp_aspt_record first;
-    return pp_aspt_next(&(pp_aspt_walk){data, .layout = best.layout}, &first) &&
-           (first.is_module || best.count >= CONVINCING_RECORDS || best.at == data.len);
+    bool is_trace = pp_aspt_next(&(pp_aspt_walk){data, .layout = best.layout}, &first) &&
+                    (first.is_module || best.count >= CONVINCING_RECORDS || best.at == data.len);
+    return is_trace ? PP_SURE : PP_NO;
 }
 
-const pp_format pp_aspt_format = {"aspt", detect_aspt, read_aspt};
+const pp_format pp_aspt_format = {"aspt", .detect = detect_aspt, .read = read_aspt};

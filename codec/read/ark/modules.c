@@ -2,13 +2,15 @@
 
 #include <inttypes.h>
 
+#include "files/access.h"
+
 // Of a path in a warning, which must have room for the reasons too.
 enum { LONGEST_PATH_SHOWN = 1024 };
 
 static pp_ark_file read_abc(pp_ark_modules *modules, const char *path) {
     pp_ark_file file = {0};
     pp_str bytes;
-    if (modules->origin->read_file(modules->origin->host, &modules->contents, path, &bytes)) {
+    if (pp_read_whole(&modules->contents, path, &bytes)) {
         file.problem = pp_abc_open(bytes, &file.abc);
         if (!file.problem && !pp_abc_is_intact(&file.abc))
             file.problem = "its content does not have the checksum in its header";
@@ -48,7 +50,7 @@ static bool try_path(pp_ark_modules *modules, pp_str path, uint32_t checksum, pp
 
 static bool try_beside_trace(pp_ark_modules *modules, pp_str path, uint32_t checksum, pp_abc *abc,
                              pp_buffer *why) {
-    pp_str trace = pp_cstr(modules->origin->path);
+    pp_str trace = pp_cstr(modules->builder->ctx->input_path);
     pp_buffer beside = pp_buffer_in(why->pool);
     pp_put(&beside, pp_slice(trace, 0, trace.len - pp_base_name(trace).len));
     pp_put(&beside, pp_base_name(path));
@@ -61,11 +63,11 @@ static bool try_beside_trace(pp_ark_modules *modules, pp_str path, uint32_t chec
 
 bool pp_ark_find_abc(pp_ark_modules *modules, pp_str path, uint32_t checksum, pp_abc *abc) {
     pp_buffer why = pp_buffer_in(&modules->builder->scratch);
+    const pp_context *ctx = modules->builder->ctx;
     bool is_found = false;
-    if (modules->origin->read_file)
-        is_found =
-            (modules->origin->path && try_beside_trace(modules, path, checksum, abc, &why)) ||
-            try_path(modules, path, checksum, abc, &why);
+    if (ctx->may_open)
+        is_found = (ctx->input_path && try_beside_trace(modules, path, checksum, abc, &why)) ||
+                   try_path(modules, path, checksum, abc, &why);
     else
         pp_put(&why, PP_STR("no file is opened in the sandbox"));
     if (!is_found)

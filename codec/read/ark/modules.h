@@ -2,8 +2,8 @@
 #ifndef PP_READ_ARK_MODULES_H
 #define PP_READ_ARK_MODULES_H
 
+#include "model/builder.h"
 #include "read/ark/abc.h"
-#include "read/format.h"
 
 typedef struct {
     pp_abc abc;
@@ -12,15 +12,14 @@ typedef struct {
 
 typedef struct {
     pp_builder *builder;
-    const pp_origin *origin;
     pp_pool contents; // of every file that was read, so that max_bytes bounds all the reading
     pp_names paths;
     PP_VEC(pp_ark_file) files; // one for each path
 } pp_ark_modules;
 
 // The caller frees `contents`.
-static inline pp_ark_modules pp_ark_modules_for(pp_builder *builder, const pp_origin *origin) {
-    return (pp_ark_modules){builder, origin, pp_pool_for(builder->ctx, "the .abc files"),
+static inline pp_ark_modules pp_ark_modules_for(pp_builder *builder) {
+    return (pp_ark_modules){builder, pp_pool_for(builder->ctx, "the .abc files"),
                             .paths = pp_names_in(&builder->scratch)};
 }
 

@@ -1,6 +1,6 @@
 #include "read/ark/records.h"
 
-#include "read/cursor.h"
+#include "parse/bytes.h"
 
 #define MODULE_MARKER UINT32_MAX
 

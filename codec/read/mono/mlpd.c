@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/ranking.h"
-#include "read/cursor.h"
+#include "parse/bytes.h"
 #include "read/mono/events.h"
 #include "read/mono/mono.h"
 
@@ -67,7 +67,7 @@ enum frame_kind { METHOD, ADDRESS, ADDRESS_UNDER };
 struct reader {
     pp_mono_events events;
     pp_builder *builder;
-    pp_cursor in; // on the buffer in hand
+    pp_bytes in; // on the buffer in hand
     uint64_t time, pointer_base, method;
     uint32_t thread;
     uint64_t start_time, latest_time;
@@ -256,7 +256,7 @@ static void read_event(struct reader *r, uint8_t tag) {
     }
 }
 
-static void read_buffer(struct reader *r, pp_cursor *file) {
+static void read_buffer(struct reader *r, pp_bytes *file) {
     size_t offset = file->at;
     if (pp_remaining(file) < BUFFER_HEADER_SIZE)
         pp_reject(file, offset, "the file ends inside the header of a buffer");
@@ -283,12 +283,12 @@ static void read_buffer(struct reader *r, pp_cursor *file) {
     }
 }
 
-static pp_str take_header_string(pp_cursor *file) {
+static pp_str take_header_string(pp_bytes *file) {
     pp_str bytes = pp_take_bytes(file, pp_take_fixed(file, 4));
     return pp_split(&bytes, '\0');
 }
 
-static void read_header(struct reader *r, pp_cursor *file) {
+static void read_header(struct reader *r, pp_bytes *file) {
     pp_take_bytes(file, FILE_MAGIC.len);
     uint64_t major = pp_take_fixed(file, 1);
     pp_take_bytes(file, 1); // the minor version
@@ -376,10 +376,9 @@ static uint32_t locate(void *reader, uint32_t frame_number) {
                             frame.address);
 }
 
-static void read_mlpd(pp_builder *builder, pp_str data, const pp_origin *origin) {
-    (void)origin;
+static void read_mlpd(pp_builder *builder, const pp_input *input) {
     struct reader r = {pp_mono_events_for(builder), .builder = builder};
-    pp_cursor file = pp_cursor_on(builder->ctx, data);
+    pp_bytes file = pp_bytes_of(builder->ctx, input->data);
     read_header(&r, &file);
     while (pp_remaining(&file) > 0 && pp_proceed(builder->ctx, 1))
         read_buffer(&r, &file);
@@ -389,8 +388,8 @@ static void read_mlpd(pp_builder *builder, pp_str data, const pp_origin *origin)
     pp_mono_finish(&r.events, locate);
 }
 
-static bool detect_mlpd(pp_str data) {
-    return pp_starts_with(data, FILE_MAGIC);
+static pp_verdict detect_mlpd(const pp_input *input) {
+    return pp_starts_with(input->data, FILE_MAGIC) ? PP_SURE : PP_NO;
 }
 
-const pp_format pp_mlpd_format = {"mlpd", detect_mlpd, read_mlpd};
+const pp_format pp_mlpd_format = {"mlpd", .detect = detect_mlpd, .read = read_mlpd};

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/buffer.h"
-#include "read/cursor.h"
+#include "parse/bytes.h"
 #include "read/mono/events.h"
 #include "read/mono/mono.h"
 
@@ -44,7 +44,7 @@ struct thread {
 struct reader {
     pp_mono_events events;
     pp_builder *builder;
-    pp_cursor in; // on the block in hand
+    pp_bytes in; // on the block in hand
     bool has[DIRECTIVE_LIMIT];
     struct clock start, end;
     PP_VEC(struct thread) threads;
@@ -71,7 +71,7 @@ static uint64_t next_in_list(struct reader *r) {
     return pp_proceed(r->in.ctx, 1) ? number(r) : 0;
 }
 
-static struct clock take_clock(pp_cursor *in) {
+static struct clock take_clock(pp_bytes *in) {
     struct clock clock = {.offset = in->at};
     clock.counter = pp_take_stop_bit(in);
     clock.microseconds = pp_take_stop_bit(in);
@@ -321,7 +321,7 @@ static void read_events(struct reader *r) {
 }
 
 // Points `payload` at the next block, and returns its kind.
-static uint64_t take_block(pp_cursor *file, pp_cursor *payload) {
+static uint64_t take_block(pp_bytes *file, pp_bytes *payload) {
     size_t offset = file->at;
     if (pp_remaining(file) < HEADER_SIZE)
         pp_reject(file, offset, "the file ends inside the header of a block");
@@ -368,7 +368,7 @@ static void read_block(struct reader *r, uint64_t kind) {
 }
 
 // Bit 7 marks the last byte of a number, so the clock that closes a block can be found from behind.
-static struct clock closing_clock(pp_cursor payload, uint64_t kind) {
+static struct clock closing_clock(pp_bytes payload, uint64_t kind) {
     size_t at = payload.data.len;
     for (int ends = 0; at > payload.at; at--)
         if (payload.data.at[at - 1] & 0x80 && ++ends == 3)
@@ -382,10 +382,10 @@ static struct clock closing_clock(pp_cursor payload, uint64_t kind) {
 // the reading proper to find, in their order.
 static struct clock last_clock(pp_str data) {
     pp_context ignored = {0};
-    pp_cursor file = pp_cursor_on(&ignored, data);
+    pp_bytes file = pp_bytes_of(&ignored, data);
     struct clock last = {0};
     for (uint64_t kind = 0; kind != END && pp_remaining(&file) > 0;) {
-        pp_cursor payload;
+        pp_bytes payload;
         kind = take_block(&file, &payload);
         if (pp_ok(&ignored) && (kind == END || kind == MAPPING || kind == EVENTS ||
                                 kind == STATISTICAL || kind == DIRECTIVES))
@@ -433,11 +433,10 @@ static uint32_t locate(void *reader, uint32_t frame_number) {
                             region ? region->mapping : PP_NONE, address);
 }
 
-static void read_mprof(pp_builder *builder, pp_str data, const pp_origin *origin) {
-    (void)origin;
-    struct reader r = {pp_mono_events_for(builder), .builder = builder, .end = last_clock(data),
-                       .names = pp_buffer_in(&builder->scratch)};
-    pp_cursor file = pp_cursor_on(builder->ctx, data);
+static void read_mprof(pp_builder *builder, const pp_input *input) {
+    struct reader r = {pp_mono_events_for(builder), .builder = builder,
+                       .end = last_clock(input->data), .names = pp_buffer_in(&builder->scratch)};
+    pp_bytes file = pp_bytes_of(builder->ctx, input->data);
     uint64_t kind = 0;
     while (kind != END && pp_remaining(&file) > 0 && pp_proceed(builder->ctx, 1)) {
         kind = take_block(&file, &r.in);
@@ -452,10 +451,12 @@ static void read_mprof(pp_builder *builder, pp_str data, const pp_origin *origin
 }
 
 // An INTRO block that names the runtime. Any version will do, so that another gets its own error.
-static bool detect_mprof(pp_str data) {
-    return data.len >= 16 && pp_little_endian(data.at, 2) == INTRO &&
-           pp_little_endian(data.at + 6, 4) == 0 && data.at[HEADER_SIZE] & 0x80 &&
-           pp_starts_with(pp_skip(data, HEADER_SIZE + 1), PP_STR("mono\0"));
+static pp_verdict detect_mprof(const pp_input *input) {
+    pp_str data = input->data;
+    bool is_intro = data.len >= 16 && pp_little_endian(data.at, 2) == INTRO &&
+                    pp_little_endian(data.at + 6, 4) == 0 && data.at[HEADER_SIZE] & 0x80 &&
+                    pp_starts_with(pp_skip(data, HEADER_SIZE + 1), PP_STR("mono\0"));
+    return is_intro ? PP_SURE : PP_NO;
 }
 
-const pp_format pp_mprof_format = {"mprof", detect_mprof, read_mprof};
+const pp_format pp_mprof_format = {"mprof", .detect = detect_mprof, .read = read_mprof};
