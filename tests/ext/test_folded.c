@@ -19,11 +19,18 @@ TEST(a_record_is_a_sample_and_a_frame_is_a_function) {
 TEST(frames_are_kept_as_they_are) {
     assert_samples("  a b;[T; 4];read_[k];fib (my app.py:2) \t 3 \t\r \n",
                    "a b;[T; 4];read_[k];fib (my app.py:2)|[3]");
-    assert_frames("[T; 4] 1\n", "1| 4]||0\n1|[T||0");
+    assert_frames("f;[T; 4] 1\n", "1| 4]||0\n1|[T||0\n1|f||0");
     assert_samples(";a;;b;\t1\n", "a;b|[1]");
     assert_samples("count;samples 1\n", "count;samples|[1]");
     assert_samples("caf\xe9;合計 1\n", "caf\\xe9;合計|[1]");
     assert_samples(" 4\n;; 5\n", "[no stack]|[4]\n[no stack]|[5]");
+}
+
+TEST(a_space_after_every_separator_is_part_of_it) {
+    assert_samples("# a;b\nall threads; serve 10\nall threads; serve;  parse 30\nidle 5\n",
+                   "all threads;serve|[10]\nall threads;serve; parse|[30]\nidle|[5]");
+    assert_samples("a; b 1 2\n", "a;b|[1,2]");
+    assert_samples("a; b 1\na;c 2\n", "a; b|[1]\na;c|[2]");
 }
 
 TEST(a_start_shared_with_the_previous_line_counts_in_whole_frames) {
@@ -93,13 +100,15 @@ TEST(a_line_without_a_count_is_an_error) {
 
 TEST(a_nul_among_records_names_its_line) {
     write_file("damaged", PP_STR("a\t1\r\nb 2\nc\0 3\n"));
-    assert_error("SELECT * FROM pprof_top('damaged')",
-                 "damaged: line 3: a NUL byte in what is otherwise text; the file is damaged");
+    assert_error(
+        "SELECT * FROM pprof_top('damaged')",
+        "damaged: this is not a profile in a known format, nor is it text: line 3 has a NUL byte");
     const pp_str early[] = {PP_STR("# a\0b\nmain 1\n"), PP_STR("ma\0in 1\n"), PP_STR("main 1\0")};
     for (size_t i = 0; i < PP_COUNT(early); i++) {
         write_file("early", early[i]);
         assert_error("SELECT * FROM pprof_top('early')",
-                     "early: line 1: a NUL byte in what is otherwise text; the file is damaged");
+                     "early: this is not a profile in a known format, nor is it text: line 1 has a "
+                     "NUL byte");
     }
 }
 
@@ -147,6 +156,7 @@ int main(void) {
         SQL_TEST(a_large_file_reads_alike_on_any_number_of_threads),
         SQL_TEST(a_record_is_a_sample_and_a_frame_is_a_function),
         SQL_TEST(frames_are_kept_as_they_are),
+        SQL_TEST(a_space_after_every_separator_is_part_of_it),
         SQL_TEST(a_start_shared_with_the_previous_line_counts_in_whole_frames),
         SQL_TEST(comments_are_skipped_unless_they_look_like_records),
         SQL_TEST(how_it_was_saved_changes_nothing),
