@@ -3,6 +3,11 @@
 #include "write/folded.h"
 
 #include "base/ranking.h"
+#include "model/types.h"
+#include "model/units.h"
+#include "parse/lines.h"
+#include "read/folded.h"
+#include "read/read.h"
 
 struct stack {
     pp_sum value;
@@ -58,8 +63,30 @@ static int compare_stacks(const void *stacks, uint32_t a, uint32_t b) {
     return pp_compare(text_of(stacks, a), text_of(stacks, b));
 }
 
+// Readers drop an empty frame. So a ';' can shield what they would trim, or take for a comment.
+static void put_shielded(pp_buffer *out, pp_str stack) {
+    pp_str rest = stack;
+    bool is_marked = pp_take_prefix(&rest, PP_STR("#")) || pp_take_prefix(&rest, PP_STR("//"));
+    if ((is_marked && (rest.len == 0 || rest.at[0] == ' ')) || pp_is_blank(stack.at[0]) ||
+        pp_starts_with(stack, PP_BYTE_ORDER_MARK))
+        pp_put_char(out, ';');
+    pp_put(out, stack);
+    if (pp_is_blank(stack.at[stack.len - 1]))
+        pp_put_char(out, ';');
+}
+
+// A first line that counts nothing settles all that readers guess about a whole file.
+static void shield_file(pp_buffer *out, size_t start) {
+    pp_context *ctx = out->pool->ctx;
+    pp_str text = pp_skip(pp_contents(out), start);
+    if (text.len > 0 &&
+        (pp_format_of(ctx, text) != &pp_folded_format || pp_is_ambiguous_folded(ctx, text)))
+        pp_insert(out, start, PP_STR("; 0\n"));
+}
+
 // Different names can be spelled alike, and such stacks share a line.
-static void put_lines(pp_buffer *out, const struct stacks *stacks, const uint32_t *order) {
+static void put_lines(pp_buffer *out, const struct stacks *stacks, const uint32_t *order,
+                      pp_str unit) {
     pp_context *ctx = out->pool->ctx;
     for (size_t i = 0; i < stacks->all.len && pp_proceed(ctx, 64);) {
         pp_str text = text_of(stacks, order[i]);
@@ -68,9 +95,9 @@ static void put_lines(pp_buffer *out, const struct stacks *stacks, const uint32_
             value += stacks->all.at[order[i]].value;
         if (value == 0)
             continue;
-        pp_put(out, text);
+        put_shielded(out, text);
         pp_put_char(out, ' ');
-        pp_put_int(out, pp_narrow(ctx, value));
+        pp_put_count(out, pp_narrow(ctx, value), unit);
         pp_put_char(out, '\n');
     }
 }
@@ -85,7 +112,9 @@ void pp_write_folded(pp_buffer *out, const pp_frames *frames, uint32_t type) {
     for (size_t i = 0; i < stacks.all.len && pp_ok(ctx); i++)
         spell(&stacks, &stacks.all.at[i]);
     const uint32_t *order = pp_sorted(&scratch, stacks.all.len, compare_stacks, &stacks);
-    if (order)
-        put_lines(out, &stacks, order);
+    size_t start = out->len;
+    if (order && stacks.all.len > 0)
+        put_lines(out, &stacks, order, pp_type_unit(frames->profile, type));
     pp_pool_free(&scratch);
+    shield_file(out, start);
 }

@@ -5,7 +5,7 @@
 #include "model/frames.h"
 
 // Writes each distinct stack and its sum, in byte order, unless that sum is 0. A stack with no
-// frames is written as "<empty>".
+// frames is written as "<empty>". The text reads back with the same names and counts.
 void pp_write_folded(pp_buffer *out, const pp_frames *frames, uint32_t type);
 
 #endif

@@ -106,7 +106,9 @@ static void declare_files(struct writer *writer) {
             continue;
         *number = ++writer->file_count;
         pp_put_format(writer->out, "#File %" PRIu32 ": ", *number);
-        put_replacing(writer->out, pp_frame_filename(frames, frame), "\r\n", "__");
+        pp_str path = pp_frame_filename(frames, frame);
+        bool is_like_header = pp_contains(path, PP_STR("sample.interval="));
+        put_replacing(writer->out, path, is_like_header ? "\r\n=" : "\r\n", "___");
         pp_put_char(writer->out, '\n');
     }
 }
@@ -164,14 +166,6 @@ static void put_samples(struct writer *writer, pp_pool *scratch, struct clock cl
     }
 }
 
-static void insert(pp_buffer *out, size_t at, pp_str text) {
-    if (!pp_reserve(out->pool, out, text.len))
-        return;
-    memmove(out->at + at + text.len, out->at + at, out->len - at);
-    memcpy(out->at + at, text.at, text.len);
-    out->len += text.len;
-}
-
 void pp_write_rprof(pp_buffer *out, const pp_frames *frames) {
     pp_context *ctx = out->pool->ctx;
     struct clock clock = choose_clock(frames->profile);
@@ -183,6 +177,6 @@ void pp_write_rprof(pp_buffer *out, const pp_frames *frames) {
     writer.file_numbers = pp_alloc_zeroed(&scratch, frames->names.len, sizeof *writer.file_numbers);
     put_samples(&writer, &scratch, clock);
     if (writer.file_count > 0)
-        insert(out, start, PP_STR("line profiling: "));
+        pp_insert(out, start, PP_STR("line profiling: "));
     pp_pool_free(&scratch);
 }
