@@ -13,12 +13,33 @@ TEST(encoding_a_real_profile_loses_no_row) {
     }
 }
 
-TEST(warnings_stay_out_of_what_is_exported) {
-    write_proto("p", "1{1:$'samples' 2:$'count'} 7:$'('");
-    assert_rows("SELECT count(*) FROM pprof_meta('p') WHERE key = 'warning'", "1");
-    assert_rows("SELECT pprof_encode(pprof_encode('p')) = pprof_encode('p'), "
-                "instr(pprof_filter('p', 'all_frames'), CAST('is ignored' AS BLOB))",
-                "1|0");
+TEST(warnings_survive_every_function_and_do_not_pile_up) {
+    write_proto("p", "1{1:$'n'} 13:$'note' 13:$'sqlite-pprof warning: cut off' 7:$'('");
+    static const char *const made[] = {"'p'", "pprof_encode('p')", "pprof_filter('p', 'reverse')",
+                                       "pprof_select('p', '[]')"};
+    for (size_t i = 0; i < PP_COUNT(made); i++)
+        assert_rows(format("SELECT key, substr(value, 1, 11) FROM pprof_meta(%s) WHERE key IN "
+                           "('comment', 'warning')",
+                           made[i]),
+                    "comment|note\nwarning|cut off\nwarning|drop_frames");
+    assert_rows("SELECT count(*) FROM pprof_meta((SELECT pprof_merge('p'))) WHERE key = 'warning' "
+                "AND value = 'p: cut off'",
+                "1");
+    assert_rows("SELECT pprof_encode(pprof_encode('p')) = pprof_encode('p')", "1");
+}
+
+#define SYSTEM_NAMES(source) "SELECT name, system_name FROM pprof_functions(" source ") ORDER BY 1"
+
+TEST(a_converted_name_that_pprof_would_shorten_is_exported_without_a_system_name) {
+    write_file("a", PP_STR("<module> (a.py:1);a::f(int);a::g;f (b.py:2) 1\n"));
+    const char *expected = "<module> (a.py:1)|<?>\na::f(int)|<?>\na::g|a::g\nf (b.py:2)|f (b.py:2)";
+    assert_rows(SYSTEM_NAMES("pprof_encode('a')"), expected);
+    assert_rows(SYSTEM_NAMES("pprof_encode(pprof_filter('a'))"), expected);
+    assert_rows(SYSTEM_NAMES("(SELECT pprof_build(stack, value) FROM pprof_samples('a'))"),
+                expected);
+    write_proto("b", "1{1:1 2:2} 2{1:[1] 2:[1]} 4{1:1 4{1:1}} 5{1:1 2:3 3:3} 6:'' 6:'samples' "
+                     "6:'count' 6:'z<T>'");
+    assert_rows(SYSTEM_NAMES("pprof_encode('[ab]')"), format("%s\nz<T>|z<T>", expected));
 }
 
 TEST(only_encode_compresses) {
@@ -66,7 +87,8 @@ TEST(a_line_that_overflows_is_an_error) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(encoding_a_real_profile_loses_no_row),
-        SQL_TEST(warnings_stay_out_of_what_is_exported),
+        SQL_TEST(warnings_survive_every_function_and_do_not_pile_up),
+        SQL_TEST(a_converted_name_that_pprof_would_shorten_is_exported_without_a_system_name),
         SQL_TEST(only_encode_compresses),
         SQL_TEST(folded_text_has_a_sorted_line_for_each_stack_with_a_sum),
         SQL_TEST(names_that_are_spelled_alike_share_a_line),

@@ -13,8 +13,20 @@ static bool same_mapping(const pp_mapping *a, const pp_mapping *b) {
            SAME(has_line_numbers) && SAME(has_inline_frames);
 }
 
-static bool same_function(const pp_function *a, const pp_function *b) {
-    return SAME(id) && SAME(start_line) && SAME(name) && SAME(system_name) && SAME(filename);
+static bool same_function(const pp_function *a, const pp_function *b, bool is_converted) {
+    bool is_left_out = is_converted && a->system_name == a->name && b->system_name == 0;
+    return SAME(id) && SAME(start_line) && SAME(name) && (SAME(system_name) || is_left_out) &&
+           SAME(filename);
+}
+
+// The copy has a further string for each warning, at most.
+static bool same_strings_and_warnings(const pp_profile *a, const pp_profile *b) {
+    bool same = SAME(warnings.len) && pp_string_count(b) - pp_string_count(a) <= a->warnings.len;
+    for (pp_string i = 0; same && i < pp_string_count(a); i++)
+        same = pp_equal(pp_string_at(a, i), pp_string_at(b, i));
+    for (size_t i = 0; same && i < a->warnings.len; i++)
+        same = pp_equal(a->warnings.at[i], b->warnings.at[i]);
+    return same;
 }
 
 static bool same_line(const pp_line *a, const pp_line *b) {
@@ -41,17 +53,17 @@ static bool same_header(const pp_header *a, const pp_header *b) {
 
 bool is_same_profile(const pp_profile *a, const pp_profile *b) {
     bool same = same_header(&a->header, &b->header) && SAME_ITEMS(comments) &&
-                SAME_ITEMS(string_bytes) && SAME_ITEMS(string_starts) && SAME_ITEMS(types) &&
-                SAME(sample_count) && SAME_ITEMS(values) && SAME_ITEMS(stacks) &&
-                SAME_ITEMS(stack_starts) && SAME(labels.len) &&
-                (a->labels.len == 0 || SAME_ITEMS(label_starts)) && SAME(mappings.len) &&
-                SAME(functions.len) && SAME(locations.len);
+                same_strings_and_warnings(a, b) && SAME_ITEMS(types) && SAME(sample_count) &&
+                SAME_ITEMS(values) && SAME_ITEMS(stacks) && SAME_ITEMS(stack_starts) &&
+                SAME(labels.len) && (a->labels.len == 0 || SAME_ITEMS(label_starts)) &&
+                SAME(mappings.len) && SAME(functions.len) && SAME(locations.len);
     for (size_t i = 0; same && i < a->labels.len; i++)
         same = same_label(&a->labels.at[i], &b->labels.at[i]);
     for (size_t i = 0; same && i < a->mappings.len; i++)
         same = same_mapping(&a->mappings.at[i], &b->mappings.at[i]);
     for (size_t i = 0; same && i < a->functions.len; i++)
-        same = same_function(&a->functions.at[i], &b->functions.at[i]);
+        same = same_function(&a->functions.at[i], &b->functions.at[i],
+                             strcmp(a->format, "pprof") != 0);
     for (size_t i = 0; same && i < a->locations.len; i++)
         same = same_location(&a->locations.at[i], a->lines.at, &b->locations.at[i], b->lines.at);
     return same;

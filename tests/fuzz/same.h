@@ -4,7 +4,7 @@
 
 #include "model/profile.h"
 
-// Of all that profile.proto can hold, so not of the format or the warnings.
+// Whether `b` is what `a` reads back as from profile.proto, which holds all of it but the format.
 bool is_same_profile(const pp_profile *a, const pp_profile *b);
 
 #endif
