@@ -36,7 +36,7 @@ static pp_profile *load(pp_context *ctx, pp_str bytes) {
     *ctx = test_context();
     ctx->max_bytes = 1 << 20;
     pp_pool input = pp_pool_for(ctx, "the input");
-    return pp_read(&input, bytes, &(pp_origin){0});
+    return pp_read(&input, bytes);
 }
 
 static bool loads(pp_str bytes) {

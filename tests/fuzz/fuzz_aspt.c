@@ -10,5 +10,5 @@ static bool is_ours(const char *path) {
 void fuzz(pp_context *ctx, pp_str input) {
     ctx->input_path = "testdata/ark/trace.aspt";
     ctx->may_open = is_ours;
-    fuzz_reader(ctx, &pp_aspt_format, input, &(pp_origin){0});
+    fuzz_reader(ctx, &pp_aspt_format, input);
 }

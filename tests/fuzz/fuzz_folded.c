@@ -3,5 +3,5 @@
 #include "read/folded.h"
 
 void fuzz(pp_context *ctx, pp_str input) {
-    fuzz_reader(ctx, &pp_folded_format, input, &(pp_origin){0});
+    fuzz_reader(ctx, &pp_folded_format, input);
 }

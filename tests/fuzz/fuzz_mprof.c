@@ -3,5 +3,5 @@
 #include "read/mono/mono.h"
 
 void fuzz(pp_context *ctx, pp_str input) {
-    fuzz_reader(ctx, &pp_mprof_format, input, &(pp_origin){0});
+    fuzz_reader(ctx, &pp_mprof_format, input);
 }

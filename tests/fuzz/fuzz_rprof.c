@@ -3,5 +3,5 @@
 #include "read/rprof.h"
 
 void fuzz(pp_context *ctx, pp_str input) {
-    fuzz_reader(ctx, &pp_rprof_format, input, &(pp_origin){0});
+    fuzz_reader(ctx, &pp_rprof_format, input);
 }
