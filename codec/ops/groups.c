@@ -1,0 +1,131 @@
+// One pass over the samples finds the groups and their members; a counting sort then lists those.
+#include "ops/groups.h"
+
+#include <inttypes.h>
+
+#include "base/ranking.h"
+#include "model/labels.h"
+#include "model/types.h"
+
+struct member {
+    uint32_t sample, group;
+};
+
+struct grouping {
+    pp_pool *pool, *scratch;
+    pp_labels labels;
+    uint32_t type, key;
+    int64_t step;
+    pp_groups found;           // in order of first appearance
+    pp_indexes last_samples;   // by group
+    pp_keys values;            // a group's kind, and its number or its number among `texts`
+    pp_names texts;            // equal strings may have different indexes
+    uint32_t *group_of_string; // so that each is read once
+    uint32_t unlabelled;
+    PP_VEC(struct member) members;
+};
+
+// These three return PP_NONE on failure.
+static uint32_t find_group(struct grouping *job, pp_group group, uint64_t identity) {
+    uint32_t number = pp_keys_add(&job->values, (uint64_t[]){group.kind, identity});
+    if (number == job->found.len) {
+        pp_push(job->scratch, &job->found, group);
+        pp_push(job->scratch, &job->last_samples, PP_NONE);
+    }
+    return pp_ok(job->pool->ctx) ? number : PP_NONE;
+}
+
+static uint32_t group_of_number(struct grouping *job, int64_t number) {
+    int64_t excess = number % job->step;
+    pp_group group = {.kind = PP_NUMBER_LABEL};
+    if (__builtin_sub_overflow(number, excess < 0 ? excess + job->step : excess, &group.number))
+        pp_fail(job->pool->ctx, PP_OVERFLOW,
+                "integer overflow: the label %" PRId64 " does not fit 64 bits when rounded down",
+                number);
+    return find_group(job, group, (uint64_t)group.number);
+}
+
+static uint32_t group_of_text(struct grouping *job, pp_string string) {
+    uint32_t *group = &job->group_of_string[string];
+    if (*group == PP_NONE) {
+        pp_str text = pp_repair(job->pool, pp_string_at(job->labels.profile, string));
+        *group = find_group(job, (pp_group){.kind = PP_TEXT_LABEL, .text = text},
+                            pp_names_add(&job->texts, text));
+    }
+    return *group;
+}
+
+static void join(struct grouping *job, uint32_t number, uint32_t index, pp_sample sample) {
+    if (number == PP_NONE || job->last_samples.at[number] == index)
+        return;
+    job->last_samples.at[number] = index;
+    pp_push(job->scratch, &job->members, (struct member){index, number});
+    pp_group *group = &job->found.at[number];
+    int64_t value = sample.values[job->type];
+    group->count++;
+    group->total += value;
+    group->size += pp_magnitude(value);
+    if (pp_is_base_sample(job->labels.profile, sample))
+        group->base_size += pp_magnitude(value);
+}
+
+static void place_sample(struct grouping *job, uint32_t index) {
+    pp_sample sample = pp_sample_at(job->labels.profile, index);
+    size_t before = job->members.len;
+    for (size_t i = 0; i < sample.label_count; i++) {
+        const pp_label *label = &sample.labels[i];
+        if (pp_label_key(&job->labels, label) == job->key)
+            join(job,
+                 pp_label_is_number(&job->labels, label) ? group_of_number(job, label->num)
+                                                         : group_of_text(job, label->str),
+                 index, sample);
+    }
+    if (job->members.len > before)
+        return;
+    if (job->unlabelled == PP_NONE)
+        job->unlabelled = find_group(job, (pp_group){.kind = PP_UNLABELLED}, 0);
+    join(job, job->unlabelled, index, sample);
+}
+
+static int compare_groups(const void *items, uint32_t a, uint32_t b) {
+    const pp_group *groups = items;
+    if (groups[a].kind != groups[b].kind)
+        return PP_ORDER(groups[a].kind, groups[b].kind);
+    return groups[a].kind == PP_TEXT_LABEL ? pp_compare(groups[a].text, groups[b].text)
+                                           : PP_ORDER(groups[a].number, groups[b].number);
+}
+
+static const uint32_t *list_samples(struct grouping *job, pp_groups *groups) {
+    const uint32_t *order = pp_sorted(job->scratch, job->found.len, compare_groups, job->found.at);
+    uint32_t *samples = pp_alloc(job->scratch, job->members.len, sizeof *samples);
+    if (!order || !samples || !pp_reserve(job->pool, groups, job->found.len))
+        return NULL;
+    for (uint32_t i = 0, first = 0; i < job->found.len; i++) {
+        pp_group *group = &job->found.at[order[i]];
+        group->first = first;
+        first += group->count;
+        groups->at[groups->len++] = *group;
+    }
+    for (size_t i = 0; i < job->members.len; i++)
+        samples[job->found.at[job->members.at[i].group].first++] = job->members.at[i].sample;
+    return samples;
+}
+
+const uint32_t *pp_group_samples(pp_pool *pool, pp_pool *scratch, const pp_profile *profile,
+                                 uint32_t type, pp_str key, int64_t step, pp_groups *groups) {
+    *groups = (pp_groups){0};
+    struct grouping job = {.pool = pool,
+                           .scratch = scratch,
+                           .type = type,
+                           .step = step,
+                           .values = pp_keys_in(scratch, 2),
+                           .texts = pp_names_in(scratch),
+                           .group_of_string = pp_alloc_none(scratch, pp_string_count(profile)),
+                           .unlabelled = PP_NONE};
+    if (pp_labels_init(scratch, profile, &job.labels))
+        job.key = pp_label_key_named(pool->ctx, &job.labels, key);
+    pp_reserve(scratch, &job.members, profile->sample_count);
+    for (uint32_t i = 0; i < profile->sample_count && pp_proceed(pool->ctx, 8); i++)
+        place_sample(&job, i);
+    return list_samples(&job, groups);
+}

@@ -1,0 +1,33 @@
+// A profile's samples, grouped by the value of one label.
+#ifndef PP_OPS_GROUPS_H
+#define PP_OPS_GROUPS_H
+
+#include "base/number.h"
+#include "model/profile.h"
+
+// In the order in which SQLite sorts them.
+typedef enum { PP_UNLABELLED, PP_NUMBER_LABEL, PP_TEXT_LABEL } pp_group_kind;
+
+typedef struct {
+    pp_group_kind kind;
+    uint32_t first, count; // its part of the list of samples
+    int64_t number;
+    pp_str text;            // repaired
+    pp_sum total;           // of its samples' values
+    pp_sum size, base_size; // of their absolute values: of all, and of those of a diff's base
+} pp_group;
+
+typedef PP_VEC(pp_group) pp_groups;
+
+// What a group's percentages are of, by the rule of pp_percent_total().
+static inline pp_sum pp_group_percent_total(const pp_group *group) {
+    return group->base_size ? group->base_size : group->size;
+}
+
+// Makes the groups in `pool`, in order of their labels, and returns the list of their samples in
+// `scratch`; NULL on failure. A sample is once in the group of each value that it has. Numbers are
+// rounded down to a multiple of `step`, which is above 0. A key that no sample has is an error.
+const uint32_t *pp_group_samples(pp_pool *pool, pp_pool *scratch, const pp_profile *profile,
+                                 uint32_t type, pp_str key, int64_t step, pp_groups *groups);
+
+#endif
