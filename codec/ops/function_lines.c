@@ -1,0 +1,91 @@
+#include "ops/function_lines.h"
+
+#include "base/regex.h"
+
+enum { UNSEEN, MATCH, MISMATCH };
+
+// The pairs of a name that matches and a file. Frames hold each text once, so its address will do.
+struct chosen {
+    pp_keys pairs;
+    PP_VEC(int64_t) start_lines;
+};
+
+#define PAIR(name, filename)                                                                       \
+    (uint64_t[]) {                                                                                 \
+        (uintptr_t)(name).at, (uintptr_t)(filename).at, (filename).len                             \
+    }
+
+static int64_t start_line_of(const pp_frames *frames, uint32_t frame) {
+    const pp_profile *profile = frames->profile;
+    uint32_t line = frames->at[frame].line;
+    uint32_t function = line == PP_NONE ? PP_NONE : profile->lines.at[line].function;
+    return function == PP_NONE ? 0 : profile->functions.at[function].start_line;
+}
+
+static void choose_frame(struct chosen *chosen, const pp_frames *frames, uint32_t frame) {
+    pp_pool *pool = chosen->pairs.pool;
+    uint32_t pair = pp_keys_add(
+        &chosen->pairs, PAIR(pp_frame_name(frames, frame), pp_frame_filename(frames, frame)));
+    if (pair == chosen->start_lines.len)
+        pp_push(pool, &chosen->start_lines, 0);
+    if (!pp_ok(pool->ctx))
+        return;
+    int64_t *earliest = &chosen->start_lines.at[pair];
+    int64_t start = start_line_of(frames, frame);
+    if (start > 0 && (*earliest == 0 || start < *earliest))
+        *earliest = start;
+}
+
+static bool choose(struct chosen *chosen, const pp_frames *frames, pp_str pattern) {
+    pp_pool *pool = chosen->pairs.pool;
+    pp_regex *regex = pp_regex_compile(pool, pattern, PP_MATCH_ANYWHERE);
+    uint8_t *verdicts = pp_alloc_zeroed(pool, frames->names.len, sizeof *verdicts);
+    uint32_t count = frames->starts[frames->profile->locations.len];
+    for (uint32_t frame = 0; frame < count && pp_proceed(pool->ctx, 1); frame++) {
+        uint8_t *verdict = &verdicts[frames->at[frame].name];
+        if (*verdict == UNSEEN)
+            *verdict = pp_regex_match(regex, pp_frame_name(frames, frame)) ? MATCH : MISMATCH;
+        if (*verdict == MATCH)
+            choose_frame(chosen, frames, frame);
+    }
+    if (chosen->pairs.count == 0)
+        pp_fail(pool->ctx, PP_BAD_ARGUMENT,
+                "no function matches the pattern '%s'; pprof_top lists the names",
+                pp_excerpt(pattern).text);
+    return pp_ok(pool->ctx);
+}
+
+static uint32_t pair_of(const struct chosen *chosen, const pp_top_row *row) {
+    return pp_keys_find(&chosen->pairs, PAIR(row->name, row->filename));
+}
+
+// The order of a top, were all its values the same.
+static int compare_places(const void *items, uint32_t a, uint32_t b) {
+    pp_top_row x = ((const pp_top_row *)items)[a];
+    pp_top_row y = ((const pp_top_row *)items)[b];
+    x.flat = x.cum = y.flat = y.cum = 0;
+    return pp_top_order(&x, &y);
+}
+
+bool pp_function_lines_init(pp_pool *pool, const pp_frames *frames, uint32_t type, pp_str pattern,
+                            pp_function_lines *lines) {
+    *lines = (pp_function_lines){0};
+    pp_pool scratch = pp_pool_for(pool->ctx, "the report");
+    struct chosen chosen = {.pairs = pp_keys_in(&scratch, 3)};
+    pp_top top = {0};
+    size_t count = 0;
+    if (choose(&chosen, frames, pattern) && pp_top_init(&scratch, frames, type, PP_LINES, &top))
+        for (size_t i = 0; i < top.rows.len; i++)
+            if (pair_of(&chosen, &top.rows.at[i]) != PP_NONE)
+                top.rows.at[count++] = top.rows.at[i];
+    const uint32_t *order = pp_sorted(&scratch, count, compare_places, top.rows.at);
+    for (uint32_t i = 0, previous = PP_NONE; order && i < count; i++) {
+        const pp_top_row *row = &top.rows.at[order[i]];
+        uint32_t pair = pair_of(&chosen, row);
+        pp_push(pool, lines,
+                (pp_function_line){*row, chosen.start_lines.at[pair], pair != previous});
+        previous = pair;
+    }
+    pp_pool_free(&scratch);
+    return pp_ok(pool->ctx);
+}

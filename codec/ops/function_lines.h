@@ -1,0 +1,20 @@
+// The values of the lines of chosen functions, as `pprof -list` shows them.
+#ifndef PP_OPS_FUNCTION_LINES_H
+#define PP_OPS_FUNCTION_LINES_H
+
+#include "ops/top.h"
+
+typedef struct {
+    pp_top_row row;
+    int64_t start_line; // of the function, in that file; 0 if unknown
+    bool is_first;      // of the function's lines in that file
+} pp_function_line;
+
+typedef PP_VEC(pp_function_line) pp_function_lines;
+
+// The rows of the top by lines whose name matches `pattern`, by name, file name and line. They
+// borrow their text from `frames`. A pattern that matches no frame is an error.
+bool pp_function_lines_init(pp_pool *pool, const pp_frames *frames, uint32_t type, pp_str pattern,
+                            pp_function_lines *lines);
+
+#endif

@@ -1,0 +1,147 @@
+// pprof_source: the lines of chosen functions, with their values and their text.
+#include "files/glob.h"
+#include "ops/function_lines.h"
+#include "ops/long_names.h"
+#include "read/source_text.h"
+#include "tables/list.h"
+
+enum { NAME, FILENAME, LINE, FLAT, CUM, UNIT, TEXT };
+enum { FUNCTION_ARGUMENT = 1, FOLDER_ARGUMENT = 3 };
+
+struct row {
+    pp_top_row values;
+    pp_cell text;
+};
+
+typedef PP_VEC(struct row) row_list;
+
+// Each file is read once, however many of the functions are in it.
+struct library {
+    pp_str folder;
+    pp_shared_names filenames;
+    PP_VEC(pp_source_text) texts;
+};
+
+static pp_cell take_function(pp_view *view, pp_cell value) {
+    if (value.type != PP_TEXT)
+        pp_fail_with_usage(&view->connection->ctx, view->table,
+                           view->table->arguments[FUNCTION_ARGUMENT], "must be a pattern, as text");
+    return value;
+}
+
+static pp_cell take_folder(pp_view *view, pp_cell value) {
+    if (value.type != PP_NULL &&
+        (value.type != PP_TEXT || memchr(value.bytes.at, 0, value.bytes.len)))
+        pp_fail(&view->connection->ctx, PP_BAD_ARGUMENT, "pprof_source: folder must be a path");
+    return pp_text_cell(PP_STR("."));
+}
+
+// As in a source, a leading ~/ is the home folder.
+static pp_str folder_of(const pp_view *view, pp_pool *pool) {
+    pp_str folder = view->arguments[FOLDER_ARGUMENT].bytes;
+    pp_listing listing;
+    if (view->connection->is_sandboxed || !pp_starts_with(folder, PP_STR("~/")) ||
+        !pp_list(pool, folder, &listing) || listing.is_glob)
+        return folder;
+    return pp_cstr(listing.files.at[0].path);
+}
+
+static pp_source_text text_of(struct library *library, pp_str filename) {
+    pp_pool *pool = library->filenames.names.pool;
+    uint32_t number = pp_shared_names_add(&library->filenames, filename);
+    if (number == library->texts.len) {
+        pp_source_text text = pp_read_source_text(pool, library->folder, filename);
+        pp_push(pool, &library->texts, text);
+    }
+    return pp_ok(pool->ctx) ? library->texts.at[number] : (pp_source_text){0};
+}
+
+static bool has_line(pp_source_text text, int64_t line) {
+    return line > 0 && (uint64_t)line <= text.len;
+}
+
+static void add_row(pp_view *view, pp_top_row values, pp_source_text text) {
+    pp_pool *pool = &view->derived.pool;
+    struct row row = {values, pp_null_cell()};
+    if (has_line(text, values.line))
+        row.text = pp_text_cell(pp_repair(pool, pp_copy(pool, text.at[values.line - 1])));
+    pp_push(pool, (row_list *)view->state, row);
+}
+
+// The lines without a value are rows as far as the file has them.
+static void add_rows(pp_view *view, const pp_function_lines *lines, struct library *library) {
+    pp_context *ctx = &view->connection->ctx;
+    pp_top_row gap = {0}; // the next line to be shown
+    for (size_t i = 0; i < lines->len && pp_ok(ctx); i++) {
+        const pp_function_line *at = &lines->at[i];
+        pp_source_text text = text_of(library, at->row.filename);
+        if (at->is_first)
+            gap = (pp_top_row){at->row.name, at->row.filename, .line = at->start_line};
+        for (; gap.line < at->row.line && has_line(text, gap.line) && pp_proceed(ctx, 64);
+             gap.line++)
+            add_row(view, gap, text);
+        add_row(view, at->row, text);
+        if (has_line(text, at->row.line))
+            gap.line = at->row.line + 1;
+    }
+}
+
+static void open_source(pp_view *view) {
+    pp_pool scratch = pp_pool_for(&view->connection->ctx, "the source files");
+    const pp_frames *frames = pp_source_frames(view->source);
+    const row_list *rows = pp_new_state(view, sizeof *rows);
+    struct library library = {folder_of(view, &scratch), .filenames = pp_shared_names_in(&scratch)};
+    pp_function_lines lines;
+    if (frames && rows &&
+        pp_function_lines_init(&scratch, frames, view->type,
+                               view->arguments[FUNCTION_ARGUMENT].bytes, &lines)) {
+        add_rows(view, &lines, &library);
+        view->rows = rows->len;
+    }
+    pp_pool_free(&scratch);
+}
+
+static pp_cell source_cell(pp_view *view, size_t row, int column, pp_buffer *scratch) {
+    (void)scratch;
+    const struct row *at = &((const row_list *)view->state)->at[row];
+    switch (column) {
+    case NAME:
+        return pp_text_cell(at->values.name);
+    case FILENAME:
+        return pp_text_cell(at->values.filename);
+    case LINE:
+        return pp_integer_cell(at->values.line);
+    case FLAT:
+        return pp_integer_cell(at->values.flat);
+    case CUM:
+        return pp_integer_cell(at->values.cum);
+    case UNIT:
+        return pp_text_cell(view->unit);
+    default: // TEXT
+        return at->text;
+    }
+}
+
+static const pp_argument function_argument = {"function", "'^main[.]search$'",
+                                              .take = take_function};
+static const pp_argument folder_argument = {"folder", .take = take_folder};
+
+const pp_table pp_source_table = {
+    .name = "pprof_source",
+    .summary = "The source lines of the functions that match a pattern, with their values.",
+    .example = "SELECT line, flat, cum, text FROM pprof_source('cpu.pb.gz', 'main')",
+    .arguments = {&pp_profile_argument, &function_argument, &pp_sample_type_argument,
+                  &folder_argument},
+    .columns =
+        {
+            [NAME] = {"name", PP_TEXT, PP_BY_NAME},
+            [FILENAME] = {"filename", PP_TEXT, PP_BY_VALUE},
+            [LINE] = {"line", PP_INTEGER, PP_BY_VALUE},
+            [FLAT] = {"flat", PP_INTEGER, PP_BY_VALUE},
+            [CUM] = {"cum", PP_INTEGER, PP_BY_VALUE},
+            [UNIT] = {"unit", PP_TEXT, PP_BY_VALUE},
+            [TEXT] = {"text", PP_TEXT, PP_BY_VALUE},
+        },
+    .open = open_source,
+    .cell = source_cell,
+};
