@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "base/utf8.h"
 
 void pp_record_error(pp_context *ctx, pp_status status, const char *format, ...) {
     if (!pp_ok(ctx))
