@@ -18,6 +18,11 @@ extern const pp_table pp_top_table;
 extern const pp_table pp_edges_table;
 extern const pp_table pp_tree_table;
 extern const pp_table pp_diff_table;
+extern const pp_table pp_info_table;
+extern const pp_table pp_top_by_table;
+extern const pp_table pp_compare_table;
+extern const pp_table pp_source_table;
+extern const pp_table pp_help_table;
 
 // Ends with NULL.
 extern const pp_table *const pp_tables[];
