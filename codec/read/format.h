@@ -42,7 +42,7 @@ typedef struct {
     const char *name; // as pprof_meta gives it
     bool (*old_detect)(pp_str data);
     void (*old_read)(pp_builder *builder, pp_str data, const pp_origin *origin);
-    // Is asked about every input, so it should soon say no. It records no error.
+    // Is asked about every input, so it should soon say no. It leaves no error but the host's.
     pp_verdict (*detect)(const pp_input *input);
     // Fills the builder, or leaves an error in its context. The error need not name the source.
     void (*read)(pp_builder *builder, const pp_input *input);

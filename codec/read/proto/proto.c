@@ -234,11 +234,13 @@ static bool is_telling(const pp_field *field) {
 
 // There is no signature, so it takes a telling field before the first fault.
 static pp_verdict detect_proto(const pp_input *input) {
-    pp_context quiet = {0};
-    pp_wire wire = pp_wire_over(&quiet, &input->data, input->data);
-    for (pp_field field; pp_read_field(&wire, &pp_profile_message, &field);)
+    pp_context *ctx = input->pool->ctx;
+    pp_wire wire = pp_wire_over(ctx, &input->data, input->data);
+    for (pp_field field; pp_proceed(ctx, 1) && pp_read_field(&wire, &pp_profile_message, &field);)
         if (is_telling(&field))
             return PP_MAYBE;
+    if (ctx->status == PP_MALFORMED)
+        pp_recover(ctx);
     return PP_NO;
 }
 
