@@ -6,18 +6,9 @@
 #include "model/builder.h"
 #include "parse/json.h"
 
-// How a reader gets at the files that its input refers to.
+// Further files that the input refers to are opened through files/access.h.
 typedef struct {
-    const char *path; // of the input; NULL if it did not come from a file
-    // Reads the regular file at `path` into `pool`. Otherwise returns false, with the reason in the
-    // pool's context. NULL in the sandbox.
-    bool (*read_file)(void *host, pp_pool *pool, const char *path, pp_str *contents);
-    void *host;
-} pp_origin;
-
-typedef struct {
-    pp_str data; // without a byte-order mark
-    const pp_origin *origin;
+    pp_str data;   // without a byte-order mark
     pp_pool *pool; // lasts until the reader returns
     // If `data` starts as a JSON object, its members up to the first fault; else none.
     pp_json_object members;
@@ -35,13 +26,8 @@ typedef enum {
     PP_SURE, // it starts with a signature, or is as unlikely to be anything else
 } pp_verdict;
 
-// For the formats that do not have `detect` and `read` yet.
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-
 typedef struct {
     const char *name; // as pprof_meta gives it
-    bool (*old_detect)(pp_str data);
-    void (*old_read)(pp_builder *builder, pp_str data, const pp_origin *origin);
     // Is asked about every input, so it should soon say no. It leaves no error but the host's.
     pp_verdict (*detect)(const pp_input *input);
     // Fills the builder, or leaves an error in its context. The error need not name the source.

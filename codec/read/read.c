@@ -1,6 +1,5 @@
 #include "read/read.h"
 
-#include "files/access.h"
 #include "read/decompress.h"
 #include "read/foreign.h"
 #include "read/utf16.h"
@@ -48,16 +47,6 @@ bool pp_require_sound_json(const pp_input *input) {
     return pp_ok(input->pool->ctx);
 }
 
-static pp_verdict verdict_of(const pp_format *format, const pp_input *input) {
-    if (format->detect)
-        return format->detect(input);
-    if (!format->old_detect(input->data))
-        return PP_NO;
-    if (strcmp(format->name, "folded") != 0)
-        return PP_SURE;
-    return pp_look_alike(input->data) ? PP_NO : PP_MAYBE;
-}
-
 struct choice {
     const pp_format *format; // NULL if all say no
     pp_verdict verdict;
@@ -67,7 +56,7 @@ struct choice {
 static struct choice choose(const pp_format *const *formats, const pp_input *input) {
     struct choice best = {NULL, PP_NO, false};
     for (; *formats && best.verdict != PP_SURE; formats++) {
-        pp_verdict verdict = verdict_of(*formats, input);
+        pp_verdict verdict = (*formats)->detect(input);
         if (verdict > best.verdict)
             best = (struct choice){*formats, verdict, false};
     }
@@ -84,19 +73,11 @@ const pp_format *pp_format_of(pp_context *ctx, pp_str data) {
     return choice.is_wrapped ? NULL : choice.format;
 }
 
-static bool read_further(void *host, pp_pool *pool, const char *path, pp_str *contents) {
-    (void)host;
-    return pp_read_whole(pool, path, contents);
-}
-
 static void read_chosen(pp_builder *builder, struct choice choice, const pp_input *input) {
     pp_context *ctx = builder->ctx;
     if (choice.format) {
         builder->profile->format = choice.format->name;
-        if (choice.format->read)
-            choice.format->read(builder, input);
-        else
-            choice.format->old_read(builder, input->data, input->origin);
+        choice.format->read(builder, input);
         if (choice.verdict == PP_SURE || ctx->status != PP_MALFORMED)
             return;
     }
@@ -131,7 +112,6 @@ pp_profile *pp_read_as(const pp_format *const *formats, pp_pool *holder, pp_str 
     }
     pp_builder builder;
     bool started = pp_ok(ctx) && pp_builder_init(&builder, ctx);
-    input.origin = &(pp_origin){ctx->input_path, ctx->may_open ? read_further : NULL, NULL};
     if (started)
         read_chosen(&builder, choice, &input);
     pp_pool_free(&pool);

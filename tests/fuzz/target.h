@@ -13,7 +13,5 @@ void report(const char *flaw);
 
 // Gives `input` to one reader, if it is of that format, and checks the outcome.
 void fuzz_reader(pp_context *ctx, const pp_format *format, pp_str input);
-#define fuzz_reader(...) FUZZ_THREE(__VA_ARGS__, 0)
-#define FUZZ_THREE(ctx, format, input, ...) (fuzz_reader)(ctx, format, input)
 
 #endif

@@ -105,7 +105,9 @@ static void decode_mapping(pp_declarer *declarer, pp_wire wire) {
     };
     mapping.filename = string_of(declarer, &pp_mapping_message, &fields, PP_MAPPING_FILENAME);
     mapping.build_id = string_of(declarer, &pp_mapping_message, &fields, PP_MAPPING_BUILD_ID);
-    pp_declare_mapping(declarer, mapping);
+    pp_profile *profile = declarer->builder->profile;
+    pp_declare_id(wire.ctx, &declarer->mappings, mapping.id);
+    pp_push(&profile->pool, &profile->mappings, mapping);
 }
 
 static void decode_function(pp_declarer *declarer, pp_wire wire) {
@@ -117,10 +119,13 @@ static void decode_function(pp_declarer *declarer, pp_wire wire) {
     function.name = string_of(declarer, message, &fields, PP_FUNCTION_NAME);
     function.system_name = string_of(declarer, message, &fields, PP_FUNCTION_SYSTEM_NAME);
     function.filename = string_of(declarer, message, &fields, PP_FUNCTION_FILENAME);
-    pp_declare_function(declarer, function);
+    pp_profile *profile = declarer->builder->profile;
+    pp_declare_id(wire.ctx, &declarer->functions, function.id);
+    pp_push(&profile->pool, &profile->functions, function);
 }
 
 static void decode_location(pp_declarer *declarer, pp_wire wire) {
+    pp_profile *profile = declarer->builder->profile;
     const pp_wire whole = wire;
     pp_scalars fields = {0};
     uint32_t line_count = 0;
@@ -132,15 +137,24 @@ static void decode_location(pp_declarer *declarer, pp_wire wire) {
             pp_read_scalars(whole, &pp_location_message, &fields);
         pp_scalars line;
         pp_read_scalars(pp_wire_within(&wire, field.bytes), &pp_line_message, &line);
-        pp_declare_line(declarer, fields.of[PP_LOCATION_ID], line.of[PP_LINE_FUNCTION_ID],
-                        (pp_line){.line = (int64_t)line.of[PP_LINE_LINE],
-                                  .column = (int64_t)line.of[PP_LINE_COLUMN]});
+        uint32_t function = pp_referenced(wire.ctx, "location id", fields.of[PP_LOCATION_ID],
+                                          &declarer->functions, line.of[PP_LINE_FUNCTION_ID]);
+        pp_push(&profile->pool, &profile->lines,
+                (pp_line){.function = function,
+                          .line = (int64_t)line.of[PP_LINE_LINE],
+                          .column = (int64_t)line.of[PP_LINE_COLUMN]});
     }
     pp_location location = {.id = fields.of[PP_LOCATION_ID],
                             .address = fields.of[PP_LOCATION_ADDRESS],
+                            .mapping = PP_NONE,
+                            .first_line = (uint32_t)profile->lines.len - line_count,
                             .line_count = line_count,
                             .is_folded = fields.of[PP_LOCATION_IS_FOLDED]};
-    pp_declare_location(declarer, location, fields.of[PP_LOCATION_MAPPING_ID]);
+    pp_declare_id(wire.ctx, &declarer->locations, location.id);
+    if (fields.of[PP_LOCATION_MAPPING_ID] != 0)
+        location.mapping = pp_referenced(wire.ctx, "location id", location.id, &declarer->mappings,
+                                         fields.of[PP_LOCATION_MAPPING_ID]);
+    pp_push(&profile->pool, &profile->locations, location);
 }
 
 static void decode_each(pp_declarer *declarer, const struct outline *outline, uint32_t number,

@@ -3,7 +3,7 @@
 #ifndef PP_READ_PROTO_SAMPLES_H
 #define PP_READ_PROTO_SAMPLES_H
 
-#include "model/declare.h"
+#include "read/proto/declare.h"
 
 // How many of each there are in a batch, or before it.
 typedef struct {

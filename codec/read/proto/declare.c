@@ -1,4 +1,4 @@
-#include "model/declare.h"
+#include "read/proto/declare.h"
 
 #include <inttypes.h>
 
@@ -44,7 +44,7 @@ pp_string pp_declared_string(pp_context *ctx, const pp_profile *profile, uint64_
     return 0;
 }
 
-static void declare_id(pp_context *ctx, pp_ids *ids, uint64_t id) {
+void pp_declare_id(pp_context *ctx, pp_ids *ids, uint64_t id) {
     if (id == ids->dense + 1 && ids->others.count == 0)
         ids->dense++;
     else if (id == 0)
@@ -60,37 +60,6 @@ void pp_undeclared(pp_context *ctx, const char *kind, uint64_t from, const pp_id
                    uint64_t id) {
     pp_fail(ctx, PP_MALFORMED, "%s %" PRIu64 " references %s id %" PRIu64 ", which is not declared",
             kind, from, ids->table, id);
-}
-
-void pp_declare_mapping(pp_declarer *declarer, pp_mapping mapping) {
-    pp_profile *profile = declarer->builder->profile;
-    declare_id(declarer->builder->ctx, &declarer->mappings, mapping.id);
-    pp_push(&profile->pool, &profile->mappings, mapping);
-}
-
-void pp_declare_function(pp_declarer *declarer, pp_function function) {
-    pp_profile *profile = declarer->builder->profile;
-    declare_id(declarer->builder->ctx, &declarer->functions, function.id);
-    pp_push(&profile->pool, &profile->functions, function);
-}
-
-void pp_declare_line(pp_declarer *declarer, uint64_t location_id, uint64_t function_id,
-                     pp_line line) {
-    pp_profile *profile = declarer->builder->profile;
-    line.function = pp_referenced(declarer->builder->ctx, "location id", location_id,
-                                  &declarer->functions, function_id);
-    pp_push(&profile->pool, &profile->lines, line);
-}
-
-void pp_declare_location(pp_declarer *declarer, pp_location location, uint64_t mapping_id) {
-    pp_context *ctx = declarer->builder->ctx;
-    pp_profile *profile = declarer->builder->profile;
-    declare_id(ctx, &declarer->locations, location.id);
-    location.first_line = (uint32_t)profile->lines.len - location.line_count;
-    location.mapping = mapping_id == 0 ? PP_NONE
-                                       : pp_referenced(ctx, "location id", location.id,
-                                                       &declarer->mappings, mapping_id);
-    pp_push(&profile->pool, &profile->locations, location);
 }
 
 bool pp_check_value_count(pp_context *ctx, const pp_profile *profile, size_t sample, size_t count) {

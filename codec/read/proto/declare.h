@@ -1,10 +1,7 @@
-// The builder's other door, for a file that brings its own string table and ids: rows are kept as
-// stored, and this is where they are validated and where ids become indexes. Declare strings,
-// types, mappings, functions, locations and samples, in that order.
-//
-// As in the builder, calls do no harm after a failure.
-#ifndef PP_MODEL_DECLARE_H
-#define PP_MODEL_DECLARE_H
+// profile.proto brings its own string table and ids, so its rows are kept as they are stored. This
+// is where they are checked, and where ids become indexes. Calls do no harm after a failure.
+#ifndef PP_READ_PROTO_DECLARE_H
+#define PP_READ_PROTO_DECLARE_H
 
 #include "model/builder.h"
 
@@ -57,13 +54,8 @@ void pp_declare_strings(pp_declarer *declarer, const pp_str *strings, size_t cou
 pp_string pp_declared_string(pp_context *ctx, const pp_profile *profile, uint64_t index,
                              pp_place place, const char *field);
 
-void pp_declare_mapping(pp_declarer *declarer, pp_mapping mapping);
-void pp_declare_function(pp_declarer *declarer, pp_function function);
-
-// A location's lines come before it. `mapping_id` is 0 for none.
-void pp_declare_line(pp_declarer *declarer, uint64_t location_id, uint64_t function_id,
-                     pp_line line);
-void pp_declare_location(pp_declarer *declarer, pp_location location, uint64_t mapping_id);
+// Gives the table's next row this id.
+void pp_declare_id(pp_context *ctx, pp_ids *ids, uint64_t id);
 
 // Checks how many values a sample has. Samples are numbered from 0 here, and from 1 in messages.
 bool pp_check_value_count(pp_context *ctx, const pp_profile *profile, size_t sample, size_t count);

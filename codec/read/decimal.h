@@ -1,2 +1,0 @@
-// The old name of parse/decimal.h.
-#include "parse/decimal.h"
