@@ -9,4 +9,9 @@
 // cannot demangle only warns.
 pp_profile *pp_demangled(pp_context *ctx, const pp_profile *profile, pp_str style);
 
+// `options` are as users write them: binary=FILE, path=FOLDER and demangle=STYLE. With `afresh`,
+// the names that the profile has are taken to be from an earlier try, and are dropped.
+pp_profile *pp_symbolized(pp_context *ctx, const pp_profile *profile, const pp_str *options,
+                          size_t count, bool afresh);
+
 #endif

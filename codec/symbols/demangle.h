@@ -11,6 +11,7 @@ enum { PP_CAN_DEMANGLE = false };
 #endif
 
 #define PP_NO_DEMANGLER "this build has no libiberty, which demangling needs; run `make deps all`"
+#define PP_STAYS_MANGLED "names stay mangled: " PP_NO_DEMANGLER
 
 // Whether `name` starts as the mangled names do.
 bool pp_looks_mangled(pp_str name);

@@ -1,5 +1,9 @@
 // The functions that name native code.
+#include <limits.h>
+
 #include "functions/list.h"
+#include "ops/naming.h"
+#include "read/read.h"
 #include "symbols/demangle.h"
 
 static pp_cell demangle(pp_call *call) {
@@ -15,11 +19,56 @@ static pp_cell demangle(pp_call *call) {
     return pp_repaired_cell(&call->out, is_demangled ? pp_contents(&readable) : name.bytes);
 }
 
+// Whatever names such a profile has were found as it was read, without the user's options.
+static bool held_only_addresses(const pp_profile *profile) {
+    for (const pp_format *const *format = pp_formats; *format; format++)
+        if (strcmp((*format)->name, profile->format) == 0)
+            return (*format)->holds_addresses;
+    return false;
+}
+
+static pp_cell symbolize(pp_call *call) {
+    const pp_source *source = pp_source_at(call, 0, PP_TO_QUERY);
+    if (!source)
+        return pp_null_cell();
+    if (!pp_check_sandbox(call->connection)) {
+        pp_blame(call->ctx, "pprof_symbolize");
+        return pp_null_cell();
+    }
+    PP_VEC(pp_str) options = {0};
+    for (int i = 1; i < call->argc; i++) {
+        pp_cell option = pp_argument_at(call, i);
+        if (option.type != PP_TEXT)
+            return pp_misuse(call, "each option must be text, such as 'path=FOLDER'");
+        pp_push(&call->pool, &options, option.bytes);
+    }
+    const pp_profile *profile = source->profile;
+    pp_cell result =
+        pp_profile_result(call, pp_symbolized(call->ctx, profile, options.at, options.len,
+                                              held_only_addresses(profile)));
+    pp_blame_source(source);
+    return result;
+}
+
+const pp_sql_function pp_symbolize_function = {
+    .name = "pprof_symbolize",
+    .parameters = "source, option, ...",
+    .min_arguments = 1,
+    .max_arguments = INT_MAX,
+    .kind = PP_DIRECT_ONLY,
+    .summary = "The profile with functions, lines and inlined calls for its bare addresses, from "
+               "the binaries.",
+    .example = "SELECT * FROM pprof_top(pprof_symbolize('cpu.pb.gz', 'path=build'))",
+    .scalar = symbolize,
+};
+
 const pp_sql_function pp_demangle_function = {
     .name = "pprof_demangle",
     .parameters = "name [, style]",
     .min_arguments = 1,
     .max_arguments = 2,
     .kind = PP_PURE,
+    .summary = "A C++ or Rust symbol made readable; any other name unchanged.",
+    .example = "SELECT pprof_demangle('_ZN3geo4areaEd', 'full')",
     .scalar = demangle,
 };

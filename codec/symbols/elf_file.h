@@ -1,0 +1,42 @@
+// One open ELF file, by way of libelf. Without libelf only the type exists.
+//
+// Sections are read on demand, never mapped: a file that shrinks is then an error, not a SIGBUS. No
+// error here names the file.
+#ifndef PP_SYMBOLS_ELF_FILE_H
+#define PP_SYMBOLS_ELF_FILE_H
+
+#include "files/access.h"
+#include "symbols/build_id.h"
+#include "symbols/sites.h"
+
+// Closed when zeroed. It belongs to one thread.
+typedef struct {
+    pp_context *ctx;
+    struct Elf *elf; // NULL if it is closed
+    pp_open_file opened;
+    char build_id[PP_BUILD_ID_SIZE]; // in lower-case hex; empty if it has none
+    uint64_t loaded;                 // the bytes that libelf holds, which count against max_bytes
+} pp_elf_file;
+
+// `path` must outlive the file. It is closed after a failure, and `opened.file.kind` then tells
+// whether it is missing.
+bool pp_open_elf(pp_elf_file *file, pp_context *ctx, const char *path);
+void pp_close_elf(pp_elf_file *file);
+
+// libelf and libdw tell that they had no memory through errno alone. Call this after using them,
+// before anything else can set errno. Returns pp_ok().
+bool pp_elf_ok(pp_context *ctx);
+
+// Whether there is a section of this name with contents. ".debug_x" finds ".zdebug_x" too.
+bool pp_has_section(const pp_elf_file *file, const char *name);
+
+// The contents of a section, inflated. Empty if there is none, and on failure.
+pp_str pp_load_section(pp_elf_file *file, const char *name);
+
+// Loads .debug_X for each of `names`, and hides all other DWARF, which libdw would load too.
+bool pp_load_debug_sections(pp_elf_file *file, const char *const *names, size_t count);
+
+// Names the sites after the functions of .symtab, or if there is none of .dynsym.
+bool pp_scan_elf_symbols(pp_elf_file *file, pp_sites *sites);
+
+#endif

@@ -1,0 +1,215 @@
+// The locations are taken one file at a time, so that each file is read once and only one is open.
+#include "symbols/symbolize.h"
+
+#include "symbols/binary.h"
+#include "symbols/dwarf.h"
+#include "symbols/jit.h"
+#include "symbols/kernel.h"
+#include "symbols/lines.h"
+
+enum { MAX_ALIASES = 16, MAX_NAME = 4096 };
+
+typedef enum { NOWHERE, IN_BINARY, IN_JIT_MAP, IN_KALLSYMS } whereabouts;
+
+// The locations whose names are in one file.
+struct group {
+    whereabouts where;
+    uint32_t mapping; // the first of them
+    uint32_t first;   // location; `next` leads to the others
+};
+
+struct symbolizer {
+    pp_builder *builder;
+    const pp_symbol_options *options;
+    PP_VEC(struct group) groups;
+    uint32_t *next;
+    pp_keys readings; // a file's version, and how often it had been read before
+};
+
+// The work on one group.
+struct job {
+    struct symbolizer *symbolizer;
+    struct group group;
+    pp_context *ctx;
+    pp_sites sites;
+    pp_binary binary;
+    pp_dwarf dwarf;
+};
+
+static pp_str name_of(const pp_profile *profile, uint32_t mapping) {
+    return pp_string_at(profile, profile->mappings.at[mapping].filename);
+}
+
+static pp_str substitute_for(const struct symbolizer *symbolizer, uint32_t mapping) {
+    return mapping == 0 && symbolizer->options->binary.len > 0 ? symbolizer->options->binary
+                                                               : PP_STR("");
+}
+
+// Makes a warning of the error, if there is one and it does not lie with the host.
+static void tolerate(struct job *job, const char *loss) {
+    pp_builder *builder = job->symbolizer->builder;
+    if (pp_ok(job->ctx))
+        return;
+    pp_str why = pp_tolerate_error(&builder->scratch);
+    pp_str name = name_of(builder->profile, job->group.mapping);
+    if (pp_ok(job->ctx))
+        pp_warn(builder, PP_SYMBOLS_WARNING "%.*s%s: %s", (int)pp_min(name.len, 512), name.at, loss,
+                why.at);
+}
+
+static bool gather_sites(struct job *job) {
+    const pp_profile *profile = job->symbolizer->builder->profile;
+    for (uint32_t i = job->group.first; i != PP_NONE && pp_proceed(job->ctx, 64);
+         i = job->symbolizer->next[i]) {
+        const pp_location *location = &profile->locations.at[i];
+        uint64_t address = location->address;
+        if (job->group.where != IN_BINARY ||
+            pp_elf_address(&job->binary, &profile->mappings.at[location->mapping], address,
+                           &address))
+            pp_add_site(&job->sites, address, i);
+    }
+    return job->sites.len > 0
+               ? pp_sort_sites(&job->sites)
+               : pp_fail(job->ctx, PP_MALFORMED, "none of the addresses is in its code");
+}
+
+#ifdef PP_WITH_DW
+
+// A profile could name one large file in a million ways.
+static bool may_read_again(struct job *job) {
+    pp_keys *readings = &job->symbolizer->readings;
+    for (uint64_t key[] = {job->binary.file.opened.file.version, 0}; key[1] < MAX_ALIASES; key[1]++)
+        if (pp_keys_find(readings, key) == PP_NONE)
+            return pp_keys_add(readings, key) != PP_NONE;
+    return pp_fail(job->ctx, PP_TOO_LARGE, "the profile has more than %d names for this file",
+                   MAX_ALIASES);
+}
+
+static void read_dwarf(struct job *job) {
+    pp_binary *binary = &job->binary;
+    if (!pp_has_section(&binary->file, ".debug_info") && !pp_open_debug_file(binary))
+        return;
+    pp_elf_file *file = binary->debug.elf ? &binary->debug : &binary->file;
+    if (!pp_has_section(file, ".debug_info"))
+        return;
+    if (pp_open_supplement(binary, file))
+        pp_read_dwarf(&job->dwarf, file, &binary->supplement, &job->sites);
+    pp_blame(job->ctx, "%s", file->opened.file.path);
+}
+
+// A function is named by the binary's own symbol, else by DWARF, else by the debug file's symbol.
+static void read_binary(struct job *job) {
+    pp_binary *binary = &job->binary;
+    if (!gather_sites(job) || !may_read_again(job) ||
+        !pp_scan_elf_symbols(&binary->file, &job->sites)) {
+        pp_blame(job->ctx, "%s", binary->file.opened.file.path);
+        return;
+    }
+    read_dwarf(job);
+    tolerate(job, " are incomplete");
+    if (pp_ok(job->ctx) && binary->debug.elf && !pp_scan_elf_symbols(&binary->debug, &job->sites))
+        pp_blame(job->ctx, "%s", binary->debug.opened.file.path);
+}
+
+#else
+
+static void read_binary(struct job *job) {
+    (void)job;
+}
+
+#endif
+
+static void find_names(struct job *job) {
+    const pp_profile *profile = job->symbolizer->builder->profile;
+    const pp_mapping *mapping = &profile->mappings.at[job->group.mapping];
+    pp_binary_request request = {.path = pp_string_at(profile, mapping->filename),
+                                 .build_id = pp_string_at(profile, mapping->build_id),
+                                 .folders = job->symbolizer->options->folders,
+                                 .substitute = substitute_for(job->symbolizer, job->group.mapping)};
+    if (job->group.where == IN_JIT_MAP && gather_sites(job))
+        pp_read_jit_map(&job->sites, request.path, request.folders);
+    if (job->group.where == IN_KALLSYMS && gather_sites(job))
+        pp_read_kallsyms(&job->sites, profile, mapping, request.folders);
+    if (job->group.where == IN_BINARY && pp_open_binary(&job->binary, job->sites.pool, &request))
+        read_binary(job);
+}
+
+static void symbolize_group(struct symbolizer *symbolizer, struct group group) {
+    pp_context *ctx = symbolizer->builder->ctx;
+    pp_pool pool = pp_pool_for(ctx, "what is needed of it");
+    struct job job = {symbolizer, group, ctx, .sites = {.pool = &pool}};
+    find_names(&job);
+    if (ctx->status != PP_BAD_ARGUMENT || !symbolizer->options->needs_libdw)
+        tolerate(&job, "");
+    pp_add_lines(symbolizer->builder, &job.sites, symbolizer->options->style);
+    pp_close_dwarf(&job.dwarf);
+    pp_close_binary(&job.binary);
+    pp_pool_free(&pool);
+}
+
+static whereabouts whereabouts_of(const struct symbolizer *symbolizer, uint32_t index) {
+    const pp_profile *profile = symbolizer->builder->profile;
+    const pp_mapping *mapping = &profile->mappings.at[index];
+    pp_str name = name_of(profile, index);
+    if (mapping->has_functions || mapping->has_filenames || mapping->has_line_numbers)
+        return NOWHERE;
+    if (substitute_for(symbolizer, index).len > 0)
+        return IN_BINARY;
+    if (name.len > MAX_NAME)
+        return NOWHERE;
+    if (pp_names_the_kernel(name) || pp_is_in_kernel_space(mapping))
+        return IN_KALLSYMS;
+    if (pp_names_a_jit_map(name))
+        return IN_JIT_MAP;
+    return pp_names_a_file(name) ? IN_BINARY : NOWHERE;
+}
+
+// Returns each mapping's group, or PP_NONE.
+static uint32_t *group_mappings(struct symbolizer *symbolizer) {
+    const pp_profile *profile = symbolizer->builder->profile;
+    pp_pool *pool = &symbolizer->builder->scratch;
+    uint32_t *groups = pp_alloc_none(pool, profile->mappings.len);
+    uint32_t kernel = PP_NONE;
+    for (uint32_t i = 0; i < profile->mappings.len && kernel == PP_NONE; i++)
+        if (pp_names_the_kernel(name_of(profile, i)))
+            kernel = i;
+    pp_keys keys = pp_keys_in(pool, 3);
+    for (uint32_t i = 0; i < profile->mappings.len && pp_proceed(pool->ctx, 64); i++) {
+        struct group group = {whereabouts_of(symbolizer, i), i, PP_NONE};
+        if (group.where == IN_KALLSYMS && !pp_names_the_kernel(name_of(profile, i)))
+            group.mapping = kernel;
+        if (group.where == NOWHERE || group.mapping == PP_NONE)
+            continue;
+        const pp_mapping *mapping = &profile->mappings.at[group.mapping];
+        groups[i] =
+            pp_keys_add(&keys, (uint64_t[]){mapping->filename,
+                                            group.where == IN_JIT_MAP ? 0 : mapping->build_id,
+                                            group.where == IN_KALLSYMS ? mapping->file_offset : 0});
+        if (groups[i] == symbolizer->groups.len)
+            pp_push(pool, &symbolizer->groups, group);
+    }
+    return groups;
+}
+
+void pp_symbolize(pp_builder *builder, const pp_symbol_options *options) {
+    const pp_profile *profile = builder->profile;
+    struct symbolizer symbolizer = {.builder = builder,
+                                    .options = options,
+                                    .next =
+                                        pp_alloc_none(&builder->scratch, profile->locations.len),
+                                    .readings = pp_keys_in(&builder->scratch, 2)};
+    const uint32_t *groups = group_mappings(&symbolizer);
+    for (uint32_t i = 0; i < profile->locations.len && pp_ok(builder->ctx); i++) {
+        const pp_location *location = &profile->locations.at[i];
+        if (location->line_count > 0 || location->mapping == PP_NONE ||
+            groups[location->mapping] == PP_NONE)
+            continue;
+        struct group *group = &symbolizer.groups.at[groups[location->mapping]];
+        symbolizer.next[i] = group->first;
+        group->first = i;
+    }
+    for (size_t i = 0; i < symbolizer.groups.len && pp_ok(builder->ctx); i++)
+        if (symbolizer.groups.at[i].first != PP_NONE)
+            symbolize_group(&symbolizer, symbolizer.groups.at[i]);
+    pp_order_lines(builder);
+}
