@@ -1,8 +1,12 @@
-// Many rows may share a few long names. These read such a name once, not once for each row.
+// Many rows may share a few long names. Were those hashed or compared for each row, a file of a few
+// megabytes could keep a report busy for minutes; tests/limits has such files.
 #ifndef PP_OPS_LONG_NAMES_H
 #define PP_OPS_LONG_NAMES_H
 
+#include "base/index.h"
 #include "ops/top.h"
+
+enum { PP_LONG_NAME_BYTES = 1024 };
 
 // A set of names that knows a long one by its address.
 typedef struct {
@@ -17,8 +21,5 @@ static inline pp_shared_names pp_shared_names_in(pp_pool *pool) {
 
 // As pp_names_add().
 uint32_t pp_shared_names_add(pp_shared_names *shared, pp_str name);
-
-// Sets the ranks of the long names in `count` rows, which lie `stride` bytes apart.
-void pp_rank_long_names(pp_context *ctx, void *rows, size_t count, size_t stride);
 
 #endif

@@ -6,6 +6,7 @@
 #include "model/types.h"
 #include "model/units.h"
 #include "ops/long_names.h"
+#include "ops/name_ranks.h"
 
 enum { STACK_ENTRIES_PER_SLICE = 1 << 17, COPIED_GROUPS = 4, LOOK_AHEAD = 8 };
 
@@ -245,6 +246,32 @@ bool pp_add_top_rows(pp_top_job *job, const uint32_t *samples, size_t count, pp_
 void pp_top_job_end(pp_top_job *job) {
     for (size_t i = 0; job && i < PP_COUNT(job->tallies); i++)
         pp_pool_free(&job->tallies[i].pool);
+}
+
+static pp_top_row *row_at(void *rows, size_t offset) {
+    return (pp_top_row *)((char *)rows + offset);
+}
+
+// The name's number plus 1, or 0 if it is short.
+static uint32_t number_if_long(pp_shared_names *shared, pp_str name) {
+    return name.len < PP_LONG_NAME_BYTES ? 0 : pp_shared_names_add(shared, name) + 1;
+}
+
+void pp_rank_long_names(pp_context *ctx, void *rows, size_t count, size_t stride) {
+    pp_pool scratch = pp_pool_for(ctx, "the report");
+    pp_shared_names shared = pp_shared_names_in(&scratch);
+    for (size_t i = 0; i < count; i++) {
+        pp_top_row *row = row_at(rows, i * stride);
+        row->name_rank = number_if_long(&shared, row->name);
+        row->filename_rank = number_if_long(&shared, row->filename);
+    }
+    const uint32_t *ranks = shared.names.len > 0 ? pp_name_ranks(&scratch, &shared.names) : NULL;
+    for (size_t i = 0; ranks && i < count; i++) {
+        pp_top_row *row = row_at(rows, i * stride);
+        row->name_rank = row->name_rank ? ranks[row->name_rank - 1] + 1 : 0;
+        row->filename_rank = row->filename_rank ? ranks[row->filename_rank - 1] + 1 : 0;
+    }
+    pp_pool_free(&scratch);
 }
 
 static int compare_names(pp_str a, uint32_t a_rank, pp_str b, uint32_t b_rank) {

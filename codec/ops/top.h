@@ -22,6 +22,9 @@ typedef PP_VEC(pp_top_row) pp_top_rows;
 // The largest absolute flat first, then likewise cum, then by name, file name and line.
 int pp_top_order(const pp_top_row *a, const pp_top_row *b);
 
+// Sets the ranks of the long names in `count` rows, which lie `stride` bytes apart.
+void pp_rank_long_names(pp_context *ctx, void *rows, size_t count, size_t stride);
+
 typedef struct {
     pp_top_rows rows; // in no order, and without those whose values are both 0
     pp_ranking ranking;

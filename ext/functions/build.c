@@ -1,7 +1,7 @@
 // pprof_build: a profile from any rows.
 #include "functions/list.h"
 #include "model/types.h"
-#include "read/folded.h"
+#include "read/folded_stack.h"
 
 struct state {
     bool is_started;

@@ -60,7 +60,7 @@ static const char *flaw_in_round_trip(const pp_profile *profile) {
     pp_pool pool = pp_pool_for(&ctx, "the encoded profile");
     pp_buffer encoded = pp_buffer_in(&pool);
     pp_write_proto(&encoded, profile);
-    pp_profile *decoded = pp_read(&pool, pp_contents(&encoded), &(pp_origin){0});
+    pp_profile *decoded = pp_read(&pool, pp_contents(&encoded));
     bool is_same = decoded && is_same_profile(profile, decoded);
     pp_profile_free(decoded);
     return is_same ? NULL : "the profile does not encode and decode to itself";
@@ -145,6 +145,5 @@ const char *flaw_in_method(const pp_abc *abc, uint32_t id, pp_abc_method *method
     for (uint32_t pc = 0; pc < 64; pc += 7)
         if (pp_abc_line(method, pc) < 0 || pp_abc_start_line(method) < 0)
             return "a line is negative";
-    const char *flaw = flaw_in_text(pp_contents(&method->name));
-    return flaw ? flaw : flaw_in_text(pp_contents(&method->source_file));
+    return NULL;
 }

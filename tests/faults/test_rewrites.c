@@ -1,0 +1,37 @@
+// Failed allocations in renaming, the options for labels, and what merges convert or exports add.
+#include "faults/failing.h"
+#include "support/stacks.h"
+
+TEST(renaming) {
+    write_file("p", PP_STR("a;<b> 1\n"));
+    survives("SELECT pprof_rename('p', '{\"a\": \"\\u00e9\", \"<b>\": \"c\"}')");
+    write_proto("q", "1{} 2{1:[1] 2:[1]} 4{1:1}");
+    survives("SELECT pprof_rename('q', '{\"<unknown>\": \"c\"}')");
+    still_refuses("SELECT pprof_rename('p', '{\"a\": 1}')");
+}
+
+TEST(options_for_labels) {
+    survives("SELECT pprof_filter(?1, 'tagfocus=bytes=0:4kb', 'tagignore=route:x,y')");
+    survives("SELECT pprof_filter(?1, 'tag=route=', 'reverse', 'taghide=^b', 'tagshow=.')");
+    still_refuses("SELECT pprof_filter(?1, 'tagfocus=bytes=1s')");
+    still_refuses("SELECT pprof_filter(?1, 'unknown')");
+}
+
+TEST(merging_units_formats_and_warnings) {
+    write_file("a", PP_STR("<f> 1\n"));
+    write_proto("b",
+                "1{1:$'samples' 2:$'millicount'} 2{2:[1] 3{1:$'k'}} 13:$'sqlite-pprof warning: w'");
+    survives("SELECT pprof_encode(pprof_merge(column1)) FROM (VALUES ('a'), ('b'))");
+    write_proto("c", "1{1:$'samples' 2:$'count'} 1{1:$'\\xff'}");
+    survives("SELECT * FROM pprof_diff('b', 'c')");
+    survives("SELECT pprof_folded('c', '\\xff')");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SQL_TEST(renaming),
+        SQL_TEST(options_for_labels),
+        SQL_TEST(merging_units_formats_and_warnings),
+    };
+    return cmocka_run_group_tests(tests, failing_setup, NULL);
+}
