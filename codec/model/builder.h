@@ -1,5 +1,5 @@
 // Makes a profile from content. Equal strings, mappings, functions and locations are stored once,
-// and get the ids 1, 2, 3, ... (For a file that brings its own ids, see model/declare.h.)
+// and get the ids 1, 2, 3, ...
 //
 // After a failure every call does nothing and returns 0, so results may be passed on unchecked.
 // They must not be used as subscripts before the context has been checked.

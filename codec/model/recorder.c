@@ -16,9 +16,9 @@ static uint64_t pair(uint32_t high, uint32_t low) {
 pp_recorder pp_recorder_for(pp_builder *builder, const char *position_name) {
     pp_pool *pool = &builder->scratch;
     return (pp_recorder){.builder = builder,
-                         .stacks = pp_stacks_in(pool),
+                         .stacks = {.pool = pool, .listed_pool = &builder->profile->pool},
                          .position_name = position_name,
-                         .no_stack = "[no stack]",
+                         .no_stack = PP_NO_STACK,
                          .type_names = pp_keys_in(pool, 1),
                          .label_sets = pp_keys_in(pool, LABEL_WORDS)};
 }
@@ -206,20 +206,30 @@ static void spell_stack(struct output *out, pp_stack stack) {
 }
 
 // A chain of n calls is n stacks of n^2 / 2 frames in all. Find that out before spelling any.
+//
+// If each sample has a listed stack of its own, the profile takes that list over, and writes in it
+// only where it has been read.
 static bool reserve_samples(struct output *out) {
-    const pp_recorder *recorder = out->recorder;
+    pp_recorder *recorder = out->recorder;
     pp_context *ctx = out->builder->ctx;
     pp_profile *profile = out->builder->profile;
     uint64_t frames = 0;
     size_t samples = 0;
+    bool is_in_place = true;
     for (size_t i = 0; i < recorder->samples.len && pp_proceed(ctx, out->kept_types.len); i++) {
         if (spell_values(out, i)) {
-            frames += pp_stack_top(&recorder->stacks, recorder->samples.at[i].stack).depth;
+            pp_stack_node top = pp_stack_top(&recorder->stacks, recorder->samples.at[i].stack);
+            is_in_place &= top.caller == PP_NONE && top.frame >= frames;
+            frames += top.depth;
             samples++;
         }
     }
     if (frames > ctx->max_bytes / sizeof(uint32_t))
         return pp_too_large(ctx, "the call stacks");
+    if (is_in_place && frames > 0) {
+        pp_release(&profile->pool, profile->stacks.at);
+        profile->stacks = (pp_indexes){recorder->stacks.listed.at, 0, recorder->stacks.listed.cap};
+    }
     return pp_reserve(&profile->pool, &profile->stacks, (size_t)frames) &&
            pp_reserve(&profile->pool, &profile->stack_starts, samples);
 }
@@ -268,4 +278,6 @@ void pp_finish_recording(pp_recorder *recorder, const pp_late_names *names) {
     }
     if (pp_ok(builder->ctx) && reserve_samples(&out))
         add_samples(&out);
+    if (recorder->stacks.listed.at != builder->profile->stacks.at)
+        pp_release(&builder->profile->pool, recorder->stacks.listed.at);
 }

@@ -19,6 +19,8 @@
 typedef uint32_t pp_label_set;
 enum { PP_NO_LABELS };
 
+#define PP_NO_STACK "[no stack]"
+
 typedef struct {
     pp_value_type type;
     int64_t total;          // of the absolute values
@@ -31,7 +33,7 @@ typedef struct {
     pp_stacks stacks;          // their frames are locations, unless they are named late
     const char *position_name; // "line" or "offset"
     size_t position;           // that an overflow is blamed on; the reader keeps it up to date
-    const char *no_stack;      // names the one frame that an empty stack gets
+    const char *no_stack;      // names the one frame that an empty stack gets: PP_NO_STACK
     PP_VEC(pp_recorded_type) types;
 
     // The rest is private.

@@ -36,7 +36,7 @@ pp_stack pp_push_frame(pp_stacks *stacks, pp_stack caller, uint32_t frame) {
 pp_stack pp_list_frames(pp_stacks *stacks, const uint32_t *frames, size_t depth) {
     pp_indexes *listed = &stacks->listed;
     if (depth == 0 || !pp_proceed(stacks->pool->ctx, depth) ||
-        !pp_reserve(stacks->pool, listed, depth))
+        !pp_reserve(stacks->listed_pool, listed, depth))
         return PP_EMPTY_STACK;
     pp_stack_node node = {PP_NONE, (uint32_t)listed->len, .depth = (uint32_t)depth};
     memcpy(listed->at + listed->len, frames, depth * sizeof *frames);

@@ -16,16 +16,13 @@ typedef struct {
     pp_stack first_callee;
 } pp_stack_node;
 
+// Start with the two pools alone.
 typedef struct {
-    pp_pool *pool;
+    pp_pool *pool, *listed_pool;
     PP_VEC(pp_stack_node) nodes; // of the stacks from 1 on
     pp_index later_callees;
     pp_indexes listed;
 } pp_stacks;
-
-static inline pp_stacks pp_stacks_in(pp_pool *pool) {
-    return (pp_stacks){.pool = pool};
-}
 
 // The leaf frame, the stack without it, and the depth.
 static inline pp_stack_node pp_stack_top(const pp_stacks *stacks, pp_stack stack) {

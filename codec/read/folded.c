@@ -141,6 +141,8 @@ static void split_part(pp_context *ctx, void *parts, size_t task, size_t worker)
             split.values[BEFORE] = value_of(&record.counts[BEFORE], layout);
         split.values[layout.has_two_counts ? AFTER : 0] = value_of(&record.counts[AFTER], layout);
         split.depth = pp_split_folded_names(&part->names, record.body, &part->stack);
+        if (split.depth == 0)
+            split.depth = pp_split_folded_names(&part->names, PP_STR(PP_NO_STACK), &part->stack);
         pp_push(&part->names.scratch, &part->records, split);
     }
     if (!pp_ok(&part->ctx))

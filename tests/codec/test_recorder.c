@@ -89,6 +89,26 @@ TEST(a_listed_stack_can_be_pushed_on) {
     finish(NULL, "abc 1|ab 2|");
 }
 
+TEST(listed_stacks_are_used_in_any_order_and_any_number_of_times) {
+    // Each digit is a sample with that stack.
+    const char *cases[][2] = {{"012", "ab 1|c 1|def 1|"},  {"12", "c 1|def 1|"},
+                              {"002", "ab 1|ab 1|def 1|"}, {"20", "def 1|ab 1|"},
+                              {"112", "c 1|c 1|def 1|"},   {"1112", "c 1|c 1|c 1|def 1|"},
+                              {"121", "c 1|def 1|c 1|"}};
+    for (size_t i = 0; i < PP_COUNT(cases); i++) {
+        start();
+        uint32_t frames[] = {frame('b'), frame('a'), frame('c'),
+                             frame('f'), frame('e'), frame('d')};
+        pp_stack stacks[3];
+        stacks[0] = pp_list_frames(&recorder.stacks, frames, 2);
+        stacks[1] = pp_list_frames(&recorder.stacks, frames + 2, 1);
+        stacks[2] = pp_list_frames(&recorder.stacks, frames + 3, 3);
+        for (const char *next = cases[i][0]; *next; next++)
+            pp_count(&recorder, pp_record_sample(&recorder, stacks[*next - '0'], 0), 0, 1);
+        finish(NULL, cases[i][1]);
+    }
+}
+
 TEST(types_turn_up_late_or_are_left_out) {
     start();
     pp_count(&recorder, pp_record_sample(&recorder, pushed("a"), PP_NO_LABELS), type("n"), 1);
@@ -156,6 +176,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sums_are_shared_and_other_samples_are_not),
         cmocka_unit_test(a_listed_stack_can_be_pushed_on),
+        cmocka_unit_test(listed_stacks_are_used_in_any_order_and_any_number_of_times),
         cmocka_unit_test(types_turn_up_late_or_are_left_out),
         cmocka_unit_test(events_keep_their_times_and_labels),
         cmocka_unit_test(late_names_are_asked_for_once_and_may_merge_sums),

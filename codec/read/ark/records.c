@@ -43,11 +43,16 @@ static size_t read_module(pp_aspt_walk *walk, pp_str rest, pp_aspt_record *modul
     return fixed + length;
 }
 
+// With a constant size, reading is one instruction.
+static uint64_t word_at(pp_aspt_layout layout, const char *at) {
+    return layout.word == 8 ? pp_little_endian(at, 8) : pp_little_endian(at, 4);
+}
+
 pp_aspt_frame pp_aspt_frame_at(pp_aspt_layout layout, const pp_aspt_record *sample, size_t index) {
     const char *at = sample->frames + index * layout.frame_words * layout.word;
     return (pp_aspt_frame){
-        .id = pp_little_endian(at, layout.word),
-        .handle = pp_little_endian(at + layout.word, layout.word),
+        .id = word_at(layout, at),
+        .handle = word_at(layout, at + layout.word),
         .pc = pp_aspt_has_pc(layout) ? (uint32_t)pp_little_endian(at + 2 * layout.word, 4) : 0};
 }
 
