@@ -1,23 +1,5 @@
 #include "base/str.h"
 
-bool pp_take_digits(pp_str *s, pp_str *digits) {
-    size_t end = 0;
-    while (end < s->len && pp_is_digit(s->at[end]))
-        end++;
-    *digits = pp_slice(*s, 0, end);
-    *s = pp_skip(*s, end);
-    return digits->len > 0;
-}
-
-bool pp_take_last_digits(pp_str *s, pp_str *digits) {
-    size_t start = s->len;
-    while (start > 0 && pp_is_digit(s->at[start - 1]))
-        start--;
-    *digits = pp_skip(*s, start);
-    s->len = start;
-    return digits->len > 0;
-}
-
 bool pp_parse_digits(pp_str s, int64_t *value) {
     uint64_t magnitude;
     if (s.len > 18 || !pp_take_unsigned(&s, 10, &magnitude) || s.len > 0)
@@ -33,12 +15,6 @@ bool pp_equal_ignoring_case(pp_str a, pp_str b) {
         if (pp_lower(a.at[i]) != pp_lower(b.at[i]))
             return false;
     return true;
-}
-
-pp_str pp_skip_space(pp_str s) {
-    while (s.len > 0 && (s.at[0] == ' ' || s.at[0] == '\t' || s.at[0] == '\r' || s.at[0] == '\n'))
-        s = pp_skip(s, 1);
-    return s;
 }
 
 int pp_compare(pp_str a, pp_str b) {

@@ -78,17 +78,36 @@ static inline uint32_t pp_digit_value(char c) {
 static inline bool pp_take_unsigned(pp_str *s, uint32_t base, uint64_t *value) {
     uint64_t sum = 0;
     size_t end = 0;
-    for (uint32_t digit; end < s->len && (digit = pp_digit_value(s->at[end])) < base; end++)
+    for (; end < s->len; end++) {
+        uint32_t digit = base <= 10 ? (uint32_t)(s->at[end] - '0') : pp_digit_value(s->at[end]);
+        if (digit >= base)
+            break;
         if (__builtin_mul_overflow(sum, base, &sum) || __builtin_add_overflow(sum, digit, &sum))
             return false;
+    }
     *value = sum;
     *s = pp_skip(*s, end);
     return end > 0;
 }
 
 // These remove the digits at the start or the end, and are false if there are none.
-bool pp_take_digits(pp_str *s, pp_str *digits);
-bool pp_take_last_digits(pp_str *s, pp_str *digits);
+static inline bool pp_take_digits(pp_str *s, pp_str *digits) {
+    size_t end = 0;
+    while (end < s->len && pp_is_digit(s->at[end]))
+        end++;
+    *digits = pp_slice(*s, 0, end);
+    *s = pp_skip(*s, end);
+    return digits->len > 0;
+}
+
+static inline bool pp_take_last_digits(pp_str *s, pp_str *digits) {
+    size_t start = s->len;
+    while (start > 0 && pp_is_digit(s->at[start - 1]))
+        start--;
+    *digits = pp_skip(*s, start);
+    s->len = start;
+    return digits->len > 0;
+}
 
 // Whether all of `s` is 1 to 18 digits, which always fit.
 bool pp_parse_digits(pp_str s, int64_t *value);
@@ -97,7 +116,11 @@ bool pp_parse_digits(pp_str s, int64_t *value);
 bool pp_equal_ignoring_case(pp_str a, pp_str b);
 
 // Without the spaces, tabs and line ends that it starts with.
-pp_str pp_skip_space(pp_str s);
+static inline pp_str pp_skip_space(pp_str s) {
+    while (s.len > 0 && (s.at[0] == ' ' || s.at[0] == '\t' || s.at[0] == '\r' || s.at[0] == '\n'))
+        s = pp_skip(s, 1);
+    return s;
+}
 
 // Orders by bytes, like SQLite's BINARY collation.
 int pp_compare(pp_str a, pp_str b);

@@ -29,17 +29,6 @@ static const uint64_t powers_of_ten[EXACT_DIGITS + 1] = {1,
                                                          100000000000000,
                                                          1000000000000000};
 
-bool pp_take_integer(pp_str *text, int64_t *value) {
-    pp_str rest = *text;
-    bool is_negative = pp_take_prefix(&rest, PP_STR("-"));
-    uint64_t magnitude;
-    if (!pp_take_unsigned(&rest, 10, &magnitude) || magnitude > (uint64_t)INT64_MAX + is_negative)
-        return false;
-    *value = (int64_t)(is_negative ? -magnitude : magnitude);
-    *text = rest;
-    return true;
-}
-
 bool pp_take_hex(pp_str *text, uint64_t *value) {
     pp_str rest = *text;
     if (!pp_take_prefix(&rest, PP_STR("0x")))

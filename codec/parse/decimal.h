@@ -9,7 +9,16 @@
 #include "base/text.h"
 
 // -?[0-9]+ that fits 64 bits.
-bool pp_take_integer(pp_str *text, int64_t *value);
+PP_INLINE bool pp_take_integer(pp_str *text, int64_t *value) {
+    pp_str rest = *text;
+    bool is_negative = pp_take_prefix(&rest, PP_STR("-"));
+    uint64_t magnitude;
+    if (!pp_take_unsigned(&rest, 10, &magnitude) || magnitude > (uint64_t)INT64_MAX + is_negative)
+        return false;
+    *value = (int64_t)(is_negative ? -magnitude : magnitude);
+    *text = rest;
+    return true;
+}
 
 // (0x)?[0-9a-f]+ in either case, that fits 64 bits.
 bool pp_take_hex(pp_str *text, uint64_t *value);

@@ -74,7 +74,7 @@ PP_INLINE bool take_colon(pp_json *json) {
 bool pp_json_next_key(pp_json *json, pp_str *key) {
     while (next_before(json, '}')) {
         *key = pp_json_string(json);
-        if (take_colon(json) && !pp_json_take_null(json))
+        if (take_colon(json) && (peek(json) != 'n' || !pp_json_take_null(json)))
             return true;
     }
     return false;

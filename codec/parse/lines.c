@@ -28,8 +28,8 @@ bool pp_next_filled_line(pp_text_lines *lines, pp_str *line) {
 
 size_t pp_line_after(pp_str text) {
     size_t line = 1;
-    for (size_t i = 0; i < text.len; i++)
-        line += text.at[i] == '\n';
+    for (const char *end; (end = memchr(text.at, '\n', text.len)); line++)
+        text = pp_skip(text, (size_t)(end + 1 - text.at));
     return line;
 }
 

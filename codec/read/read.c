@@ -3,6 +3,7 @@
 #include "read/decompress.h"
 #include "read/foreign.h"
 #include "read/utf16.h"
+#include "symbols/symbolize.h"
 
 enum { MAX_LAYERS = 4 };
 
@@ -116,6 +117,9 @@ pp_profile *pp_read_as(const pp_format *const *formats, pp_pool *holder, pp_str 
         read_chosen(&builder, choice, &input);
     pp_pool_free(&pool);
     pp_pool_free(holder);
+    if (started && choice.format && choice.format->holds_addresses && ctx->symbolizes &&
+        ctx->may_open && pp_ok(ctx))
+        pp_symbolize(&builder, &(pp_symbol_options){0});
     if (started && ignored > 0)
         pp_warn(&builder, "%zu bytes after the compressed data were ignored", ignored);
     return started ? pp_builder_finish(&builder) : NULL;

@@ -46,14 +46,18 @@ static size_t current_line(struct report *report) {
 
 static int64_t read_count(pp_json *json, pp_str key) {
     pp_json_peek(json);
+    pp_str rest = json->rest;
+    int64_t count = 0;
+    if (pp_take_integer(&rest, &count) && count >= 0 &&
+        (rest.len == 0 || (rest.at[0] != '.' && pp_lower(rest.at[0]) != 'e'))) {
+        json->rest = rest;
+        return count;
+    }
     size_t offset = pp_json_offset(json);
     pp_str value = pp_json_skip(json);
-    pp_str rest = value;
-    int64_t count = 0;
-    if (!pp_take_integer(&rest, &count) || rest.len > 0 || count < 0)
-        pp_json_reject(json, offset, "'%s' must be a non-negative integer below 2^63, not %s",
-                       pp_excerpt(key).text, pp_excerpt(value).text);
-    return count;
+    pp_json_reject(json, offset, "'%s' must be a non-negative integer below 2^63, not %s",
+                   pp_excerpt(key).text, pp_excerpt(value).text);
+    return 0;
 }
 
 // An unescaped string ends where `terminator`, which starts with the closing quote, does. Two

@@ -124,13 +124,13 @@ static bool read_heading(struct reader *reader) {
 }
 
 // Removes the spaces at the end, of which there must be one.
-static bool take_gap(pp_str *text) {
+PP_INLINE bool take_gap(pp_str *text) {
     bool found = pp_take_suffix(text, PP_STR(" "));
     *text = pp_trim_end(*text);
     return found;
 }
 
-static bool take_integer(pp_str *text, pp_str *digits) {
+PP_INLINE bool take_integer(pp_str *text, pp_str *digits) {
     return pp_take_last_digits(text, digits) && take_gap(text);
 }
 
@@ -140,8 +140,9 @@ static bool take_percentage(pp_str *text, int64_t *tenths) {
     if (!pp_take_last_digits(text, &tenth) || tenth.len > 1 || !pp_take_suffix(text, PP_STR(".")) ||
         !take_integer(text, &whole) || whole.len > 3)
         return false;
-    pp_take_integer(&whole, tenths);
-    *tenths = *tenths * 10 + pp_digit_value(tenth.at[0]);
+    uint64_t percent = 0;
+    pp_take_unsigned(&whole, 10, &percent);
+    *tenths = (int64_t)percent * 10 + (tenth.at[0] - '0');
     return true;
 }
 
@@ -184,14 +185,19 @@ static pp_str from_column(pp_str text, size_t count) {
 // A label is one word, unless the compiler made it: <no name available>. The versions that do so
 // align the module and the source with their headings.
 static pp_str take_label(const struct reader *reader, pp_str *text) {
-    pp_str module = from_column(*text, reader->module_offset);
-    pp_str label = pp_slice(*text, 0, text->len - module.len);
+    pp_str whole = *text;
+    pp_str word = pp_take_word(text);
+    if (!reader->has_source ||
+        (size_t)(pp_trim_start(*text).at - whole.at) == reader->module_offset)
+        return word;
+    pp_str module = from_column(whole, reader->module_offset);
+    pp_str label = pp_slice(whole, 0, whole.len - module.len);
     pp_str rest = module;
-    bool is_aligned = reader->has_source && pp_ends_with(label, PP_STR(" ")) &&
-                      pp_take_word(&rest).at == module.at && rest.len > 0 &&
-                      pp_trim_start(rest).at == from_column(*text, reader->source_offset).at;
+    bool is_aligned = pp_ends_with(label, PP_STR(" ")) && pp_take_word(&rest).at == module.at &&
+                      rest.len > 0 &&
+                      pp_trim_start(rest).at == from_column(whole, reader->source_offset).at;
     if (!is_aligned)
-        return pp_take_word(text);
+        return word;
     *text = module;
     return pp_trim_end(pp_trim_start(label));
 }
