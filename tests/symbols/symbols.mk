@@ -1,0 +1,8 @@
+# make test-symbols   builds C, C++ and Rust programs in several ways, and compares their frames with
+#                     llvm-symbolizer's and their readable names with `go tool pprof`; needs those,
+#                     g++, clang, lld, rustc, binutils, dwz and python3.
+
+.PHONY: test-symbols
+test-symbols: export PPROF_EXTENSION = $(abspath $(EXTENSION))
+test-symbols: $(EXTENSION)
+	@SQLITE3='$(SQLITE3)' python3 -B tests/symbols/compare.py
