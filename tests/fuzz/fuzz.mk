@@ -14,6 +14,7 @@ FUZZ_BUILD := build/fuzz
 # listed here. Gzipped ones are used both as they are and inflated.
 SEEDS_abc := ark/*.abc
 SEEDS_aspt := ark/*.aspt
+SEEDS_json := ghc/json.prof small/json.prof
 SEEDS_mlpd := mono/*.mlpd small/*.mlpd
 SEEDS_mprof := mono/*.mprof
 SEEDS_pattern := folded/*.folded
@@ -33,7 +34,7 @@ $(FUZZERS): %: %.o $(BUILD)/tests/fuzz/target.o $(PROPERTY_OBJECTS) $(BUILD)/lib
 # Tracing is slow, so it is kept to where it helps to find new inputs: comparisons only in the
 # parsers, and nothing in the checks.
 ifeq ($(BUILD),$(FUZZ_BUILD))
-$(filter-out $(BUILD)/codec/read/% $(BUILD)/codec/base/regex/%,$(CODEC_OBJECTS)): \
+$(filter-out $(BUILD)/codec/read/% $(BUILD)/codec/parse/% $(BUILD)/codec/base/regex/%,$(CODEC_OBJECTS)): \
 	private ALL_CFLAGS += -fno-sanitize-coverage=trace-cmp
 $(PROPERTY_OBJECTS): private ALL_CFLAGS += -fno-sanitize=fuzzer-no-link
 endif
