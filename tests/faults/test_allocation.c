@@ -30,6 +30,17 @@ TEST(each_function) {
     survives("SELECT pprof_merge(column1) FROM (VALUES (?1), ('other.pb'))");
 }
 
+// So nothing that is registered can be left out.
+TEST(each_example_of_pprof_help) {
+    write_file("cpu.pb.gz", read_file("testdata/small/fields.pb.gz"));
+    pp_str examples = query_bytes("SELECT group_concat(example, char(1)) FROM pprof_help");
+    assert_true(examples.len > 0);
+    while (examples.len > 0) {
+        const char *example = pp_copy(test_pool(), pp_split(&examples, 1)).at;
+        survives(format("SELECT 1; %s", example));
+    }
+}
+
 TEST(each_filter) {
     survives(
         "SELECT pprof_filter(?1, 'focus=(?i)MAIN\\b', 'ignore=^[x-z]{2,3}$', 'hide=\\d|http')");
@@ -115,9 +126,16 @@ TEST(loading) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SQL_TEST(each_table),   SQL_TEST(each_function), SQL_TEST(each_filter),
-        SQL_TEST(each_format),  SQL_TEST(globs),         SQL_TEST(threads_within_one_profile),
-        SQL_TEST(named_tables), SQL_TEST(lookups),       SQL_TEST(errors),
+        SQL_TEST(each_table),
+        SQL_TEST(each_function),
+        SQL_TEST(each_example_of_pprof_help),
+        SQL_TEST(each_filter),
+        SQL_TEST(each_format),
+        SQL_TEST(globs),
+        SQL_TEST(threads_within_one_profile),
+        SQL_TEST(named_tables),
+        SQL_TEST(lookups),
+        SQL_TEST(errors),
         SQL_TEST(loading),
     };
     return cmocka_run_group_tests(tests, failing_setup, NULL);
