@@ -18,12 +18,13 @@ def test_python_examples(page, folder):
         assert expected is None or lines(output) == lines(expected)
 
 
-def test_datasette_examples(folder):
-    blocks = examples("datasette.md", "sh")
+@pytest.mark.parametrize("page", ["datasette.md", "command.md"])
+def test_shell_examples(page, folder):
+    blocks = examples(page, "sh")
     assert blocks
     for commands, expected in blocks:
         output = run("sh", "-ec", commands, cwd=folder, env=with_tools())
-        assert lines(output.strip()) == lines(expected)
+        assert lines(output.strip()) == lines(expected or "")
 
 
 def test_notebook(folder, monkeypatch):

@@ -19,10 +19,13 @@ def loadable_path() -> str:
 
 def recipe(name: str) -> str:
     """The text of a ready query, such as "hot_functions". Its head comment lists its parameters."""
-    files = {file.stem: file for file in FOLDER.glob("*.sql")}
-    if name not in files:
-        raise ValueError(f"no recipe {name!r}; there are {', '.join(sorted(files))}")
-    return files[name].read_text("utf-8")
+    if name not in recipe_names():
+        raise ValueError(f"no recipe {name!r}; there are {', '.join(recipe_names())}")
+    return (FOLDER / f"{name}.sql").read_text("utf-8")
+
+
+def recipe_names() -> list[str]:
+    return sorted(file.stem for file in FOLDER.glob("*.sql"))
 
 
 class Parameters(dict[str, Any]):

@@ -1,0 +1,154 @@
+"""The command `sqlite-pprof`."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from support import CPU, DATA, HOTTEST
+
+NAMES = ["\x1b]0:title\x07\x1b[2J", "\x9b31m", "left\u202eright", "=1+1", "@SUM(A1)", "-2+3", 'é,"']
+
+
+@pytest.fixture(autouse=True)
+def in_folder(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    (folder / "odd").write_text("".join(f"{name} {9 - at}\n" for at, name in enumerate(NAMES)))
+    (folder / "a").write_text("main;f 3\nmain;g 1\n")
+    (folder / "b").write_text("main;g 5\n")
+
+
+def command(*arguments, status=0, **options):
+    """What it prints: to standard output if it succeeds, and else to standard error."""
+    done = subprocess.run(
+        [sys.executable, "-m", "sqlite_pprof", *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        **options,
+    )
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stderr if status else done.stdout
+
+
+def flats(*arguments, **options):
+    rows = json.loads(command(*arguments, "--json", **options))
+    return [(row["name"], row["flat"]) for row in rows]
+
+
+def test_a_file_gives_its_hot_functions():
+    assert command(CPU).splitlines()[2].split()[::4] == ["540ms", "main.cheapest"]
+    assert flats(CPU)[0] == HOTTEST
+    assert flats(CPU, "-t", "samples")[0] == flats("-t", 0, CPU)[0] == ("main.cheapest", 54)
+
+
+def test_files_and_globs_are_merged():
+    assert flats("a", "b") == flats("[ab]") == [("g", 6), ("f", 3), ("main", 0)]
+
+
+def test_standard_input():
+    assert flats("-", input="x 2\n") == [("x", 2)]
+
+
+def test_warnings_go_to_standard_error(folder):
+    (folder / "cut").write_text('sample.interval=1000\n"f" \n"g')
+    done = subprocess.run([sys.executable, "-m", "sqlite_pprof", "cut"], capture_output=True)
+    assert done.returncode == 0 and b"warning" not in done.stdout
+    assert done.stderr.startswith(b"sqlite-pprof: warning: ")
+
+
+def test_a_recipe_gives_an_exit_status():
+    assert "passed" in command("regression_gate", "base=a", "profile=b", "max_points=80")
+    assert "g: flat 25.0% -> 100.0%" in command("regression_gate", "base=a", "profile=b", status=1)
+
+
+def test_sql_runs_each_statement_with_typed_parameters():
+    sql = "CREATE TABLE t(x); INSERT INTO t VALUES (';'), (:n), (:r), (:s); -- the end"
+    assert command("sql", sql, "n=-7", "r=0.5", "s=007", "--database", "db") == ""
+    assert command("sql", "SELECT x FROM t", "--database", "db", "--json") == (
+        '[{"x": ";"},\n{"x": -7},\n{"x": 0.5},\n{"x": "007"}]\n'
+    )
+
+
+def test_a_table_aligns_numbers_to_the_right():
+    sql = "SELECT 'ab' AS t, 1 AS n, 2 / 3.0 AS r UNION ALL SELECT NULL, 100, 12.3456"
+    assert command("sql", sql) == "t     n      r\n--  ---  -----\nab    1  0.667\n    100  12.35\n"
+
+
+def test_a_lone_text_keeps_its_lines():
+    assert command("sql", "SELECT pprof_folded('a')") == "main;f 3\nmain;g 1\n"
+
+
+def test_a_value_is_saved():
+    assert command("sql", "SELECT 1, pprof_encode('b')", "-o", "b.pb.gz") == ""
+    assert flats("b.pb.gz")[0] == ("g", 5)
+
+
+def test_flamegraph(folder):
+    assert command("flamegraph", DATA / "go-cpu-v2.pb.gz", "--base", CPU, "-o", "x.svg") == ""
+    assert "main.validateCoupon" in (folder / "x.svg").read_text()
+
+
+def test_the_shell_has_the_extension():
+    assert command("shell", ":memory:", input="SELECT pprof_folded('b');") == "main;g 5\n\n"
+    assert "not on the PATH" in command("shell", status=1, env={**os.environ, "PATH": "/missing"})
+
+
+def test_names_cannot_steer_a_terminal():
+    printed = [
+        command("odd"),
+        command("odd", "--csv"),
+        command("odd", "--json"),
+        command("sql", "SELECT pprof_folded('odd')"),
+        command("regression_gate", "base=a", "profile=odd", status=1),
+    ]
+    for text in printed:
+        assert text.replace("\n", "").isprintable()
+        assert "]0:title" in text
+    assert [name for name, _ in flats("odd")] == NAMES
+
+
+def test_names_are_no_formulas():
+    names = [row["name"] for row in csv.DictReader(io.StringIO(command("odd", "--csv")))]
+    assert names[3:] == ["'=1+1", "'@SUM(A1)", "'-2+3", 'é,"']
+    assert command("sql", "SELECT -1 AS '=n', ' =1', x'ff'", "--csv").splitlines() == [
+        "'=n,' =1',x'ff'",
+        "-1,' =1,ff",
+    ]
+
+
+def test_help():
+    assert "hot_functions           Which functions are hottest?\n" in command("--help")
+    assert ":sample_type" in command("hot_functions", "--help")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ([], 2, "usage:"),
+        (["sql"], 2, "usage:"),
+        (["flamegraph", "a"], 2, "-o OUT.svg"),
+        (["a", "--base", "b"], 2, "--base is for flame graphs"),
+        (["a", "--csv", "--json"], 2, "not allowed with"),
+        (["hot_function", "profile=a"], 2, "no recipe 'hot_function'; there are"),
+        (["hot_functions", "a"], 2, "expected name=value, not 'a'"),
+        (
+            ["hot_functions", "profil=a"],
+            2,
+            "no parameter 'profil'; there are: profile, sample_type",
+        ),
+        (["hot_functions", "profile=a", "profile=b"], 2, "profile is given twice"),
+        (["hot_functions"], 1, ":profile is not set"),
+        (["gone"], 1, "sqlite-pprof: gone: no such file\n"),
+        (["a", "-t", "cpu"], 1, "no sample type 'cpu'"),
+        (["sql", "SELEC"], 1, "syntax error"),
+        (["sql", "SELECT 1 AS x, 2 AS x", "--json"], 1, "a different name for each column"),
+        (["sql", "VALUES ('a'), ('b')", "-o", "out"], 1, "a single row"),
+        (["flamegraph", "a", "-o", "gone/x.svg"], 1, "No such file"),
+    ],
+)
+def test_errors(arguments, status, message):
+    assert message in command(*arguments, status=status)
