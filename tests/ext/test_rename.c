@@ -82,7 +82,7 @@ TEST(the_sandbox_allows_only_blobs) {
 
 TEST(new_names_and_labels_count_towards_the_limit) {
     write_stacks("p", "a 1");
-    write_file("many", joined(proto("1{}"), repeated(proto("2{2:[1]}"), 30000)));
+    write_file("many", joined(proto("1{} 6:''"), repeated(proto("2{2:[1]}"), 30000)));
     bind_text(":names", format("{\"a\": \"%s\"}", repeated(PP_STR("n"), 2 << 20).at));
     const char *message = limit_to_a_megabyte("the decoded profile");
     assert_error("SELECT pprof_rename('p', :names)", format("p: %s", message));

@@ -5,7 +5,7 @@
 TEST(renaming) {
     write_file("p", PP_STR("a;<b> 1\n"));
     survives("SELECT pprof_rename('p', '{\"a\": \"\\u00e9\", \"<b>\": \"c\"}')");
-    write_proto("q", "1{} 2{1:[1] 2:[1]} 4{1:1}");
+    write_proto("q", "1{} 2{1:[1] 2:[1]} 4{1:1} 6:''");
     survives("SELECT pprof_rename('q', '{\"<unknown>\": \"c\"}')");
     still_refuses("SELECT pprof_rename('p', '{\"a\": 1}')");
 }
@@ -23,8 +23,8 @@ TEST(merging_units_formats_and_warnings) {
                 "1{1:$'samples' 2:$'millicount'} 2{2:[1] 3{1:$'k'}} 13:$'sqlite-pprof warning: w'");
     survives("SELECT pprof_encode(pprof_merge(column1)) FROM (VALUES ('a'), ('b'))");
     write_proto("c", "1{1:$'samples' 2:$'count'} 1{1:$'\\xff'}");
-    survives("SELECT * FROM pprof_diff('b', 'c')");
-    survives("SELECT pprof_folded('c', '\\xff')");
+    survives("SELECT count(*) FROM pprof_diff('b', 'c')");
+    survives("SELECT quote(pprof_folded('c', '\\xff'))");
 }
 
 int main(void) {
