@@ -216,8 +216,10 @@ static void add_labels(pp_profile *profile, const pp_sample *sample) {
     while (starts->len <= profile->sample_count)
         if (!pp_push(&profile->pool, starts, 0))
             return;
+    if (!pp_reserve(&profile->pool, &profile->labels, sample->label_count))
+        return;
     for (size_t i = 0; i < sample->label_count; i++)
-        pp_push(&profile->pool, &profile->labels, sample->labels[i]);
+        profile->labels.at[profile->labels.len++] = sample->labels[i];
     pp_push(&profile->pool, starts, (uint32_t)profile->labels.len);
 }
 

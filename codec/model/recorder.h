@@ -25,8 +25,17 @@ typedef struct {
     pp_value_type type;
     int64_t total;          // of the absolute values
     bool is_omitted;        // the reader may set this at any time, to leave the type out
-    PP_VEC(int64_t) values; // up to the last sample counted, so empty if there was none
+    PP_VEC(int64_t) values; // by sample, as far as needed; empty if none was counted
 } pp_recorded_type;
+
+// Private, as are the words of a key in `label_sets`: set n + 1 is key n, which has an earlier set
+// and the label that follows it.
+struct pp_recorded_sample {
+    pp_stack stack;
+    pp_label_set labels;
+    enum { PP_PLAIN_SAMPLE, PP_EVENT_SAMPLE, PP_SUMMED_SAMPLE } kind;
+};
+enum { PP_SET_AND_KEY, PP_TEXT_AND_UNIT, PP_LABEL_NUMBER, PP_LABEL_WORDS };
 
 typedef struct {
     pp_builder *builder;
@@ -64,9 +73,22 @@ uint32_t pp_record_sample(pp_recorder *recorder, pp_stack stack, pp_label_set la
 uint32_t pp_record_event(pp_recorder *recorder, pp_stack stack, pp_label_set labels, int64_t nanos);
 uint32_t pp_record_sum(pp_recorder *recorder, pp_stack stack, pp_label_set labels);
 
+// The rare cases of pp_count().
+bool pp_prepare_count(pp_recorder *recorder, uint32_t sample, uint32_t type, bool fits);
+
 // Adds to one of a sample's values, which start as 0. It is an error if the type's total leaves 64
 // bits, so no sum over the profile does.
-void pp_count(pp_recorder *recorder, uint32_t sample, uint32_t type, pp_sum value);
+static inline void pp_count(pp_recorder *recorder, uint32_t sample, uint32_t type, pp_sum value) {
+    if (!pp_ok(recorder->builder->ctx))
+        return;
+    pp_recorded_type *counted = &recorder->types.at[type];
+    uint64_t magnitude = pp_magnitude((int64_t)value);
+    bool fits = value == (int64_t)value && magnitude <= (uint64_t)(INT64_MAX - counted->total);
+    if ((fits && sample < counted->values.len) || pp_prepare_count(recorder, sample, type, fits)) {
+        counted->values.at[sample] += (int64_t)value;
+        counted->total += (int64_t)magnitude;
+    }
+}
 
 // For a file that names things after it uses them. The reader records numbers of its own in place
 // of locations or label sets, dense ones as from pp_keys, and is asked once about each that is

@@ -31,7 +31,9 @@ size_t pp_split_folded_names(pp_builder *names, pp_str text, pp_folded_stack *st
     pp_pool *pool = &names->scratch;
     text = pp_trim_start(pp_trim_end(text));
     for (pp_str rest = reuse_frames(pool, text, stack); rest.len > 0 && pp_proceed(pool->ctx, 1);) {
-        pp_str name = pp_split(&rest, ';');
+        const char *end = memchr(rest.at, ';', rest.len); // pp_split() costs a twentieth more
+        pp_str name = {rest.at, end ? (size_t)(end - rest.at) : rest.len};
+        rest = pp_skip(rest, name.len + (end != NULL));
         if (stack->is_spaced)
             pp_take_prefix(&name, PP_STR(" "));
         if (name.len > 0)

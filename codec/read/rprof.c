@@ -134,9 +134,9 @@ static bool continue_name(struct reader *reader) {
 
 // The position of the first quote that the end of the line or another token follows, or text.len.
 static size_t closing_quote(pp_str text) {
-    for (size_t at = 0; at < text.len; at++) {
-        if (text.at[at] != '"')
-            continue;
+    for (const char *quote = text.at;
+         (quote = memchr(quote, '"', (size_t)(text.at + text.len - quote))); quote++) {
+        size_t at = (size_t)(quote - text.at);
         pp_str rest = pp_skip(text, at + 1);
         if (pp_trim_start(rest).len == 0 ||
             (rest.at[0] == ' ' && (rest.at[1] == '"' || pp_is_digit(rest.at[1]))))
