@@ -30,6 +30,7 @@ void pp_binding_free(pp_binding *binding) {
 }
 
 // SQLite puts different BLOBs at one address, so an address only stands for bytes that are ours.
+// sqlite3_value_frombind() is no help: the result of || can keep the mark of a parameter.
 static bool is_held(const pp_hold *hold, pp_cell value) {
     if (!hold->source || value.type != hold->source->key.type)
         return false;

@@ -1,59 +1,161 @@
 #include "engine/lookup.h"
 
-// A column's distinct values, each with a chain of its rows. The values stay in the table.
+// When a view has more than this many indexes, the one that was used longest ago is dropped.
+enum { MOST_LOOKUPS = 8 };
+
+// An index on some columns. The values of a row are boiled down to one word, and the rows that
+// share a word form a chain. For one integer column, the word is the value.
 struct pp_lookup {
-    pp_index index;
-    pp_indexes first_rows;
-    uint32_t *chain;
+    struct pp_lookup *next; // in order of use
+    unsigned keys;
+    unsigned odd_numbers; // the columns with text that may equal a number, but has another word
+    pp_keys words;
+    pp_indexes first_rows; // by word
+    uint32_t *chain;       // NULL until the index is built
 };
+
+static int first_column(unsigned keys) {
+    return __builtin_ctz(keys);
+}
+
+static pp_access best_access(const pp_table *table, unsigned keys) {
+    pp_access best = PP_BY_SCAN;
+    for (; keys; keys &= keys - 1)
+        if (table->columns[first_column(keys)].access > best)
+            best = table->columns[first_column(keys)].access;
+    return best;
+}
+
+bool pp_is_exact_lookup(const pp_table *table, unsigned keys) {
+    return (keys & (keys - 1)) == 0 && best_access(table, keys) >= PP_BY_ID;
+}
 
 static pp_cell cell_at(pp_view *view, size_t row, int column, pp_buffer *scratch) {
     scratch->len = 0;
     return view->table->cell(view, row, column, scratch);
 }
 
-// Where the first row with this value is kept, or NULL.
-static uint32_t *first_row_of(pp_view *view, const struct pp_lookup *lookup, int column,
-                              pp_cell value, pp_buffer *scratch) {
-    pp_probe probe =
-        pp_index_probe(&lookup->index, pp_hash_cell(view->connection->ctx.seed, value));
-    for (uint32_t i; pp_probe_next(&probe, &i);)
-        if (pp_same_cell(cell_at(view, lookup->first_rows.at[i], column, scratch), value))
-            return &lookup->first_rows.at[i];
-    return NULL;
+static bool may_spell_a_number(pp_str text) {
+    for (size_t i = 0; i < text.len; i++)
+        if (!strchr("0123456789+-.eEInf \t\n\v\f\r", text.at[i]))
+            return false;
+    return text.len > 0;
+}
+
+// Values that SQLite may find equal get the same word: 5, 5.0 and '05'. Text such as '5.0' or '5e0'
+// does not, and sets `*is_odd`.
+static uint64_t word_of(uint64_t seed, pp_cell value, bool *is_odd) {
+    int64_t number;
+    if (pp_whole_number(value, &number))
+        return (uint64_t)number;
+    if (value.type == PP_TEXT && may_spell_a_number(value.bytes)) {
+        if (pp_parse_digits(value.bytes, &number))
+            return (uint64_t)number;
+        *is_odd = true;
+    }
+    return pp_hash_cell(seed, value);
+}
+
+static uint64_t fold_in(uint64_t seed, uint64_t word, uint64_t next) {
+    return pp_hash_word(seed, word) + next;
+}
+
+// False if one of the row's values is NULL, and on failure.
+static bool word_of_row(pp_view *view, struct pp_lookup *lookup, size_t row, pp_buffer *scratch,
+                        size_t *long_text_bytes, uint64_t *word) {
+    pp_context *ctx = &view->connection->ctx;
+    for (unsigned left = lookup->keys; left; left &= left - 1) {
+        pp_cell value = cell_at(view, row, first_column(left), scratch);
+        if (!pp_proceed(ctx, 8 + scratch->len) || value.type == PP_NULL ||
+            !pp_charge_long_text(ctx, long_text_bytes, value))
+            return false;
+        bool is_odd = false;
+        uint64_t next = word_of(ctx->seed, value, &is_odd);
+        *word = left == lookup->keys ? next : fold_in(ctx->seed, *word, next);
+        lookup->odd_numbers |= (unsigned)is_odd << first_column(left);
+    }
+    return true;
 }
 
 // Goes backwards, so that each chain comes out in row order.
-static void index_rows(pp_pool *pool, pp_view *view, int column, struct pp_lookup *lookup,
-                       pp_buffer *scratch) {
-    pp_buffer text = pp_buffer_in(pool);
+static bool build(pp_view *view, struct pp_lookup *lookup, pp_buffer *scratch) {
+    pp_pool pool = pp_pool_for(&view->connection->ctx, "an index of the table");
+    struct pp_lookup built = {lookup->next, lookup->keys, .words = pp_keys_in(&pool, 1),
+                              .chain = pp_alloc(&pool, view->rows, sizeof *built.chain)};
     size_t long_text_bytes = 0;
-    for (size_t row = view->rows; row-- > 0 && pp_proceed(pool->ctx, 8 + text.len);) {
-        pp_cell value = cell_at(view, row, column, &text);
-        if (value.type == PP_NULL || !pp_charge_long_text(pool->ctx, &long_text_bytes, value))
+    for (size_t row = view->rows; row-- > 0 && pp_ok(pool.ctx);) {
+        uint64_t word = 0;
+        if (!word_of_row(view, &built, row, scratch, &long_text_bytes, &word))
             continue;
-        uint32_t *first = first_row_of(view, lookup, column, value, scratch);
-        lookup->chain[row] = first ? *first : PP_NONE;
-        if (first)
-            *first = (uint32_t)row;
-        else if (pp_push(pool, &lookup->first_rows, (uint32_t)row))
-            pp_index_add(pool, &lookup->index, pp_hash_cell(view->connection->ctx.seed, value),
-                         lookup->first_rows.len - 1);
+        uint32_t number = pp_keys_add(&built.words, &word);
+        if (number < built.first_rows.len || pp_push(&pool, &built.first_rows, PP_NONE)) {
+            built.chain[row] = built.first_rows.at[number];
+            built.first_rows.at[number] = (uint32_t)row;
+        }
     }
-    pp_release(pool, text.at);
+    if (pp_ok(pool.ctx)) {
+        *lookup = built;
+        lookup->words.pool = &view->derived.pool;
+        pp_pool_move(&view->derived.pool, &pool);
+    }
+    pp_pool_free(&pool);
+    return pp_ok(pool.ctx);
 }
 
-static struct pp_lookup *build_lookup(pp_view *view, int column, pp_buffer *scratch) {
-    pp_pool pool = pp_pool_for(&view->connection->ctx, "an index of the table");
-    struct pp_lookup *lookup = pp_alloc_zeroed(&pool, 1, sizeof *lookup);
-    if (lookup && (lookup->chain = pp_alloc(&pool, view->rows, sizeof *lookup->chain)))
-        index_rows(&pool, view, column, lookup, scratch);
-    if (!pp_ok(pool.ctx)) {
-        pp_pool_free(&pool);
-        return NULL;
+static void drop(pp_pool *pool, struct pp_lookup *lookup) {
+    pp_release(pool, lookup->words.words.at);
+    pp_release(pool, lookup->words.index.slots);
+    pp_release(pool, lookup->first_rows.at);
+    pp_release(pool, lookup->chain);
+    pp_release(pool, lookup);
+}
+
+// Takes the lookup with these keys out of the view's list. NULL if there is none.
+static struct pp_lookup *take_out(pp_view *view, unsigned keys) {
+    size_t count = 0;
+    for (struct pp_lookup *each, **link = &view->lookups; (each = *link);) {
+        if (each->keys == keys) {
+            *link = each->next;
+            return each;
+        }
+        // Another scan could be following its chain.
+        if (++count >= MOST_LOOKUPS && view->derived.users == 1) {
+            *link = each->next;
+            drop(&view->derived.pool, each);
+        } else {
+            link = &each->next;
+        }
     }
-    pp_pool_move(&view->derived.pool, &pool);
-    return lookup;
+    return NULL;
+}
+
+static pp_rows rows_by_index(pp_view *view, unsigned keys, const pp_cell *values,
+                             pp_buffer *scratch) {
+    const pp_rows all = {.end = view->rows};
+    uint64_t seed = view->connection->ctx.seed;
+    struct pp_lookup *lookup = take_out(view, keys);
+    bool is_new = !lookup;
+    if (is_new && !(lookup = pp_alloc_zeroed(&view->derived.pool, 1, sizeof *lookup)))
+        return (pp_rows){0};
+    lookup->keys = keys;
+    lookup->next = view->lookups;
+    view->lookups = lookup;
+    // A filter such as `position = 0` is only asked once, and for that a scan is faster.
+    if (is_new && best_access(view->table, keys) == PP_BY_VALUE)
+        return all;
+    if (!lookup->chain && !build(view, lookup, scratch))
+        return (pp_rows){0};
+    uint64_t word = 0;
+    for (unsigned left = keys; left; left &= left - 1, values++) {
+        bool is_odd = false;
+        uint64_t next = word_of(seed, *values, &is_odd);
+        word = left == keys ? next : fold_in(seed, word, next);
+        if (!pp_has_bytes(*values) && (lookup->odd_numbers >> first_column(left) & 1))
+            return all;
+    }
+    uint32_t number = pp_keys_find(&lookup->words, &word);
+    return number == PP_NONE ? (pp_rows){0}
+                             : (pp_rows){lookup->first_rows.at[number], view->rows, lookup->chain};
 }
 
 // How many rows of an ascending column are below `value`.
@@ -71,21 +173,22 @@ static size_t rows_below(pp_view *view, int column, int64_t value, bool or_equal
     return low;
 }
 
-pp_rows pp_look_up(pp_view *view, int column, pp_cell value, pp_buffer *scratch) {
+pp_rows pp_look_up(pp_view *view, unsigned keys, const pp_cell *values, pp_buffer *scratch) {
+    int column = first_column(keys);
     pp_access access = view->table->columns[column].access;
+    int64_t id = 0;
+    if (pp_is_exact_lookup(view->table, keys) && !pp_whole_number(*values, &id))
+        return (pp_rows){0};
     if (access == PP_BY_ORDER)
-        return (pp_rows){.row = rows_below(view, column, value.integer, false, scratch),
-                         .end = rows_below(view, column, value.integer, true, scratch)};
+        return (pp_rows){.row = rows_below(view, column, id, false, scratch),
+                         .end = rows_below(view, column, id, true, scratch)};
     if (access == PP_BY_ROW_NUMBER || access == PP_BY_UNIQUE_ID) {
         // Most files number their ids in order, and then need no index.
-        size_t row = (size_t)value.integer - 1;
-        if (row < view->rows && cell_at(view, row, column, scratch).integer == value.integer)
-            return (pp_rows){.row = row, .end = row + 1};
+        uint64_t row = (uint64_t)id - 1;
+        if (row < view->rows && cell_at(view, (size_t)row, column, scratch).integer == id)
+            return (pp_rows){.row = (size_t)row, .end = (size_t)row + 1};
         if (access == PP_BY_ROW_NUMBER)
             return (pp_rows){0};
     }
-    if (!view->lookups[column] && !(view->lookups[column] = build_lookup(view, column, scratch)))
-        return (pp_rows){0};
-    const uint32_t *first = first_row_of(view, view->lookups[column], column, value, scratch);
-    return first ? (pp_rows){*first, view->rows, view->lookups[column]->chain} : (pp_rows){0};
+    return rows_by_index(view, keys, values, scratch);
 }

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "engine/binding.h"
-#include "engine/lookup.h"
 #include "engine/vtab.h"
 
 struct pp_scan {
@@ -49,20 +48,21 @@ static bool gather_arguments(const pp_vtab *vtab, pp_plan plan, sqlite3_value **
     return pp_ok(ctx);
 }
 
-// The rows whose `column` may equal `value`, by SQLite's rules for a column of that type.
-static pp_rows rows_equal_to(pp_binding *binding, int column, sqlite3_value *value) {
+static pp_rows find_rows(pp_binding *binding, unsigned keys, sqlite3_value **argv) {
     pp_context *ctx = binding->pool.ctx;
-    pp_view *view = binding->view;
-    if (view->table->columns[column].type == PP_INTEGER) {
-        int64_t id;
-        return pp_whole_number(pp_numeric_cell_of(ctx, value), &id)
-                   ? pp_look_up(view, column, pp_integer_cell(id), &binding->scratch)
-                   : (pp_rows){0};
+    pp_cell values[PP_MAX_COLUMNS];
+    size_t count = 0;
+    for (int column = 0; keys >> column; column++) {
+        if (!(keys >> column & 1))
+            continue;
+        pp_cell_type type = binding->table->columns[column].type;
+        values[count] = type == PP_INTEGER || type == PP_REAL ? pp_numeric_cell_of(ctx, argv[count])
+                                                              : pp_cell_of(ctx, argv[count]);
+        if (values[count++].type == PP_NULL)
+            return (pp_rows){0};
     }
-    pp_cell name = pp_cell_of(ctx, value);
-    if (name.type == PP_TEXT)
-        return pp_look_up(view, column, name, &binding->scratch);
-    return (pp_rows){.end = name.type == PP_INTEGER || name.type == PP_REAL ? view->rows : 0};
+    return keys ? pp_look_up(binding->view, keys, values, &binding->scratch)
+                : (pp_rows){.end = binding->view->rows};
 }
 
 int pp_scan_filter(sqlite3_vtab_cursor *base, int number, const char *unused, int argc,
@@ -80,8 +80,7 @@ int pp_scan_filter(sqlite3_vtab_cursor *base, int number, const char *unused, in
     pp_binding *binding = scan->binding;
     if (binding && gather_arguments(vtab, plan, argv, values) && pp_bind(binding, values) &&
         binding->view) {
-        scan->rows = plan.key < 0 ? (pp_rows){.end = binding->view->rows}
-                                  : rows_equal_to(binding, plan.key, argv[argc - 1]);
+        scan->rows = find_rows(binding, plan.keys, argv + argc - __builtin_popcount(plan.keys));
         pp_blame_view(binding->view);
     }
     return pp_take_error(&vtab->connection->ctx, &vtab->base.zErrMsg);

@@ -11,7 +11,7 @@ static bool serves(const pp_view *view, const pp_view *wanted) {
     for (int i = 0; i < PP_MAX_ARGUMENTS; i++)
         if (!pp_same_cell(view->given[i], wanted->given[i]))
             return false;
-    return pp_are_unchanged(view->connection, &view->derived.companions);
+    return pp_are_unchanged(view->connection, &view->derived.further_files);
 }
 
 static pp_view *find(const pp_view *wanted) {
@@ -44,13 +44,15 @@ static pp_view *make(const pp_view *wanted) {
     }
     *view = *wanted;
     view->derived = (pp_derived){.pool = pool,
-                                 .companions.pool = pp_pool_for(ctx, "the list of files"),
+                                 .further_files.pool = pp_pool_for(ctx, "the list of files"),
                                  .stands_alone = wanted->table->stands_alone};
+    ctx->file_log = &view->derived.further_files;
     if (take_arguments(view)) {
         view->table->open(view);
         if (!view->base)
             pp_blame_view(view);
     }
+    ctx->file_log = NULL;
     if (!pp_ok(ctx)) {
         pp_derived_free(&view->derived);
         return NULL;

@@ -2,7 +2,7 @@
 #ifndef PP_EXT_ENGINE_VTAB_H
 #define PP_EXT_ENGINE_VTAB_H
 
-#include "tables/table.h"
+#include "engine/lookup.h"
 
 typedef struct {
     sqlite3_vtab base;
@@ -13,21 +13,23 @@ typedef struct {
     int fixed;
     pp_cell literals[PP_MAX_ARGUMENTS];
     pp_pool pool;
+    unsigned lacked; // the arguments that SQLite's offers have lacked, in the planning under way
     struct pp_scan *unstarted; // the scan that was opened last, until it is filtered
 } pp_vtab;
 
-// xFilter gets the given arguments in order, and then the value to look up.
+// xFilter gets the given arguments in order, and then the values to look up.
 typedef struct {
     unsigned given; // a bit for each argument
-    int key;        // the column to look up, or -1 for a scan
+    unsigned keys;  // a bit for each column to look up
 } pp_plan;
 
 static inline int pp_plan_number(pp_plan plan) {
-    return (plan.key + 1) << PP_MAX_ARGUMENTS | (int)plan.given;
+    return (int)(plan.keys << PP_MAX_ARGUMENTS | plan.given);
 }
 
 static inline pp_plan pp_numbered_plan(int number) {
-    return (pp_plan){(unsigned)number % (1 << PP_MAX_ARGUMENTS), (number >> PP_MAX_ARGUMENTS) - 1};
+    return (pp_plan){(unsigned)number % (1 << PP_MAX_ARGUMENTS),
+                     (unsigned)number >> PP_MAX_ARGUMENTS};
 }
 
 // In plan.c.

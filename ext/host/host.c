@@ -28,6 +28,16 @@ pp_cell pp_numeric_cell_of(pp_context *ctx, sqlite3_value *value) {
     return pp_cell_of(ctx, value);
 }
 
+bool pp_is_in_list(sqlite3_index_info *info, int constraint) {
+#if SQLITE_VERSION_NUMBER >= 3038000
+    return sqlite3_libversion_number() >= 3038000 && sqlite3_vtab_in(info, constraint, -1);
+#else
+    (void)info;
+    (void)constraint;
+    return false;
+#endif
+}
+
 static int code_of(pp_status status) {
     return status == PP_OUT_OF_MEMORY ? SQLITE_NOMEM
            : status == PP_INTERRUPTED ? SQLITE_INTERRUPT

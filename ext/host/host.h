@@ -14,6 +14,9 @@ pp_cell pp_cell_of(pp_context *ctx, sqlite3_value *value);
 // The same, but text that spells a number becomes that number, as it would in a numeric column.
 pp_cell pp_numeric_cell_of(pp_context *ctx, sqlite3_value *value);
 
+// Whether a constraint stands for an IN. Before 3.38 SQLite does not tell, and this is false.
+bool pp_is_in_list(sqlite3_index_info *info, int constraint);
+
 // Gives SQLite a copy of the cell; or, if the context holds an error, that error, which it clears.
 void pp_set_result(pp_context *ctx, sqlite3_context *result, pp_cell cell);
 

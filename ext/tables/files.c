@@ -28,7 +28,9 @@ static void open_files(pp_view *view) {
     if (state && pp_check_sandbox(view->connection) &&
         pp_list(pool, pattern.bytes, &state->listing)) {
         const pp_files *files = &state->listing.files;
-        view->rows = state->listing.is_glob || files->at[0].kind == PP_REGULAR ? files->len : 0;
+        bool is_listed = state->listing.is_glob || files->at[0].kind == PP_REGULAR ||
+                         files->at[0].kind == PP_OUT_OF_REACH;
+        view->rows = is_listed ? files->len : 0;
         state->summaries = pp_alloc_zeroed(pool, view->rows, sizeof *state->summaries);
     }
     pp_blame(pool->ctx, "%s", pp_name_source(pattern).text);
@@ -60,7 +62,7 @@ static pp_cell files_cell(pp_view *view, size_t row, int column, pp_buffer *scra
     case PATH:
         return pp_repaired_cell(scratch, pp_cstr(file->path));
     case SIZE:
-        return pp_integer_cell(file->size);
+        return file->kind == PP_REGULAR ? pp_integer_cell(file->size) : pp_null_cell();
     case FORMAT:
         return summary->format ? pp_text_cell(pp_cstr(summary->format)) : pp_null_cell();
     case TIME_NANOS:
@@ -80,12 +82,13 @@ const pp_table pp_files_table = {
     .columns =
         {
             [PATH] = {"path", PP_TEXT, PP_BY_NAME},
-            [SIZE] = {"size", PP_INTEGER, PP_BY_SCAN},
+            [SIZE] = {"size", PP_INTEGER, PP_BY_VALUE},
             [FORMAT] = {"format", PP_TEXT, PP_BY_SCAN},
             [TIME_NANOS] = {"time_nanos", PP_INTEGER, PP_BY_SCAN},
             [DURATION_NANOS] = {"duration_nanos", PP_INTEGER, PP_BY_SCAN},
             [ERROR] = {"error", PP_TEXT, PP_BY_SCAN},
         },
+    .lists_sources = true,
     .open = open_files,
     .cell = files_cell,
 };

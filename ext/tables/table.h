@@ -45,7 +45,7 @@ typedef struct {
 
     size_t rows;
     void *state;
-    struct pp_lookup *lookups[PP_MAX_COLUMNS];
+    struct pp_lookup *lookups;
 } pp_view;
 
 // A hidden column.
@@ -71,6 +71,7 @@ typedef struct pp_table {
     // only `open` may use the view's `base`, `source` and `profile`. A table with a base must be
     // so.
     bool stands_alone;
+    bool lists_sources; // its rows are there to be opened by the other tables of a join
     // Sets the view's `rows` and `state`, or leaves an error. The engine names the source in an
     // error, unless the table has a base or no source.
     void (*open)(pp_view *view);

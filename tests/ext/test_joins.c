@@ -9,12 +9,14 @@ static pp_str example(void) {
     pp_buffer text = pp_buffer_in(test_pool());
     pp_put(&text, PP_STR("1{1:$'cpu'} 3{1:1}"));
     for (int i = 0; i < SAMPLES; i++)
-        pp_put_format(&text, "2{1:[%d %d] 2:1 3{1:$'id' 3:%d}}", i % LOCATIONS * 3 + 2,
-                      (i + 1) % LOCATIONS * 3 + 2, i);
+        pp_put_format(&text, "2{1:[%d %d] 2:1 3{1:$'id' 3:%d} 3{1:$'user' 2:$'%d'}}",
+                      i % LOCATIONS * 3 + 2, (i + 1) % LOCATIONS * 3 + 2, i, i / 2);
     for (int i = 0; i < LOCATIONS; i++)
-        pp_put_format(&text, "4{1:%d 2:1 4{1:%d}}", i * 3 + 2, i % FUNCTIONS * 7 + 2);
+        pp_put_format(&text, "4{1:%d 2:1 3:%d 4{1:%d 2:%d}}", i * 3 + 2, 4096 + i,
+                      i % FUNCTIONS * 7 + 2, i / 30);
     for (int i = 0; i < FUNCTIONS; i++)
-        pp_put_format(&text, "5{1:%d 2:$'%s'}", i * 7 + 2, i % 3 ? format("f%d", i) : "hot");
+        pp_put_format(&text, "5{1:%d 2:$'%s' 4:$'%d.c'}", i * 7 + 2,
+                      i % 3 ? format("f%d", i) : "hot", i % 30);
     pp_put_char(&text, '\0');
     return proto(text.at);
 }
@@ -68,7 +70,7 @@ TEST(the_profile_is_handed_on) {
                   LOCATIONS);
     assert_linear("pprof_samples(:p) JOIN pprof_labels USING (profile, sample_id) "
                   "JOIN pprof_frames USING (profile, sample_type, sample_id)",
-                  2 * SAMPLES);
+                  4 * SAMPLES);
 }
 
 #define WHOLE_STACKS                                                                               \
@@ -105,6 +107,50 @@ TEST(a_key_is_looked_up_among_other_equalities) {
                   2 * FUNCTIONS / 3 + 1);
 }
 
+TEST(any_column_is_looked_up) {
+    assert_linear("pprof_locations(:p) JOIN pprof_frames(:p) USING (address)", 2 * SAMPLES);
+    assert_linear("pprof_labels(:p) JOIN pprof_labels(:p) USING (key, num)", SAMPLES);
+    assert_linear("pprof_labels(:p) JOIN pprof_labels(:p) USING (key, str)", 2 * SAMPLES);
+    assert_linear("pprof_labels(:p) AS a LEFT JOIN pprof_labels(:p) AS b "
+                  "ON b.key = 'id' AND b.num = a.num + 1 WHERE a.key = 'id'",
+                  SAMPLES);
+    assert_linear("pprof_labels(:p) AS a JOIN pprof_labels(:p) AS b ON b.num = a.num "
+                  "WHERE a.key = 'id' AND b.key = 'id'",
+                  SAMPLES);
+    assert_linear("pprof_top(:p, NULL, 'lines') JOIN pprof_frames(:p) USING (filename, line)",
+                  2 * SAMPLES);
+    assert_linear("pprof_top(:p) JOIN pprof_top(:p) USING (flat_pct, filename)", 20 * 10 * 10 + 1);
+    assert_linear("pprof_top_by(:p, 'id') JOIN pprof_top_by(:p, 'id') USING (label)", 4 * SAMPLES);
+}
+
+TEST(a_number_is_looked_up_in_text) {
+    assert_linear("pprof_samples(:p) AS s CROSS JOIN pprof_labels(:p) ON str = s.sample_id",
+                  SAMPLES - 2);
+}
+
+TEST(a_view_may_be_given_more_indexes_than_it_keeps) {
+    static const char *const columns[] = {"position", "value", "unit", "is_inlined", "mapping"};
+    for (size_t i = 0; i < 2 * PP_COUNT(columns) * PP_COUNT(columns); i++)
+        assert_linear(
+            format(
+                "pprof_frames(:p) AS a CROSS JOIN pprof_frames(:p) AS b ON a.address = b.address "
+                "AND b.position = 0 AND a.%s = b.%s AND b.%s = a.%s WHERE a.position = 0 AND "
+                "a.sample_id < 11",
+                columns[i % 5], columns[i % 5], columns[i / 5 % 5], columns[i / 5 % 5]),
+            20);
+}
+
+// Otherwise every file would be opened again for each name.
+TEST(a_list_of_files_is_the_outer_table) {
+    write_file("1", PP_STR("a 1\nb 1\n"));
+    write_file("2", PP_STR("a 2\nb 2\n"));
+    run("CREATE TABLE watched(name); INSERT INTO watched VALUES ('a'), ('b')");
+    assert_rows("SELECT flat FROM pprof_files('?') JOIN pprof_top(path) JOIN watched USING (name)",
+                "1\n1\n2\n2");
+    assert_rows("SELECT flat FROM watched, pprof_files('?') LEFT JOIN pprof_top(path) USING (name)",
+                "1\n1\n2\n2");
+}
+
 TEST(correlated_subqueries) {
     assert_linear("pprof_samples(:p) AS s WHERE (SELECT mapping_id FROM pprof_locations(s.profile) "
                   "WHERE location_id = s.leaf_location_id)",
@@ -136,6 +182,10 @@ int main(void) {
         SQL_TEST(whole_stacks_with_a_filter_that_many_locations_pass),
         SQL_TEST(names_are_looked_up),
         SQL_TEST(a_key_is_looked_up_among_other_equalities),
+        SQL_TEST(any_column_is_looked_up),
+        SQL_TEST(a_number_is_looked_up_in_text),
+        SQL_TEST(a_view_may_be_given_more_indexes_than_it_keeps),
+        SQL_TEST(a_list_of_files_is_the_outer_table),
         SQL_TEST(correlated_subqueries),
         SQL_TEST(plain_tables_without_an_index),
     };

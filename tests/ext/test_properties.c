@@ -1,7 +1,7 @@
 // On seeded random profiles, every shape of query gives the same rows as on plain tables.
 #include "support/sql.h"
 
-enum { PROFILES = 25 };
+enum { PROFILES = 12 };
 
 static uint64_t random_state;
 
@@ -15,8 +15,13 @@ static long long id_of(int style, int row, int rows) {
 }
 
 static const char *any_name(void) {
-    static const char *const names[] = {"", "main", "MAIN", "2", "2.0", "a;b", "\\xff", "f", "f "};
+    static const char *const names[] = {"",   "main", "MAIN",  "2", "02", "2.0",
+                                        "-2", "a;b",  "\\xff", "f", "f "};
     return names[below(PP_COUNT(names))];
+}
+
+static const char *any_label(void) {
+    return below(2) ? format("2:$'%s'", any_name()) : format("3:%d", 1 + below(3));
 }
 
 static void put_samples(pp_buffer *text, int style, int locations) {
@@ -27,9 +32,13 @@ static void put_samples(pp_buffer *text, int style, int locations) {
         pp_put_format(text, "] 2:%d", below(3));
         pp_put_format(text, " 2:%d ", below(20) - 5);
         for (int labels = below(3); labels > 0; labels--)
-            pp_put_format(text, "3{1:$'%s' 3:%d}", any_name(), labels);
-        pp_put_char(text, '}');
+            pp_put_format(text, "3{1:$'%s' %s}", below(2) ? "k" : any_name(), any_label());
+        pp_put_format(text, "3{1:$'run' 3:%d}}", 1 + samples % 2);
     }
+    // pprof_top_by needs its key, and pprof_compare two runs.
+    for (int run = 1; run <= 2; run++)
+        pp_put_format(text, "2{1:[%lld] 2:1 2:%d 3{1:$'k' %s} 3{1:$'run' 3:%d}}",
+                      id_of(style, 0, locations), 10 * run, any_label(), run);
 }
 
 static pp_str random_profile(void) {
@@ -54,50 +63,90 @@ static pp_str random_profile(void) {
     return proto(text.at);
 }
 
+// Every table that takes a profile. Its plain copy has its name without the prefix.
+static const struct {
+    const char *name, *arguments;
+} tables[] = {
+    {"sample_types", ":p"}, {"samples", ":p"},  {"locations", ":p"},   {"functions", ":p"},
+    {"meta", ":p"},         {"lines", ":p"},    {"mappings", ":p"},    {"labels", ":p"},
+    {"frames", ":p"},       {"top", ":p"},      {"edges", ":p"},       {"tree", ":p"},
+    {"info", ":p"},         {"diff", ":p, :p"}, {"top_by", ":p, 'k'"}, {"compare", ":p, :p"},
+    {"source", ":p, ''"},
+};
+
+static const char *call_of(pp_str name) {
+    size_t i = 0;
+    while (!pp_equal(name, pp_cstr(tables[i].name)))
+        i++;
+    return format("pprof_%s(%s)", tables[i].name, tables[i].arguments);
+}
+
 // Each @ stands before the name of a table.
-static const char *with_tables(const char *sql, const char *before, const char *after) {
+static const char *with_tables(const char *sql, bool are_copies) {
     pp_str rest = pp_cstr(sql);
     pp_buffer out = pp_buffer_in(test_pool());
     pp_put(&out, pp_split(&rest, '@'));
     while (rest.len > 0) {
         pp_str piece = pp_split(&rest, '@');
-        int name = (int)strspn(piece.at, "abcdefghijklmnopqrstuvwxyz");
-        pp_put_format(&out, "%s%.*s%s", before, name, piece.at, after);
-        pp_put(&out, pp_skip(piece, (size_t)name));
+        pp_str name = {piece.at, strspn(piece.at, "abcdefghijklmnopqrstuvwxyz_")};
+        pp_put(&out, are_copies ? name : pp_cstr(call_of(name)));
+        pp_put(&out, pp_skip(piece, name.len));
     }
     pp_put_char(&out, '\0');
     return out.at;
 }
 
-static const struct {
+// The columns of all the tables.
+static struct key {
     const char *table, *column;
-} keys[] = {
-    {"samples", "sample_id"},    {"samples", "leaf_location_id"}, {"samples", "leaf"},
-    {"samples", "stack"},        {"locations", "location_id"},    {"locations", "function_id"},
-    {"locations", "mapping_id"}, {"functions", "function_id"},    {"functions", "name"},
-    {"lines", "location_id"},    {"lines", "function_id"},        {"mappings", "mapping_id"},
-    {"labels", "sample_id"},     {"frames", "sample_id"},         {"frames", "name"},
-    {"frames", "location_id"},   {"frames", "function_id"},       {"top", "name"},
-};
+    bool is_number;
+    int first, count; // of its table's
+} keys[256];
+static int key_count;
+
+static void list_keys(void) {
+    key_count = 0;
+    for (size_t i = 0; i < PP_COUNT(tables); i++) {
+        pp_str rows = pp_cstr(query(format("SELECT name, type IN ('INTEGER', 'REAL') "
+                                           "FROM pragma_table_info('pprof_%s')",
+                                           tables[i].name)));
+        int first = key_count;
+        while (rows.len > 0) {
+            pp_str row = pp_split(&rows, '\n');
+            const char *column = pp_copy(test_pool(), pp_split(&row, '|')).at;
+            keys[key_count++] = (struct key){tables[i].name, column, row.at[0] == '1', first, 0};
+        }
+        for (int at = first; at < key_count; at++)
+            keys[at].count = key_count - first;
+    }
+}
+
+static const struct key *any_key_beside(const struct key *key) {
+    return &keys[key->first + below(key->count)];
+}
 
 // With the same declared types, and no index.
 static void copy_tables(void) {
-    for (size_t i = 0; i < PP_COUNT(keys); i++)
-        if (i == 0 || strcmp(keys[i].table, keys[i - 1].table) != 0)
-            run(format("DROP TABLE IF EXISTS %s; CREATE TABLE %s AS SELECT * FROM pprof_%s(:p)",
-                       keys[i].table, keys[i].table, keys[i].table));
+    for (size_t i = 0; i < PP_COUNT(tables); i++)
+        run(format("DROP TABLE IF EXISTS %s; CREATE TABLE %s AS SELECT * FROM %s", tables[i].name,
+                   tables[i].name, call_of(pp_cstr(tables[i].name))));
+}
+
+static void assert_same_result(const char *sql, const char *reference) {
+    const char *expected = query(reference);
+    if (pp_starts_with(pp_cstr(expected), PP_STR("error")))
+        fail_msg("%s: %s", reference, expected);
+    assert_string_equal(format("%s\n%s", sql, query(sql)), format("%s\n%s", sql, expected));
 }
 
 static void assert_same_rows(const char *sql) {
-    const char *expected = query(with_tables(sql, "", ""));
-    assert_false(pp_starts_with(pp_cstr(expected), PP_STR("error")));
-    assert_string_equal(format("%s\n%s", sql, query(with_tables(sql, "pprof_", "(:p)"))),
-                        format("%s\n%s", sql, expected));
+    assert_same_result(with_tables(sql, false), with_tables(sql, true));
 }
 
 static void for_each_profile(void (*check)(void)) {
     // The copies are the reference, so SQLite is to do nothing clever with them.
     run("PRAGMA automatic_index = OFF");
+    list_keys();
     for (int seed = 0; seed < PROFILES; seed++) {
         random_state = (uint64_t)seed;
         pp_str profile = random_profile();
@@ -137,40 +186,50 @@ static const char *any_value(void) {
 }
 
 static void check_filters(void) {
-    for (size_t i = 0; i < PP_COUNT(keys); i++) {
-        const char *column = keys[i].column;
+    for (const struct key *key = keys; key < keys + key_count; key++) {
+        const char *column = key->column;
         const char *a = any_value();
         const char *b = any_value();
+        const char *order = key->count < 5 ? "ORDER BY 1, 2" : "ORDER BY 1, 2, 3, 4, 5";
+        const char *shown = key->count < 5
+                                ? "*"
+                                : format("%s, %s, %s, %s, %s", column, keys[key->first].column,
+                                         keys[key->first + 1].column, keys[key->first + 2].column,
+                                         keys[key->first + 3].column);
         const char *conditions[] = {
             format("%s = %s", column, a),
+            format("%s = %s", column, b), // now through an index
             format("%s IS %s", column, b),
             format("%s > %s LIMIT 2 OFFSET 1", column, a),
-            format("%s = %s AND %s = %s", column, a, column, b),
-            format("%s IN (1, '2', 'main', NULL, 2.0) ORDER BY 1, 2, 3, 4, 5", column),
-            format("%s = %s OR (%s = 1 AND random() NOTNULL) ORDER BY 1, 2, 3, 4, 5", column, a,
-                   column),
+            format("%s = %s AND %s = %s", column, a, any_key_beside(key)->column, b),
+            format("%s IN (1, '2', 'main', NULL, 2.0) %s", column, order),
+            format("%s = %s OR (%s = 1 AND random() NOTNULL) %s", column, a, column, order),
         };
         for (size_t at = 0; at < PP_COUNT(conditions); at++)
-            assert_same_rows(format("SELECT * FROM @%s WHERE %s", keys[i].table, conditions[at]));
+            assert_same_rows(
+                format("SELECT %s FROM @%s WHERE %s", shown, key->table, conditions[at]));
     }
 }
 
-// Any key with any other, so that integers also meet text.
+// Any column with any other, so that integers also meet reals and text.
 static void check_joins(void) {
     static const char *const joins[] = {"JOIN", "LEFT JOIN", "CROSS JOIN"};
-    for (size_t i = 0; i < PP_COUNT(keys); i++) {
-        int other = below(PP_COUNT(keys));
-        const char *a = format("a.%s", keys[other].column);
-        const char *b = format("b.%s", keys[i].column);
-        const char *outer = keys[other].table;
-        const char *inner = keys[i].table;
-        assert_same_rows(format("SELECT %s, %s FROM @%s AS a %s @%s AS b ON %s = %s ORDER BY 1, 2",
-                                a, b, outer, joins[below(3)], inner, a, b));
+    for (const struct key *key = keys; key < keys + key_count; key++) {
+        const struct key *other = &keys[below(key_count)];
+        const char *a = format("a.%s", other->column);
+        const char *b = format("b.%s", key->column);
+        const char *outer = other->table;
+        const char *inner = key->table;
+        assert_same_rows(
+            format("SELECT quote(%s), quote(%s) FROM @%s AS a %s @%s AS b ON %s = %s ORDER BY 1, 2",
+                   a, b, outer, joins[below(3)], inner, a, b));
         assert_same_rows(
             format("SELECT (SELECT count(*) FROM @%s AS b WHERE %s = %s) FROM @%s AS a", inner, b,
                    a, outer));
+        assert_same_rows(format("SELECT count(*) FROM @%s AS a %s @%s AS b USING (%s, %s)", inner,
+                                joins[below(3)], inner, key->column, any_key_beside(key)->column));
         // SQLite does not apply a subquery's affinity to a virtual table's text: '2.0' is not IN 2.
-        if (strstr(b, "_id") || !strstr(a, "_id"))
+        if (key->is_number || !other->is_number)
             assert_same_rows(format("SELECT %s FROM @%s AS b WHERE %s IN (SELECT %s FROM @%s AS a) "
                                     "ORDER BY 1",
                                     b, inner, b, a, outer));
@@ -193,6 +252,84 @@ static void check_top(void) {
               "GROUP BY 1, 2, 3 HAVING cum"));
 }
 
+// Tables whose arguments come from the others. As listed, each follows those that it needs.
+static const struct {
+    const char *result, *tables[5], *condition;
+} chains[] = {
+    {"y.type, s.value",
+     {"runs AS r", "pprof_sample_types(r.profile) AS y", "pprof_samples(r.profile, y.type) AS s",
+      "pprof_labels(s.profile) AS l"},
+     "l.sample_id = s.sample_id"},
+    {"y.type, s.value",
+     {"runs AS r", "types AS y", "pprof_samples(r.profile, y.type) AS s", "pprof_frames AS f"},
+     "s.profile = f.profile AND s.sample_type = f.sample_type AND s.sample_id = f.sample_id"},
+    {"y.type, s.value",
+     {"runs AS r", "types AS y", "pprof_samples(r.profile, y.type) AS s", "pprof_labels AS l"},
+     "l.profile = s.profile AND l.sample_id = s.sample_id"},
+    {"y.type, s.value",
+     {"runs AS r", "types AS y", "pprof_samples(r.profile, y.type) AS s",
+      "json_each(s.locations) AS j"},
+     "j.value = s.leaf_location_id"},
+    {"d.name, d.flat_delta",
+     {"runs AS a", "runs AS b", "pprof_diff(a.profile, b.profile) AS d",
+      "pprof_functions(d.profile) AS f"},
+     "f.name = d.name"},
+    {"t.name, t.cum || t.line",
+     {"types AS y", "grains AS g", "pprof_top(:p, y.type, g.grain) AS t",
+      "pprof_functions(t.profile) AS f"},
+     "f.name = t.name"},
+    {"t.name, t.cum || t.line",
+     {"runs AS r", "types AS y", "grains AS g", "pprof_top(r.profile, y.type, g.grain) AS t",
+      "pprof_edges(t.profile, t.sample_type) AS e"},
+     "e.callee = t.name"},
+    {"t.name, t.cum || t.line",
+     {"runs AS r", "grains AS g", "pprof_top(r.profile) AS t", "pprof_functions(t.profile) AS f"},
+     "t.granularity = g.grain AND f.name = t.name AND f.filename = t.filename"},
+    {"t.name, t.cum",
+     {"runs AS r", "pprof_top(r.profile) AS t", "pprof_functions(t.profile) AS f"},
+     "t.sample_type IN ('a', 'b') AND f.name = t.name"},
+};
+
+// The tables in their `number`th order. NULL past the last.
+static const char *in_order(const char *const *listed, const char *join, size_t number) {
+    const char *left[PP_COUNT(chains->tables)];
+    size_t count = 0;
+    for (; count < PP_COUNT(left) && listed[count]; count++)
+        left[count] = listed[count];
+    const char *from = NULL;
+    for (; count > 0; number /= count--) {
+        size_t at = number % count;
+        from = from ? format("%s %s %s", from, join, left[at]) : left[at];
+        memmove(left + at, left + at + 1, (count - at - 1) * sizeof *left);
+    }
+    return number == 0 ? from : NULL;
+}
+
+TEST(arguments_from_other_tables_in_every_order) {
+    run("CREATE TABLE runs(profile); CREATE TABLE types(type); CREATE TABLE grains(grain);"
+        "INSERT INTO types VALUES ('a'), ('b'); INSERT INTO grains VALUES ('functions'), "
+        "('lines')");
+    random_state = 3;
+    for (int i = 0; i < 2; i++) {
+        bind_blob(":p", random_profile());
+        run("INSERT INTO runs VALUES (:p)");
+    }
+    // Statistics change SQLite's choice.
+    for (int is_analyzed = 0; is_analyzed < 2; is_analyzed++) {
+        run(is_analyzed ? "ANALYZE" : "");
+        for (size_t i = 0; i < PP_COUNT(chains); i++) {
+            const char *select = format("SELECT %s FROM", chains[i].result);
+            const char *where = format("WHERE %s ORDER BY 1, 2", chains[i].condition);
+            const char *fixed =
+                format("%s %s %s", select, in_order(chains[i].tables, "CROSS JOIN", 0), where);
+            assert_string_not_equal(query(fixed), "");
+            const char *from;
+            for (size_t order = 0; (from = in_order(chains[i].tables, "JOIN", order)); order++)
+                assert_same_result(format("%s %s %s", select, from, where), fixed);
+        }
+    }
+}
+
 TEST(filters) {
     for_each_profile(check_filters);
 }
@@ -207,6 +344,7 @@ TEST(top_is_an_aggregate_of_frames) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        SQL_TEST(arguments_from_other_tables_in_every_order),
         SQL_TEST(filters),
         SQL_TEST(joins_and_subqueries),
         SQL_TEST(top_is_an_aggregate_of_frames),

@@ -49,6 +49,39 @@ TEST(blobs_at_one_address_are_told_apart) {
     assert_rows("SELECT count(*) FROM stored WHERE id = (SELECT flat FROM pprof_top(data))", "50");
 }
 
+// The result of || may keep SQLite's mark of the parameter that was in its register.
+TEST(a_computed_blob_is_not_taken_for_a_parameter) {
+    run("CREATE TABLE lines(name, value); INSERT INTO lines VALUES ('a', 1), ('b', 2), ('c', 3)");
+    assert_rows("SELECT t.name, flat FROM lines AS l, "
+                "pprof_top(coalesce(:unset, CAST(l.name || ' ' || value AS BLOB))) AS t",
+                "a|1\nb|2\nc|3");
+}
+
+TEST(arguments_from_two_tables_survive_a_later_join) {
+    write_examples();
+    run("CREATE TABLE a(path); CREATE TABLE b(path); INSERT INTO a VALUES ('q');"
+        "INSERT INTO b VALUES ('p')");
+    assert_rows("SELECT name, flat_delta FROM a, b, pprof_diff(a.path, b.path) AS d "
+                "JOIN pprof_functions(d.profile) USING (name) ORDER BY 2",
+                "main|0\nParse|1\nparse|20\n9|300");
+}
+
+TEST(tables_may_be_joined_on_arguments_that_are_left_out) {
+    write_examples();
+    run("CREATE TABLE runs(path); INSERT INTO runs VALUES ('p')");
+    static const char *const joins[] = {
+        "pprof_top('p') JOIN pprof_top('p') USING (sample_type, name)",
+        "pprof_top('p') JOIN pprof_top('p') USING (sample_type, granularity, name)",
+        "pprof_top('p', 0) JOIN pprof_top('p', 0) USING (granularity, name)",
+        "runs, pprof_top(path) JOIN pprof_top(path) USING (sample_type, name)",
+        "pprof_top(path) JOIN pprof_top USING (profile, sample_type, name), runs",
+    };
+    for (size_t i = 0; i < PP_COUNT(joins); i++) {
+        assert_rows(format("SELECT count(*) FROM %s", joins[i]), "4");
+        assert_rows(format("SELECT count(*) FROM %s WHERE name = 'parse'", joins[i]), "1");
+    }
+}
+
 TEST(a_parameter_may_change_in_place_between_runs) {
     pp_str profile = proto_of_stacks("main 1");
     sqlite3_stmt *statement;
@@ -130,7 +163,7 @@ TEST(functions_that_take_a_source_are_deterministic_and_direct_only) {
                        "AND flags & %d != %d ORDER BY 1",
                        SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY,
                        SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY),
-                "pprof_humanize\npprof_package\npprof_version");
+                "pprof_demangle\npprof_humanize\npprof_package\npprof_raise\npprof_version");
 }
 
 TEST(only_temporary_views_and_triggers_may_take_a_source) {
@@ -215,6 +248,9 @@ int main(void) {
         SQL_TEST(an_or_keeps_the_rows_of_every_source),
         SQL_TEST(an_or_keeps_its_rows_when_an_argument_is_null),
         SQL_TEST(blobs_at_one_address_are_told_apart),
+        SQL_TEST(a_computed_blob_is_not_taken_for_a_parameter),
+        SQL_TEST(arguments_from_two_tables_survive_a_later_join),
+        SQL_TEST(tables_may_be_joined_on_arguments_that_are_left_out),
         SQL_TEST(a_parameter_may_change_in_place_between_runs),
         SQL_TEST(a_value_outlives_its_profile),
         SQL_TEST(equality_honours_affinity),
