@@ -39,7 +39,7 @@ static int probe(sqlite3 *db) {
     // database that is locked.
     sqlite3_stmt *list;
     int code = sqlite3_prepare_v2(db, "PRAGMA function_list", -1, &list, NULL);
-    int verdict = SQLITE_ERROR; // an empty list tells nothing
+    int verdict = SQLITE_AUTH; // the list is only empty if an authorizer has the PRAGMA ignored
     while (code == SQLITE_OK && verdict != SQLITE_OK && sqlite3_step(list) == SQLITE_ROW) {
         const char *name = (const char *)sqlite3_column_text(list, 0);
         code = name ? SQLITE_OK : SQLITE_NOMEM;
@@ -55,7 +55,7 @@ static int register_all(sqlite3 *db) {
         return SQLITE_NOMEM;
     int code = pp_register_tables(connection);
     if (code == SQLITE_OK)
-        code = pp_register_functions(connection);
+        code = pp_register_functions(connection, pp_functions);
     pp_connection_release(connection);
     return code;
 }
@@ -71,7 +71,12 @@ int sqlite3_pprof_init(sqlite3 *db, char **error, const sqlite3_api_routines *ap
     int code = probe(db);
     if (code == SQLITE_NOTFOUND && (code = pp_forget_schemas(db)) == SQLITE_OK)
         code = register_all(db);
-    if (code != SQLITE_OK && error)
+    if (code == SQLITE_AUTH && error)
+        *error =
+            sqlite3_mprintf("not authorized: while sqlite-pprof loads, the authorizer must allow "
+                            "PRAGMA function_list, database_list and writable_schema; or set "
+                            "it afterwards");
+    else if (code != SQLITE_OK && error)
         *error = sqlite3_mprintf("%s", sqlite3_errstr(code));
     return code;
 }

@@ -28,7 +28,7 @@ static size_t get(const pp_connection *connection, enum setting setting) {
                              [CACHE_BYTES] = connection->cache.limit,
                              [THREADS] = connection->ctx.threads,
                              [SANDBOX] = connection->is_sandboxed,
-                             [SYMBOLIZE] = connection->symbolizes};
+                             [SYMBOLIZE] = connection->ctx.symbolizes};
     return values[setting];
 }
 
@@ -44,9 +44,9 @@ static void set(pp_connection *connection, enum setting setting, size_t value) {
     else if (setting == THREADS)
         connection->ctx.threads = value;
     else if (setting == SYMBOLIZE)
-        connection->symbolizes = value;
+        connection->ctx.symbolizes = value;
     else
-        connection->is_sandboxed = value;
+        connection->is_sandboxed = true, connection->ctx.may_open = NULL;
     pp_cache_trim(&connection->cache);
 }
 

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "functions/list.h"
 #include "host/guards.h"
 #include "write/proto.h"
 
@@ -147,7 +146,7 @@ static void call_final(sqlite3_context *result) {
     end(&call, value);
 }
 
-int pp_register_functions(pp_connection *connection) {
+int pp_register_functions(pp_connection *connection, const pp_sql_function *const *functions) {
     // Even pprof_config is deterministic: older releases let a CHECK call whatever is not.
     static const int flags[] = {
         [PP_PURE] = SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
@@ -155,7 +154,7 @@ int pp_register_functions(pp_connection *connection) {
         [PP_DIRECT_ONLY] = SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY,
     };
     int code = SQLITE_OK;
-    for (const pp_sql_function *const *each = pp_functions; *each && code == SQLITE_OK; each++) {
+    for (const pp_sql_function *const *each = functions; *each && code == SQLITE_OK; each++) {
         bool is_scalar = (*each)->scalar != NULL;
         pp_registration *registration = pp_registration_new(connection, *each);
         if (!registration)

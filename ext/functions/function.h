@@ -43,8 +43,8 @@ typedef struct pp_sql_function {
     pp_cell (*finish)(pp_call *call, void *state);
 } pp_sql_function;
 
-// Returns SQLite's code.
-int pp_register_functions(pp_connection *connection);
+// `functions` ends with NULL. Returns SQLite's code.
+int pp_register_functions(pp_connection *connection, const pp_sql_function *const *functions);
 
 // An argument; NULL if it was left out.
 pp_cell pp_argument_at(pp_call *call, int position);

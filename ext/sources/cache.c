@@ -19,15 +19,22 @@ static pp_source **bucket_of(pp_cache *cache, uint64_t hash) {
 static size_t bytes_of(const pp_source *source) {
     size_t bytes = HEADER_BYTES + sizeof *source + source->key.bytes.len +
                    (source->profile ? source->profile->pool.bytes : 0) +
-                   source->listing_pool.bytes + source->companions.pool.bytes +
+                   source->listing_pool.bytes + source->further_files.pool.bytes +
                    source->frames_pool.bytes;
     for (const pp_derived *each = source->derived; each; each = each->next)
-        bytes += each->pool.bytes + each->companions.pool.bytes;
+        bytes += each->pool.bytes + each->further_files.pool.bytes;
     return bytes;
 }
 
+static pp_idle_sources *idle_list_of(const pp_source *source) {
+    pp_cache *cache = source->cache;
+    return !source->profile     ? &cache->reports_only
+           : source->is_passing ? &cache->passing
+                                : &cache->decoded;
+}
+
 static void enter_idle(pp_source *source) {
-    pp_idle_sources *idle = &source->cache->idle[source->is_passing];
+    pp_idle_sources *idle = idle_list_of(source);
     source->newer = NULL;
     source->older = idle->newest;
     *(idle->newest ? &idle->newest->newer : &idle->oldest) = source;
@@ -37,29 +44,44 @@ static void enter_idle(pp_source *source) {
 }
 
 static void leave_idle(pp_source *source) {
-    pp_idle_sources *idle = &source->cache->idle[source->is_passing];
+    pp_idle_sources *idle = idle_list_of(source);
     *(source->newer ? &source->newer->older : &idle->newest) = source->older;
     *(source->older ? &source->older->newer : &idle->oldest) = source->newer;
     idle->bytes -= source->idle_bytes;
 }
 
 void pp_derived_free(pp_derived *derived) {
-    pp_pool_free(&derived->companions.pool);
+    pp_pool_free(&derived->further_files.pool);
     pp_pool pool = derived->pool; // a copy, since the pool holds the struct
     pp_pool_free(&pool);
 }
 
+// With it goes whatever borrows from it.
+static void drop_profile(pp_source *source) {
+    for (pp_derived *each, **link = &source->derived; (each = *link);) {
+        if (each->stands_alone) {
+            link = &each->next;
+        } else {
+            *link = each->next;
+            pp_derived_free(each);
+        }
+    }
+    pp_pool_free(&source->frames_pool);
+    pp_profile_free(source->profile);
+    source->frames = NULL;
+    source->profile = NULL;
+}
+
 static void destroy(pp_source *source) {
     pp_cache_forget(source);
+    drop_profile(source);
     while (source->derived) {
         pp_derived *next = source->derived->next;
         pp_derived_free(source->derived);
         source->derived = next;
     }
-    pp_pool_free(&source->frames_pool);
-    pp_pool_free(&source->companions.pool);
+    pp_pool_free(&source->further_files.pool);
     pp_pool_free(&source->listing_pool);
-    pp_profile_free(source->profile);
     free(source);
 }
 
@@ -68,9 +90,23 @@ static void evict(pp_source *source) {
     destroy(source);
 }
 
+// Leaves the reports that can do without the profile, if there are any.
+static void shrink(pp_source *source) {
+    leave_idle(source);
+    if (source->is_reported_on) {
+        drop_profile(source);
+        enter_idle(source);
+    } else {
+        destroy(source);
+    }
+}
+
 static pp_source *add(pp_cache *cache, pp_cell key, uint64_t hash) {
     // Not from a pool: SQLite has the bytes already, and max_bytes applies when they are decoded.
-    pp_source *source = malloc(sizeof *source + key.bytes.len + 1);
+    size_t size = sizeof(pp_source) + key.bytes.len + 1;
+    pp_source *source = malloc(size);
+    if (!source && pp_cache_drop_idle(cache))
+        source = malloc(size);
     if (!source) {
         pp_out_of_memory(cache->ctx);
         return NULL;
@@ -83,7 +119,7 @@ static pp_source *add(pp_cache *cache, pp_cell key, uint64_t hash) {
                           .is_passing = true,
                           .next_in_bucket = *bucket_of(cache, hash),
                           .listing_pool = pp_pool_for(cache->ctx, "the list of files"),
-                          .companions.pool = pp_pool_for(cache->ctx, "the list of files"),
+                          .further_files.pool = pp_pool_for(cache->ctx, "the list of files"),
                           .frames_pool = pp_pool_for(cache->ctx, "the profile's frames"),
                           .key = {.type = key.type, .bytes = {source->bytes, key.bytes.len}}};
     memcpy(source->bytes, key.bytes.at, key.bytes.len);
@@ -145,18 +181,41 @@ void pp_cache_forget_all(pp_cache *cache) {
     }
 }
 
-static void trim(pp_idle_sources *idle, size_t limit) {
-    for (pp_source *next, *each = idle->oldest; idle->bytes > limit && each != idle->newest;
-         each = next) {
+static void evict_down_to(pp_idle_sources *idle, size_t limit) {
+    for (pp_source *next, *each = idle->oldest; each && idle->bytes > limit; each = next) {
         next = each->newer;
         evict(each);
     }
 }
 
+bool pp_cache_drop_idle(void *opaque) {
+    pp_cache *cache = opaque;
+    bool has_any = cache->passing.bytes + cache->decoded.bytes + cache->reports_only.bytes > 0;
+    evict_down_to(&cache->passing, 0);
+    evict_down_to(&cache->decoded, 0);
+    evict_down_to(&cache->reports_only, 0);
+    return has_any;
+}
+
+// Spares the newest. The reports that are left count against `limit`, up to `for_reports`.
+static void shrink_down_to(pp_cache *cache, pp_idle_sources *idle, size_t limit,
+                           size_t for_reports) {
+    for (pp_source *next, *each = idle->oldest;
+         each != idle->newest &&
+         idle->bytes + pp_min(cache->reports_only.bytes, for_reports) > limit;
+         each = next) {
+        next = each->newer;
+        shrink(each);
+    }
+}
+
+// A report saves as much decoding as its profile does, in far less room. So reports come first, but
+// they leave a quarter to profiles, which can answer any query.
 void pp_cache_trim(pp_cache *cache) {
-    pp_idle_sources *passing = &cache->idle[true];
-    trim(passing, pp_min(cache->limit, PASSING_BYTES));
-    trim(&cache->idle[false], cache->limit - pp_min(passing->bytes, cache->limit));
+    shrink_down_to(cache, &cache->passing, pp_min(cache->limit, PASSING_BYTES), 0);
+    size_t room = cache->limit - pp_min(cache->passing.bytes, cache->limit);
+    shrink_down_to(cache, &cache->decoded, room, room - room / 4);
+    evict_down_to(&cache->reports_only, room - pp_min(cache->decoded.bytes, room / 2));
 }
 
 void pp_source_keep(pp_source *source, pp_derived *derived) {

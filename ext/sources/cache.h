@@ -1,6 +1,6 @@
 // A connection's sources: each a name or a BLOB, with the profile that it decodes to and what has
 // been worked out from that. They are counted references. Those that nobody is using wait in
-// order of use, and the oldest go when they pass cache_bytes.
+// order of use. Past cache_bytes the oldest lose their profiles, and only later their reports.
 #ifndef PP_EXT_SOURCES_CACHE_H
 #define PP_EXT_SOURCES_CACHE_H
 
@@ -11,8 +11,8 @@
 // Something worked out from a source, such as a table's rows. It is allocated in its own pool.
 typedef struct pp_derived {
     pp_pool pool;
-    pp_companions companions; // further files that it was made from
-    bool stands_alone;        // it borrows nothing from the profile
+    pp_file_log further_files; // that it was made from
+    bool stands_alone;         // it borrows nothing from the profile
     size_t users;
     struct pp_derived *next; // in order of use
 } pp_derived;
@@ -31,7 +31,7 @@ typedef struct pp_source {
     pp_pool listing_pool;
     pp_listing listing;  // the files that a path or a glob stands for
     pp_profile *profile; // NULL until it is decoded
-    pp_companions companions;
+    pp_file_log further_files;
     pp_pool frames_pool;
     pp_frames *frames; // NULL until they are needed
     pp_derived *derived;
@@ -49,7 +49,7 @@ typedef struct pp_cache {
     pp_context *ctx;
     size_t limit;
     uint64_t sources_added;
-    pp_idle_sources idle[2]; // by is_passing
+    pp_idle_sources decoded, passing, reports_only;
     pp_source *buckets[1024];
 } pp_cache;
 
@@ -65,6 +65,9 @@ void pp_source_release_bytes(void *bytes);
 // Whoever has the source may go on using it, but nobody else will find it.
 void pp_cache_forget(pp_source *source);
 void pp_cache_forget_all(pp_cache *cache);
+
+// Frees every source that nobody is using. False if there was none. Fits pp_context's `reclaim`.
+bool pp_cache_drop_idle(void *cache);
 
 // Applies a new limit.
 void pp_cache_trim(pp_cache *cache);

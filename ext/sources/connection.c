@@ -1,7 +1,8 @@
 #include "sources/connection.h"
 
 #include <stdlib.h>
-#include <unistd.h>
+
+#include "system/threads.h"
 
 enum { DEFAULT_CACHE_BYTES = 256 << 20, MOST_THREADS_BY_DEFAULT = 8 };
 
@@ -9,14 +10,16 @@ pp_connection *pp_connection_new(sqlite3 *db) {
     pp_connection *connection = calloc(1, sizeof *connection);
     if (!connection)
         return NULL;
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
     connection->db = db;
     connection->references = 1;
-    connection->symbolizes = true;
     connection->ctx.max_bytes = PP_DEFAULT_MAX_BYTES;
-    connection->ctx.threads = cores < 1 ? 1 : pp_min((size_t)cores, MOST_THREADS_BY_DEFAULT);
+    connection->ctx.threads = pp_min(pp_system_cores(), MOST_THREADS_BY_DEFAULT);
     connection->ctx.cancelled = pp_is_interrupted;
     connection->ctx.host = db;
+    connection->ctx.symbolizes = true;
+    connection->ctx.reclaim = pp_cache_drop_idle;
+    connection->ctx.cache = &connection->cache;
+    connection->ctx.may_open = pp_any_path;
     sqlite3_randomness(sizeof connection->ctx.seed, &connection->ctx.seed);
     connection->cache.ctx = &connection->ctx;
     connection->cache.limit = DEFAULT_CACHE_BYTES;

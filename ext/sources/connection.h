@@ -11,7 +11,6 @@ typedef struct {
     size_t references;
     pp_context ctx; // holds no error between SQLite's calls
     bool is_sandboxed;
-    bool symbolizes;
     pp_cache cache;
     struct pp_hold *holds;
 } pp_connection;

@@ -55,13 +55,8 @@ static uint64_t version_of(const pp_listing *listing) {
     return version;
 }
 
-bool pp_are_unchanged(const pp_connection *connection, const pp_companions *companions) {
-    for (size_t i = 0; i < companions->files.len; i++) {
-        const pp_file *file = &companions->files.at[i];
-        if (connection->is_sandboxed || pp_look_at(file->path).version != file->version)
-            return false;
-    }
-    return true;
+bool pp_are_unchanged(const pp_connection *connection, const pp_file_log *log) {
+    return log->files.len == 0 || (!connection->is_sandboxed && !pp_is_stale(log));
 }
 
 static bool is_new(const pp_source *source) {
@@ -73,7 +68,7 @@ static bool is_up_to_date(const pp_connection *connection, const pp_source *sour
     if (listing->files.len > 0 && listing->files.at[0].kind == PP_NAMED_PIPE)
         return false;
     return version_of(&source->listing) == version_of(listing) &&
-           pp_are_unchanged(connection, &source->companions);
+           pp_are_unchanged(connection, &source->further_files);
 }
 
 // The cached source if it is up to date, else a new one.
@@ -98,18 +93,17 @@ const pp_profile *pp_decode_source(pp_connection *connection, pp_source *source)
     if (source->profile || !may_read(connection, source->key))
         return source->profile;
     uint64_t version = version_of(&source->listing);
-    pp_pool_free(&source->companions.pool);
-    source->companions.files = (pp_files){0};
     if (source->key.type == PP_TEXT) {
         source->profile = pp_load_listing(ctx, pp_name_source(source->key).text, &source->listing,
-                                          &source->companions);
+                                          &source->further_files);
     } else {
         source->profile = pp_load_bytes(ctx, source->key.bytes,
-                                        connection->is_sandboxed ? NULL : &source->companions);
+                                        connection->is_sandboxed ? NULL : &source->further_files);
         pp_blame_source(source);
     }
     // Its reports would not agree with what has just been read.
-    if (pp_ok(ctx) && source->is_reported_on && version != version_of(&source->listing)) {
+    if (pp_ok(ctx) && source->is_reported_on &&
+        (version != version_of(&source->listing) || pp_is_stale(&source->further_files))) {
         pp_fail(ctx, PP_UNREADABLE, "the file changed while the statement was reading it");
         pp_blame_source(source);
     }
@@ -157,8 +151,12 @@ bool pp_hold_undecoded(pp_connection *connection, pp_hold *hold, pp_cell key, pp
 }
 
 bool pp_hold_source(pp_connection *connection, pp_hold *hold, pp_cell key, pp_purpose purpose) {
-    if (pp_hold_undecoded(connection, hold, key, purpose) &&
-        !pp_decode_source(connection, hold->source))
+    if (pp_hold_undecoded(connection, hold, key, purpose))
+        pp_decode_source(connection, hold->source);
+    // What is being made from this source goes stale with it.
+    for (size_t i = 0; hold->source && i < hold->source->further_files.files.len; i++)
+        pp_log_file(connection->ctx.file_log, hold->source->further_files.files.at[i]);
+    if (!pp_ok(&connection->ctx))
         pp_let_go(connection, hold);
     return hold->source != NULL;
 }

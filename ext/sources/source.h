@@ -25,7 +25,7 @@ bool pp_hold_undecoded(pp_connection *connection, pp_hold *hold, pp_cell key, pp
 const pp_profile *pp_decode_source(pp_connection *connection, pp_source *source);
 
 // Whether what was made from these files may be used again.
-bool pp_are_unchanged(const pp_connection *connection, const pp_companions *companions);
+bool pp_are_unchanged(const pp_connection *connection, const pp_file_log *log);
 
 // Empties the hold.
 void pp_let_go(pp_connection *connection, pp_hold *hold);

@@ -69,15 +69,28 @@ TEST(types_of_one_name_are_told_apart_by_position) {
     assert_rows("SELECT base_flat, flat FROM pprof_diff('p', 'p', 'a')", "1|1");
 }
 
-TEST(the_base_must_have_the_type_in_the_same_unit) {
+TEST(the_base_must_have_the_type_in_a_unit_that_converts) {
     write_types("new", "1{1:$'cpu' 2:$'ns'}", "1");
     write_types("wall", "1{1:$'wall' 2:$'ns'}", "1");
     write_types("coarse", "1{1:$'cpu' 2:$'ms'}", "1");
     assert_error("SELECT * FROM pprof_diff('wall', 'new')",
                  "wall: no sample type 'cpu'; it has wall");
+    write_types("size", "1{1:$'cpu' 2:$'bytes'}", "1");
     assert_error(
-        "SELECT * FROM pprof_diff('coarse', 'new')",
-        "coarse: the unit of sample type 'cpu' is 'ms' in the base, but 'ns' in the profile");
+        "SELECT * FROM pprof_diff('size', 'new')",
+        "size: the unit of sample type 'cpu' is 'bytes' in the base, but 'ns' in the profile");
+    assert_rows("SELECT base_flat, flat, flat_pct, unit FROM pprof_diff('coarse', 'new')",
+                "1000000|1|100.0|ns");
+    assert_rows("SELECT base_flat, flat, flat_pct, unit FROM pprof_diff('new', 'coarse')",
+                "1|1000000|100.0|ns");
+}
+
+TEST(by_default_a_type_that_the_base_lacks_is_passed_over) {
+    write_types("old", "1{1:$'cpu' 2:$'ns'}", "20");
+    write_types("new", "1{1:$'cpu' 2:$'ns'} 1{1:$'wall' 2:$'ns'}", "50 90");
+    assert_rows("SELECT flat_delta, sample_type FROM pprof_diff('old', 'new')", "30|cpu");
+    assert_error("SELECT * FROM pprof_diff('old', 'new', 'wall')",
+                 "old: no sample type 'wall'; it has cpu");
 }
 
 TEST(an_error_names_the_side_at_fault) {
@@ -98,7 +111,8 @@ int main(void) {
         SQL_TEST(the_granularity_decides_what_joins),
         SQL_TEST(the_type_is_chosen_in_the_profile_and_found_in_the_base_by_name),
         SQL_TEST(types_of_one_name_are_told_apart_by_position),
-        SQL_TEST(the_base_must_have_the_type_in_the_same_unit),
+        SQL_TEST(the_base_must_have_the_type_in_a_unit_that_converts),
+        SQL_TEST(by_default_a_type_that_the_base_lacks_is_passed_over),
         SQL_TEST(an_error_names_the_side_at_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

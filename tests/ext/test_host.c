@@ -135,6 +135,36 @@ TEST(loading_again_in_mid_query) {
                 "a|NULL\nb|NULL");
 }
 
+static int answer_pragmas(void *answer, int action, const char *name, const char *value,
+                          const char *schema, const char *trigger) {
+    (void)value;
+    (void)schema;
+    (void)trigger;
+    bool is_allowed =
+        action != SQLITE_PRAGMA || (*(int *)answer == SQLITE_OK &&
+                                    strstr("function_list database_list writable_schema", name));
+    return is_allowed ? SQLITE_OK : *(int *)answer == SQLITE_IGNORE ? SQLITE_IGNORE : SQLITE_DENY;
+}
+
+TEST(loading_says_which_pragmas_an_authorizer_must_allow) {
+    int answers[] = {SQLITE_DENY, SQLITE_IGNORE, SQLITE_OK};
+    for (size_t i = 0; i < PP_COUNT(answers); i++) {
+        sqlite3 *guarded;
+        char *error = NULL;
+        assert_int_equal(sqlite3_open(":memory:", &guarded), SQLITE_OK);
+        sqlite3_enable_load_extension(guarded, 1);
+        sqlite3_set_authorizer(guarded, answer_pragmas, &answers[i]);
+        sqlite3_load_extension(guarded, extension_path(), NULL, &error);
+        if (answers[i] == SQLITE_OK)
+            assert_int_equal(number_from(guarded, "SELECT pprof_config('symbolize')"), 1);
+        else
+            assert_non_null(strstr(
+                error, "must allow PRAGMA function_list, database_list and writable_schema"));
+        sqlite3_free(error);
+        sqlite3_close(guarded);
+    }
+}
+
 TEST(closing_with_statements_unfinished) {
     write_file("p", PP_STR("a;b 2\na;c 1\n"));
     sqlite3 *closing = open_connection(":memory:");
@@ -239,6 +269,7 @@ int main(void) {
         SQL_TEST(an_interrupt_ends_the_wait_for_a_pipe),
         SQL_TEST(many_connections_on_many_threads),
         SQL_TEST(loading_again_in_mid_query),
+        SQL_TEST(loading_says_which_pragmas_an_authorizer_must_allow),
         SQL_TEST(closing_with_statements_unfinished),
         SQL_TEST(a_forked_child_goes_on_querying),
         SQL_TEST(a_profile_is_handed_on_unchanged_whatever_else_has_started),

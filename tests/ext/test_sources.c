@@ -35,11 +35,10 @@ TEST(a_path_that_cannot_be_read) {
     write_file("file", worth(1));
     assert_int_equal(symlink("loop", "loop"), 0);
     assert_error("SELECT * FROM pprof_top('')", "'': no such file");
-    assert_error("SELECT * FROM pprof_top('file/p')",
-                 "file/p: no such file; part of its path is not a directory");
+    assert_error("SELECT * FROM pprof_top('file/p')", "file/p: not a directory");
     assert_error("SELECT * FROM pprof_top('.')",
                  ".: is a directory; name a file in it, or use a glob that ends in /*");
-    assert_error("SELECT * FROM pprof_top('loop')", "loop: too many symbolic links");
+    assert_error("SELECT * FROM pprof_top('loop')", "loop: too many levels of symbolic links");
     assert_error("SELECT * FROM pprof_top('file' || char(0))",
                  "file\\x00: a file's name cannot hold NUL; pass a profile's contents as a BLOB, "
                  "not as TEXT");
@@ -125,6 +124,49 @@ TEST(a_statement_decodes_each_profile_once_even_with_no_cache) {
                 "SELECT (SELECT value FROM pprof_frames(:a) WHERE sample_id = s.sample_id) "
                 "FROM pprof_samples(:b) AS s",
                 "1\n2\n1");
+}
+
+// Small to send, but each takes more than a megabyte once it is decoded.
+static void add_large_pipes(void) {
+    run("CREATE TABLE runs(path); CREATE TABLE watched(name); INSERT INTO watched VALUES ('a'), "
+        "('b')");
+    for (int i = 0; i < 4; i++) {
+        bind_pipe(":p", gzipped(joined(proto_of_stacks("a;b 0"),
+                                       repeated(proto("2{1:[1 2] 2:[1]}"), 60000))));
+        run("INSERT INTO runs VALUES (:p)");
+    }
+    assert_rows("SELECT pprof_config('cache_bytes', 500000)", "500000");
+}
+
+TEST(a_report_outlives_its_profile) {
+    add_large_pipes();
+    assert_rows("SELECT sum(cum), max(sample_type) FROM watched CROSS JOIN runs CROSS JOIN "
+                "pprof_top(path) USING (name)",
+                "480000|samples");
+    assert_rows("SELECT substr(pprof_error(path), length(path) + 3) FROM runs LIMIT 1", EMPTY);
+}
+
+TEST(a_diff_outlives_both_of_its_profiles) {
+    add_large_pipes();
+    assert_rows("SELECT sum(base_cum) FROM watched CROSS JOIN runs AS a CROSS JOIN runs AS b "
+                "CROSS JOIN pprof_diff(a.path, b.path) USING (name) WHERE a.rowid % 2 AND b.rowid "
+                "= a.rowid + 1",
+                "240000");
+}
+
+TEST(a_report_without_its_profile_still_goes_stale) {
+    assert_rows("SELECT pprof_config('cache_bytes', 500000)", "500000");
+    write_file("large",
+               joined(proto_of_stacks("a;b 0"), repeated(proto("2{1:[1 2] 2:[1]}"), 60000)));
+    write_file("new", worth(100));
+    for (int value = 1; value < 1000; value *= 20) {
+        write_file("old", worth(value));
+        assert_rows("SELECT flat, base_flat FROM pprof_diff('old', 'new')",
+                    format("100|%d", value));
+        assert_rows("SELECT flat FROM pprof_top('old')", format("%d", value));
+        assert_rows("SELECT count(*) FROM pprof_samples('large')", "60001");
+        assert_rows("SELECT value FROM pprof_samples('old')", format("%d", value));
+    }
 }
 
 // A view is kept with its profile; so are 32 of them, and more while they are in use.
@@ -261,6 +303,9 @@ int main(void) {
         SQL_TEST(a_second_query_does_not_decode),
         SQL_TEST(an_empty_cache_keeps_the_last_profile),
         SQL_TEST(a_statement_decodes_each_profile_once_even_with_no_cache),
+        SQL_TEST(a_report_outlives_its_profile),
+        SQL_TEST(a_diff_outlives_both_of_its_profiles),
+        SQL_TEST(a_report_without_its_profile_still_goes_stale),
         SQL_TEST(many_views_of_one_profile),
         SQL_TEST(functions_share_a_named_fifo_within_a_statement),
         SQL_TEST(a_named_fifo_is_read_once_by_each_statement),
