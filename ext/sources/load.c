@@ -34,10 +34,7 @@ static pp_profile *load_file(pp_context *ctx, pp_file *file) {
 pp_profile *pp_load_bytes(pp_context *ctx, pp_str bytes, pp_file_log *log) {
     pp_file_log *outer = ctx->file_log;
     ctx->file_log = log;
-    bool (*may_open)(const char *) = ctx->may_open;
-    ctx->may_open = log ? pp_any_path : NULL;
     pp_profile *profile = load(ctx, NULL, bytes);
-    ctx->may_open = may_open;
     ctx->file_log = outer;
     return profile;
 }
@@ -46,11 +43,8 @@ pp_profile *pp_load_listing(pp_context *ctx, const char *name, pp_listing *listi
                             pp_file_log *log) {
     pp_file_log *outer = ctx->file_log;
     ctx->file_log = log;
-    bool (*may_open)(const char *) = ctx->may_open;
-    ctx->may_open = log ? pp_any_path : NULL;
     pp_profile *profile = listing->is_glob ? pp_merge_files(ctx, name, &listing->files, load_file)
                                            : load_file(ctx, listing->files.at);
-    ctx->may_open = may_open;
     ctx->file_log = outer;
     return profile;
 }

@@ -6,8 +6,6 @@
 #include "files/glob.h"
 #include "model/profile.h"
 
-typedef pp_file_log pp_companions;
-
 // Each returns a profile for the caller to free, or NULL. The further files that it was made from,
 // or would have been had they been there, go into `log`.
 
