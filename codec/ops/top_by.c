@@ -1,7 +1,5 @@
 #include "ops/top_by.h"
 
-#include "ops/long_names.h"
-
 static int compare_rows(const void *items, uint32_t a, uint32_t b) {
     const pp_top_by *by = items;
     int order = PP_ORDER(by->group_of_row.at[a], by->group_of_row.at[b]);

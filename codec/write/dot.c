@@ -6,10 +6,18 @@
 #include "model/units.h"
 #include "ops/edges.h"
 #include "ops/long_names.h"
+#include "ops/top.h"
 
 // In bytes. A node shows the start of a long name, and its tooltip more; Graphviz refuses a string
 // of over 16 KB.
 enum { LINE_WIDTH = 32, NAME_LINES = 4, TOOLTIP_WIDTH = 1024 };
+
+// Graphviz takes minutes over a dense graph, which nobody could read either.
+enum { EDGES_PER_NODE = 5 };
+
+// A backslash, as it must be written: Graphviz reads a tooltip's escapes twice.
+#define IN_LABEL "\\\\"
+#define IN_TOOLTIP IN_LABEL IN_LABEL
 
 struct graph {
     pp_buffer *out;
@@ -18,22 +26,26 @@ struct graph {
     pp_shared_names nodes; // numbered by cumulative value
     const uint32_t *row_of_node;
     double most_flat;
+    pp_edges edges;
+    size_t drawn_edges; // the heaviest
 };
 
 // Appends text inside quotes. Graphviz reads escapes and HTML's entities there, and would copy to
 // its SVG the characters that XML forbids.
-static void put_text(pp_buffer *out, pp_str text) {
+static void put_text(pp_buffer *out, pp_str text, const char *backslash) {
     while (text.len > 0) {
         uint32_t c;
         text = pp_skip(text, pp_utf8_decode(text, &c));
-        if (c == '"' || c == '\\')
-            pp_put_format(out, "\\%c", (char)c);
+        if (c == '"')
+            pp_put(out, PP_STR("\\\""));
+        else if (c == '\\')
+            pp_put(out, pp_cstr(backslash));
         else if (c == '&')
             pp_put(out, PP_STR("&amp;"));
         else if (c < ' ' || c == 0x7f)
-            pp_put_format(out, "\\\\x%02x", c);
+            pp_put_format(out, "%sx%02x", backslash, c);
         else if ((c >= 0x80 && c < 0xa0) || c == 0xfffe || c == 0xffff)
-            pp_put_format(out, "\\\\u%04x", c);
+            pp_put_format(out, "%su%04x", backslash, c);
         else
             pp_put_utf8(out, c);
     }
@@ -44,15 +56,15 @@ static pp_str start_of(pp_str text, size_t width) {
     return pp_slice(text, 0, pp_text_prefix(pp_slice(text, 0, pp_min(text.len, width))));
 }
 
-static void put_shortened(pp_buffer *out, pp_str text, size_t width) {
-    put_text(out, start_of(text, width));
+static void put_shortened(pp_buffer *out, pp_str text, size_t width, const char *backslash) {
+    put_text(out, start_of(text, width), backslash);
     if (text.len > width)
         pp_put(out, PP_STR("\u2026"));
 }
 
 // What fits a line, up to the last place where one part of a name ends.
 static pp_str first_line(pp_str name) {
-    for (size_t end = LINE_WIDTH; name.len > LINE_WIDTH && end > LINE_WIDTH / 4; end--)
+    for (size_t end = LINE_WIDTH; name.len > LINE_WIDTH && end > 2; end--)
         if (strchr("./: <,", name.at[end - 1]) && !strchr(".: ", name.at[end]))
             return pp_slice(name, 0, end);
     return start_of(name, LINE_WIDTH);
@@ -61,11 +73,11 @@ static pp_str first_line(pp_str name) {
 static void put_wrapped(pp_buffer *out, pp_str name) {
     for (int lines = 1; lines < NAME_LINES && name.len > LINE_WIDTH; lines++) {
         pp_str line = first_line(name);
-        put_text(out, line);
+        put_text(out, line, IN_LABEL);
         pp_put(out, PP_STR("\\n"));
         name = pp_skip(name, line.len);
     }
-    put_shortened(out, name, LINE_WIDTH);
+    put_shortened(out, name, LINE_WIDTH, IN_LABEL);
 }
 
 static void put_value(const struct graph *graph, const char *before, int64_t value) {
@@ -99,7 +111,7 @@ static void put_node(const struct graph *graph, size_t node) {
     put_value(graph, "\\nflat ", row->flat);
     put_value(graph, "\\ncum ", row->cum);
     pp_put(out, PP_STR("\" tooltip=\""));
-    put_shortened(out, row->name, TOOLTIP_WIDTH);
+    put_shortened(out, row->name, TOOLTIP_WIDTH, IN_TOOLTIP);
     pp_put_format(out, "\" fontsize=%d",
                   9 + (int)ceil(17 * sqrt(fabs((double)row->flat) / graph->most_flat)));
     put_colour(graph, "color", row->cum, 1, 0.7);
@@ -126,14 +138,15 @@ static void put_head(const struct graph *graph, pp_str type, int64_t total) {
     pp_put(out, PP_STR("digraph profile {\n"
                        "  graph [fontname=Helvetica fontsize=16 labelloc=t labeljust=l "
                        "ranksep=0.3 label=\""));
-    put_shortened(out, type, LINE_WIDTH);
+    put_shortened(out, type, LINE_WIDTH, IN_LABEL);
     pp_put(out, PP_STR(": "));
     pp_put_human(out, (double)total, graph->unit);
     pp_put_format(out,
-                  " in all\\l%zu of %zu functions\\l\"]\n"
+                  " in all\\l%zu of %zu functions, %zu of %zu edges\\l\"]\n"
                   "  node [fontname=Helvetica shape=box style=filled]\n"
                   "  edge [fontname=Helvetica fontsize=10]\n",
-                  graph->nodes.names.len, graph->top.rows.len);
+                  graph->nodes.names.len, graph->top.rows.len, graph->drawn_edges,
+                  graph->edges.rows.len);
 }
 
 static int compare_cum(const void *items, uint32_t a, uint32_t b) {
@@ -169,14 +182,15 @@ bool pp_write_dot(pp_buffer *out, const pp_frames *frames, uint32_t type, size_t
                           .most_flat = 1};
     pp_top_init(&scratch, frames, type, PP_FUNCTIONS, &graph.top);
     const bool *is_node = choose_nodes(&scratch, &graph, frames, most_nodes);
-    pp_edges edges;
-    if (is_node && pp_edges_among(&scratch, frames, type, is_node, &edges)) {
+    if (is_node && pp_edges_among(&scratch, frames, type, is_node, &graph.edges)) {
+        graph.drawn_edges =
+            pp_min(graph.edges.rows.len, EDGES_PER_NODE * pp_min(most_nodes, graph.edges.rows.len));
         put_head(&graph, pp_repair(&scratch, pp_type_name(profile, type)),
                  pp_narrow(ctx, pp_type_total(profile, type)));
         for (size_t i = 0; i < graph.nodes.names.len && pp_proceed(ctx, 256); i++)
             put_node(&graph, i);
-        for (size_t i = 0; i < edges.rows.len && pp_proceed(ctx, 256); i++)
-            put_edge(&graph, pp_edge_at(&edges, i));
+        for (size_t i = 0; i < graph.drawn_edges && pp_proceed(ctx, 256); i++)
+            put_edge(&graph, pp_edge_at(&graph.edges, i));
         pp_put(out, PP_STR("}\n"));
     }
     pp_pool_free(&scratch);

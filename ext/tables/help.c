@@ -43,16 +43,17 @@ static struct entry describe_function(pp_buffer *out, const pp_sql_function *fun
         {function->name, "function", take_text(out), function->summary, function->example}};
 }
 
-static void put_option(pp_buffer *out, const char *name, const char *argument) {
-    pp_put_format(out, "'%s%s%s'", name, argument ? "=" : "", argument ? argument : "");
-}
-
 static struct entry describe_option(pp_buffer *out, const pp_filter_option *option) {
-    put_option(out, option->name, option->argument);
+    if (option->argument)
+        pp_put_format(out, option->is_argument_optional ? "'%s[=%s]'" : "'%s=%s'", option->name,
+                      option->argument);
+    else
+        pp_put_format(out, "'%s'", option->name);
     const char *signature = take_text(out);
-    pp_put(out, PP_STR("SELECT name, flat FROM pprof_top(pprof_filter('cpu.pb.gz', "));
-    put_option(out, option->name, option->sample_value);
-    pp_put(out, PP_STR(")) LIMIT 10"));
+    const char *value = option->sample_value;
+    pp_put_format(out,
+                  "SELECT name, flat FROM pprof_top(pprof_filter('cpu.pb.gz', '%s%s%s')) LIMIT 10",
+                  option->name, value ? "=" : "", value ? value : "");
     return (struct entry){
         {option->name, "filter option", signature, option->summary, take_text(out)}};
 }

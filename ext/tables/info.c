@@ -26,14 +26,19 @@ static pp_cell number_if_set(int64_t number) {
     return number ? pp_integer_cell(number) : pp_null_cell();
 }
 
+static pp_cell text_if(bool is_set, pp_pool *pool, pp_str bytes) {
+    return is_set ? pp_text_cell(pp_repair(pool, pp_copy(pool, bytes))) : pp_null_cell();
+}
+
 static pp_cell text_if_set(pp_pool *pool, pp_str bytes) {
-    return bytes.len ? pp_text_cell(pp_repair(pool, pp_copy(pool, bytes))) : pp_null_cell();
+    return text_if(bytes.len > 0, pool, bytes);
 }
 
 static void open_info(pp_view *view) {
     pp_pool *pool = &view->derived.pool;
     const pp_profile *profile = view->profile;
     const pp_header *header = &profile->header;
+    bool has_type = view->type != PP_NONE;
     struct state *state = pp_new_state(view, sizeof *state);
     if (!state)
         return;
@@ -45,8 +50,8 @@ static void open_info(pp_view *view) {
             [PERIOD] = number_if_set(header->period),
             [PERIOD_TYPE] = text_if_set(pool, pp_string_at(profile, header->period_type.type)),
             [PERIOD_UNIT] = text_if_set(pool, pp_string_at(profile, header->period_type.unit)),
-            [DEFAULT_TYPE] = text_if_set(pool, pp_type_name(profile, view->type)),
-            [UNIT] = text_if_set(pool, view->unit),
+            [DEFAULT_TYPE] = text_if(has_type, pool, pp_type_name(profile, view->type)),
+            [UNIT] = text_if(has_type, pool, view->unit),
             [SAMPLES] = pp_unsigned_cell(profile->sample_count),
             [WARNINGS] = pp_unsigned_cell(profile->warnings.len),
         },

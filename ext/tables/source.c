@@ -2,6 +2,7 @@
 #include "files/glob.h"
 #include "ops/function_lines.h"
 #include "ops/long_names.h"
+#include "ops/top.h"
 #include "read/source_text.h"
 #include "tables/list.h"
 
