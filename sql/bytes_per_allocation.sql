@@ -1,4 +1,4 @@
--- How many bytes does each line allocate, in how many objects, and so of what average size?
+-- How many bytes does each line allocate, in how many objects, of what size?
 --
 -- :profile       required  a path, a glob or a BLOB
 -- :bytes_type    optional  the sample type of the bytes; alloc_space if unset
@@ -6,7 +6,7 @@
 -- :limit         optional  the most rows to return; all if unset
 WITH sites AS (
   SELECT name, filename, line, flat AS bytes, 0 AS objects
-  FROM pprof_top(coalesce(:profile, 'parameter :profile is not set'),
+  FROM pprof_top(coalesce(:profile, pprof_raise('parameter :profile is not set')),
                  coalesce(:bytes_type, 'alloc_space'), 'lines')
   UNION ALL
   SELECT name, filename, line, 0, flat

@@ -1,13 +1,14 @@
--- Who calls :function, what does it cost by itself, and what does it call? pct is of its cumulative
--- cost. Its calls to itself are left out.
+-- Who calls :function, what does it cost by itself, and what does it call?
+-- pct is of its cumulative cost. Its calls to itself are left out. A name that is not in the profile
+-- gives no rows; SELECT name FROM pprof_top(:profile) lists the names.
 --
 -- :profile      required  a path, a glob or a BLOB
 -- :function     required  its whole name, as in pprof_top
 -- :sample_type  optional  the profile's default if unset
 WITH target AS (
   SELECT name, flat, cum, unit
-  FROM pprof_top(CASE WHEN :profile IS NULL THEN 'parameter :profile is not set'
-                      WHEN :function IS NULL THEN 'parameter :function is not set'
+  FROM pprof_top(CASE WHEN :profile IS NULL THEN pprof_raise('parameter :profile is not set')
+                      WHEN :function IS NULL THEN pprof_raise('parameter :function is not set')
                       ELSE :profile END, :sample_type)
   WHERE name = coalesce(:function, '')
 ), neighbours AS (

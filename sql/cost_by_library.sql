@@ -1,19 +1,20 @@
--- What does each binary or library cost? flat is the cost of its own code. cum is that of the stacks
--- that it is in, each counted once however many of its functions are there.
+-- What does each binary or library cost?
+-- flat is the cost of its own code. cum is that of the stacks that it is in, each counted once
+-- however many of its functions are there.
 --
 -- :profile      required  a path, a glob or a BLOB
 -- :sample_type  optional  the profile's default if unset
 -- :limit        optional  the most rows to return; all if unset
 WITH visits AS (
   SELECT mapping AS library, value, unit, min(position) = 0 AS is_leaf
-  FROM pprof_frames(coalesce(:profile, 'parameter :profile is not set'), :sample_type)
+  FROM pprof_frames(coalesce(:profile, pprof_raise('parameter :profile is not set')), :sample_type)
   WHERE value <> 0
   GROUP BY sample_id, library
 ), costs AS (
   SELECT library, sum(value * is_leaf) AS flat, sum(value) AS cum, unit FROM visits GROUP BY library
 ), whole AS (
   SELECT total(abs(value)) AS value
-  FROM pprof_samples(coalesce(:profile, 'parameter :profile is not set'), :sample_type)
+  FROM pprof_samples(coalesce(:profile, pprof_raise('parameter :profile is not set')), :sample_type)
 )
 SELECT coalesce(nullif(library, ''), '(unknown)') AS library,
        flat, round(100.0 * flat / whole.value, 1) AS flat_pct,

@@ -1,5 +1,6 @@
--- Which instructions are hottest in a profile without symbols? Give addr2line the file_offset for a
--- shared library or position-independent executable, and the address for any other executable.
+-- Which instructions are hottest in a profile without symbols?
+-- Give addr2line the file_offset for a shared library or position-independent executable, and the
+-- address for any other executable.
 --
 -- :profile      required  a path, a glob or a BLOB
 -- :sample_type  optional  the profile's default if unset
@@ -7,7 +8,7 @@
 WITH leaves AS (
   SELECT m.filename, m.build_id, l.address, s.value, s.unit,
          l.address - m.memory_start + m.file_offset AS file_offset
-  FROM pprof_samples(coalesce(:profile, 'parameter :profile is not set'), :sample_type) AS s
+  FROM pprof_samples(coalesce(:profile, pprof_raise('parameter :profile is not set')), :sample_type) AS s
   LEFT JOIN pprof_locations(s.profile) AS l ON l.location_id = s.leaf_location_id
   LEFT JOIN pprof_mappings(s.profile) AS m ON m.mapping_id = l.mapping_id
 ), costs AS (

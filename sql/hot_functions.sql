@@ -1,10 +1,16 @@
--- Which functions are hottest? The first 20 by their own cost, as text laid out for reading.
+-- Which functions are hottest?
+-- The first 20 by their own cost, as text laid out for reading, with C++ and Rust names demangled.
 --
 -- :profile      required  a path, a glob or a BLOB
 -- :sample_type  optional  the profile's default if unset
 WITH hottest AS (
   SELECT pprof_humanize(flat, unit) AS flat, flat_pct, pprof_humanize(cum, unit) AS cum, cum_pct, name
-  FROM pprof_top(coalesce(:profile, 'parameter :profile is not set'), :sample_type)
+  FROM pprof_top(
+    CASE WHEN :profile IS NULL THEN pprof_raise('parameter :profile is not set')
+         WHEN EXISTS (SELECT 1 FROM pprof_functions(:profile) WHERE name GLOB '_[RZ_]*'
+                                                                AND name <> pprof_demangle(name))
+           THEN pprof_filter(:profile, 'demangle')
+         ELSE :profile END, :sample_type)
   LIMIT 20
 )
 SELECT printf('%*s', max(length(flat)) OVER (), flat) AS flat,

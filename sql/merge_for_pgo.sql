@@ -1,15 +1,21 @@
--- One profile for `go build -pgo`, as a BLOB, in which each file has the same weight. Files are
--- scaled up to the largest, as scaling down would round small counts to 0. Empty ones are skipped.
+-- One profile for `go build -pgo`, in which each file has the same weight.
+-- It is a BLOB. Files are weighed by their samples, or by their cpu time unless all count samples.
+-- They are scaled up to the largest, as scaling down would round small counts to 0. Empty ones are
+-- skipped.
 --
 -- :files  required  a glob, or one path
-WITH sizes AS (
-  SELECT path, (SELECT sum(value) FROM pprof_samples(path, 'samples')) AS samples
-  FROM pprof_files(:files)
+WITH files AS (
+  SELECT path, EXISTS (SELECT 1 FROM pprof_sample_types(path) WHERE type = 'samples') AS is_counted
+  FROM pprof_files(coalesce(:files, pprof_raise('parameter :files is not set')))
+), measure AS (
+  SELECT CASE WHEN min(is_counted) THEN 'samples' ELSE 'cpu' END AS type FROM files
+), sizes AS (
+  SELECT path, (SELECT sum(value) FROM pprof_samples(path, type)) AS size FROM files, measure
 ), weights AS (
-  SELECT path, 1.0 * max(samples) OVER () / samples AS weight FROM sizes WHERE samples > 0
+  SELECT path, 1.0 * max(size) OVER () / size AS weight FROM sizes WHERE size > 0
 )
 SELECT count(*) AS files,
-       pprof_encode(coalesce(pprof_merge(path, weight),
-                             CASE WHEN :files IS NULL THEN 'parameter :files is not set'
-                                  ELSE 'a profile with samples in :files' END)) AS profile
+       pprof_encode(coalesce(
+         pprof_merge(path, weight),
+         pprof_raise(coalesce(pprof_error(:files), :files || ': no profile has samples')))) AS profile
 FROM weights;

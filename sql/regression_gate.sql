@@ -1,5 +1,7 @@
--- Did any function's share, flat or cumulative, grow by more than :max_points? If so, or if either
--- profile is empty or missing, the statement fails and the shell exits with status 1.
+-- Did any function's share grow by more than :max_points between two profiles?
+-- If so, flat or cumulative, or if either profile is empty or missing, the statement fails and the
+-- shell exits with status 1. It cannot tell noise from change, a share grows when the rest gets
+-- faster, and an even slowdown changes no share. regression_test.sql has none of these faults.
 --
 -- :base         required  the earlier profile: a path, a glob or a BLOB
 -- :profile      required  the later one
@@ -7,8 +9,8 @@
 -- :sample_type  optional  the profile's default if unset
 WITH changes AS (
   SELECT *, round(max(flat_pct - base_flat_pct, cum_pct - base_cum_pct), 6) AS points
-  FROM pprof_diff(coalesce(:base, 'parameter :base is not set'),
-                  coalesce(:profile, 'parameter :profile is not set'), :sample_type)
+  FROM pprof_diff(coalesce(:base, pprof_raise('parameter :base is not set')),
+                  coalesce(:profile, pprof_raise('parameter :profile is not set')), :sample_type)
 ), regressions AS (
   SELECT printf('  %s: flat %.1f%% -> %.1f%%, cum %.1f%% -> %.1f%%',
                 name, base_flat_pct, flat_pct, base_cum_pct, cum_pct) || char(10) AS line
@@ -24,7 +26,6 @@ WITH changes AS (
          END AS failure
   FROM changes
 )
--- SQL has no RAISE outside triggers, but a bad JSON path is an error that quotes it.
-SELECT coalesce(json_extract('{}', 'regression gate failed: ' || failure), 'passed') AS gate,
+SELECT coalesce(pprof_raise('regression gate failed: ' || failure), 'passed') AS gate,
        round(points, 1) AS most_points
 FROM verdict;

@@ -1,13 +1,13 @@
--- What share of the profile is in stacks that contain a match for :pattern, such as the garbage
--- collector's functions? A sample counts once, however many of its frames match.
+-- What share of the profile is in stacks that contain a match for :pattern?
+-- The garbage collector's, for example. A sample counts once, however many of its frames match.
 --
 -- :profile      required  a path, a glob or a BLOB
 -- :pattern      required  RE2; like pprof's -focus, it matches function, file and library names
 -- :sample_type  optional  the profile's default if unset
 WITH whole AS (
   SELECT total(abs(value)) AS value, min(unit) AS unit
-  FROM pprof_samples(CASE WHEN :profile IS NULL THEN 'parameter :profile is not set'
-                          WHEN :pattern IS NULL THEN 'parameter :pattern is not set'
+  FROM pprof_samples(CASE WHEN :profile IS NULL THEN pprof_raise('parameter :profile is not set')
+                          WHEN :pattern IS NULL THEN pprof_raise('parameter :pattern is not set')
                           ELSE :profile END, :sample_type)
 ), matching AS (
   SELECT coalesce(sum(value), 0) AS value

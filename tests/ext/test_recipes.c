@@ -72,7 +72,7 @@ static void check_without(pp_str recipe, pp_str required, const char *unset, con
     sqlite3_bind_null(statement, sqlite3_bind_parameter_index(statement, unset));
     sqlite3_step(statement);
     sqlite3_finalize(statement);
-    assert_string_equal(sqlite3_errmsg(db), format("parameter %s is not set: no such file", unset));
+    assert_string_equal(sqlite3_errmsg(db), format("parameter %s is not set", unset));
 }
 
 static void check_unset_parameters(pp_str recipe) {
@@ -94,7 +94,8 @@ TEST(a_path_a_glob_and_a_blob_give_one_answer) {
     const char *recipes[] = {"bytes_per_allocation", "callers_and_callees", "cost_by_label",
                              "cost_by_library",      "cost_by_package",     "heap_growth",
                              "hot_addresses",        "hot_functions",       "hot_lines",
-                             "regression_gate",      "share_of_stacks"};
+                             "regression_gate",      "share_of_stacks",     "self_time_by_line",
+                             "goroutine_leaks"};
     const char *path = "testdata/go-heap-after.pb.gz";
     bind_text(":base", "testdata/go-heap-before.pb.gz");
     bind_text(":function", "main.search");
@@ -114,17 +115,26 @@ TEST(a_path_a_glob_and_a_blob_give_one_answer) {
 // SQLite copies a `profile` column into every row that it sorts, if a query needs it afterwards.
 static void check_memory(pp_str recipe) {
     sqlite3_memory_highwater(true);
-    query(recipe.at);
+    const char *rows = query(recipe.at);
+    if (!strchr(rows, '|') || pp_starts_with(pp_cstr(rows), PP_STR("error: ")))
+        fail_msg("%.60s: %s", recipe.at, rows);
     assert_in_range(sqlite3_memory_highwater(false), 0, 8 << 20);
 }
 
 TEST(none_copies_a_blob_for_each_sample) {
-    pp_str sample = PP_STR("2{1:[1 3] 2:[1 1 1] 3{1:$'k' 2:$'v'}}");
-    pp_str profile = proto(format(HEAP CODE "%s", repeated(sample, 2000).at));
-    bind_blob(":base", profile);
-    bind_blob(":profile", profile);
+    pp_str runs = PP_STR(
+        "2{1:[1 3] 2:[1 1 1 1 1 1] 3{1:$'run' 3:1}} 2{1:[1 3] 2:[1 1 1 1 1 1] 3{1:$'run' 3:2}}");
+    const char *head = HEAP "1{1:$'contentions'} 1{1:$'delay'}" SAMPLES CODE;
+    pp_str large = proto(format("%s %s", head, repeated(runs, 1000).at));
+    bind_blob(":base", proto(format("%s %s", head, repeated(runs, 2000).at)));
+    bind_blob(":profile", large);
+    for (int i = 0; i < 4; i++)
+        write_proto(format("%d.pb", i), format("%s %s 9:%d000000000", head,
+                                               repeated(runs, i < 2 ? 1 : 500).at, 58 + i));
+    bind_text(":files", "*.pb");
+    bind_text(":at", "1970-01-01 00:01");
     bind_text(":function", "f");
-    bind_text(":key", "k");
+    bind_text(":key", "run");
     bind_text(":pattern", "f");
     run("PRAGMA temp_store = memory");
     for_each_recipe(check_memory);
@@ -137,13 +147,8 @@ TEST(hot_functions_line_up) {
                                    "  0|  0.0%|1000|100.0%|main");
 }
 
-// SQLite's own words around the message depend on its version.
-static void assert_gate_fails(const char *why) {
-    const char *message = answer("regression_gate");
-    assert_true(pp_starts_with(pp_cstr(message), PP_STR("error: ")));
-    assert_string_equal(message + strcspn(message, "'"),
-                        format("'regression gate failed: %s'", why));
-}
+#define assert_gate_fails(why)                                                                     \
+    assert_answer("regression_gate", "error: regression gate failed: " why)
 
 TEST(the_gate_compares_shares_and_not_totals) {
     bind_stacks(":base", "main;a 1\nmain;b 2");
@@ -184,6 +189,114 @@ TEST(the_gate_fails_without_samples) {
     assert_gate_fails(":base has no samples");
 }
 
+// Three runs that are alike, so that the intervals are those of the least variance: in R,
+// delta + c(-1, 1) * qt(0.975, 4) * sqrt((base_mean + mean) / 3).
+static void write_runs(const char *side, const char *stacks) {
+    for (int i = 0; i < 3; i++)
+        write_stacks(format("%s%d", side, i), stacks);
+    bind_text(format(":%s", side), format("%s?", side));
+}
+
+#define GREW(pct)                                                                                  \
+    "error: regression test failed: these grew by at least " pct                                   \
+    "% of the base's total (95% intervals)\n"
+
+TEST(the_test_names_what_grew_by_enough) {
+    write_runs("base", "a 101\nb 9899");
+    write_runs("profile", "a 301\nb 9699");
+    assert_answer("regression_test", GREW("2") "  a: 101 -> 301, up by 167.86 to 232.14");
+    bind_text(":min_pct", "2.01");
+    assert_answer("regression_test", "passed|3|3|2.3");
+    bind_text(":min_pct", "some");
+    assert_answer("regression_test", "error: parameter :min_pct is not a number");
+}
+
+TEST(the_test_passes_an_improvement_and_fails_an_even_slowdown) {
+    write_runs("base", "a 1001\nb 1000");
+    write_runs("profile", "a 1001\nb 100");
+    assert_answer("regression_test", "passed|3|3|3.6");
+    write_runs("profile", "a 2002\nb 2000");
+    assert_answer("regression_test", GREW("2") "  <total>: 2001 -> 4002, up by 1876.80 to 2125.20\n"
+                                               "  a: 1001 -> 2002, up by 913.16 to 1088.84\n"
+                                               "  b: 1000 -> 2000, up by 912.20 to 1087.80");
+    bind_text(":measure", "cum_pct");
+    assert_answer("regression_test", "passed|3|3|2.9");
+}
+
+TEST(the_test_fails_without_samples) {
+    write_runs("base", "a 1");
+    write_runs("profile", "a 0");
+    assert_answer("regression_test", "error: regression test failed: :profile has no samples");
+    write_runs("base", "a 0");
+    bind_text(":measure", "flat_pct");
+    assert_answer("regression_test", "error: regression test failed: :base has no samples");
+}
+
+TEST(goroutines_are_charged_to_the_innermost_own_line) {
+    bind_stacks(":base", "main.idle;runtime.gopark 50\nmain.done;runtime.gopark 1");
+    bind_stacks(":profile",
+                "main.idle;runtime.gopark 50\n"
+                "net/http.serve;a.com/app.handle;b.com/db.Query;sync.Wait;runtime.gopark 9\n"
+                "net/http.readLoop;vendor/golang.org/x/net.read;runtime.gopark 4");
+    const char *rest = "net/http.readLoop||0|vendor/golang.org/x/net.read|4|4\n"
+                       "main.idle||0|runtime.gopark|50|0\n"
+                       "main.done||0|runtime.gopark|0|-1";
+    assert_answer("goroutine_leaks", format("b.com/db.Query||0|sync.Wait|9|9\n%s", rest));
+    bind_text(":own", "a.com/app");
+    assert_answer("goroutine_leaks", format("a.com/app.handle||0|b.com/db.Query|9|9\n%s", rest));
+}
+
+// The figures are those of `go tool pprof -traces`.
+TEST(contention_is_charged_to_the_line_that_held_the_lock) {
+    bind_text(":profile", "testdata/mailer/mutex.pb.gz");
+    assert_answer(
+        "lock_contention",
+        "main.deliver|example.com/mailer/"
+        "main.go|21|sync.(*Mutex).Unlock|174|1227864468|nanoseconds\n"
+        "main.count|example.com/mailer/main.go|28|sync.(*Mutex).Unlock|8|13401937|nanoseconds");
+}
+
+TEST(a_timeline_has_the_hottest_function_of_each_interval) {
+    bind_blob(":profile",
+              proto(SAMPLES CODE "2{1:[1] 2:[3] 3{1:$'timestamp' 3:7100000000}}"
+                                 "2{1:[3] 2:[1] 3{1:$'timestamp' 3:7900000000}}"
+                                 "2{1:[3 1] 2:[2] 3{1:$'timestamp' 3:9000000000}} 2{1:[1] 2:[5]}"));
+    assert_answer("timeline", "NULL|5|count|f|100.0\n0.0|4|count|f|75.0\n2.0|2|count|g|100.0");
+    bind_text(":seconds", "0.5");
+    assert_answer(
+        "timeline",
+        "NULL|5|count|f|100.0\n0.0|3|count|f|100.0\n0.5|1|count|g|100.0\n2.0|2|count|g|100.0");
+    bind_text(":seconds", "0");
+    assert_answer("timeline", "error: parameter :seconds is not a number above 0");
+}
+
+TEST(self_time_goes_to_the_innermost_frame_with_a_line) {
+    bind_blob(":profile", proto(SAMPLES CODE
+                                "4{1:4 4{1:3}} 5{1:3 2:$'sqrt'}"
+                                "2{1:[4 1 3] 2:[4]} 2{1:[1] 2:[1]} 2{1:[3] 2:[3]} 2{1:[4] 2:[2]}"));
+    assert_answer("self_time_by_line",
+                  "f.c|10|5|50.0|count\ng.c|20|3|30.0|count\nNULL|NULL|2|20.0|count");
+}
+
+TEST(what_changed_compares_the_files_on_each_side_of_a_time) {
+    const int minutes[] = {1, 100, 110, 120, 130, 300};
+    const int values[] = {9001, 101, 101, 901, 901, 1};
+    for (size_t i = 0; i < PP_COUNT(minutes); i++)
+        write_proto(format("%zu.pb", i),
+                    format(SAMPLES CODE "2{1:[1] 2:[%d]} 2{1:[3] 2:[100]} 9:%d0000000000",
+                           values[i], 6 * minutes[i]));
+    bind_text(":files", "*.pb");
+    bind_text(":at", "1970-01-01 03:00+01:00");
+    assert_answer("what_changed",
+                  "<total>|grew|201.0|1001.0|398.0|count\nf|grew|101.0|901.0|792.1|count");
+    bind_text(":minutes", "15");
+    bind_text(":at", "1970-01-01 02:00");
+    assert_answer("what_changed",
+                  "error: fewer than two of the profiles are from just before 1970-01-01 02:00");
+    bind_text(":at", "14:00");
+    assert_answer("what_changed", "error: parameter :at is not a time such as 2026-03-01 14:00");
+}
+
 TEST(a_stack_with_several_matches_counts_once) {
     bind_stacks(":profile", "gcWorker;gcDrain;scan 3\nmain;gcAssist 1\nmain;work 5\n 1");
     bind_text(":pattern", "^gc");
@@ -212,6 +325,13 @@ TEST(a_package_counts_once_in_a_stack) {
                                      "(none)|1|10.0|1|10.0|count");
     bind_text(":limit", "1");
     assert_answer("cost_by_package", "app|5|50.0|9|90.0|count");
+}
+
+TEST(frames_without_a_function_are_in_no_package) {
+    bind_blob(
+        ":profile",
+        proto(SAMPLES "3{1:1 5:$'libc.so.6'} 4{1:1 2:1} 4{1:2} 2{1:[1 2] 2:[3]} 2{1:[2] 2:[1]}"));
+    assert_answer("cost_by_package", "(none)|4|100.0|4|100.0|count");
 }
 
 TEST(a_library_counts_once_in_a_stack) {
@@ -275,7 +395,9 @@ TEST(a_glob_without_files_is_an_error) {
     bind_text(":function", "f");
     bind_text(":files", "*.pb");
     assert_answer("function_trend", "error: *.pb: no such file, and no file matches it as a glob");
-    assert_answer("merge_for_pgo", "error: a profile with samples in :files: no such file");
+    assert_answer("merge_for_pgo", "error: *.pb: no such file, and no file matches it as a glob");
+    write_stacks("empty.pb", "");
+    assert_answer("merge_for_pgo", "error: *.pb: no profile has samples");
 }
 
 TEST(files_weigh_the_same_for_pgo_and_small_counts_survive) {
@@ -287,8 +409,16 @@ TEST(files_weigh_the_same_for_pgo_and_small_counts_survive) {
     assert_rows(
         "SELECT files, hex(substr(merged.profile, 1, 2)), pprof_folded(profile) FROM merged",
         "2|1F8B|a 1249\nb 750\nrare 1\n");
-    write_file("heap.pb", proto(HEAP));
-    assert_answer("merge_for_pgo", "error: heap.pb: no sample type 'samples'; it has "
+}
+
+TEST(pgo_weighs_by_cpu_time_unless_all_count_samples) {
+    write_proto("a.pb", "1{1:$'cpu' 2:$'nanoseconds'}" CODE "2{1:[1] 2:[10]}");
+    write_proto("b.pb", SAMPLES "1{1:$'cpu' 2:$'nanoseconds'}" CODE "2{1:[3] 2:[1 40]}");
+    bind_text(":files", "*.pb");
+    run(format("CREATE TABLE merged AS %s", read_file("sql/merge_for_pgo.sql").at));
+    assert_rows("SELECT files, pprof_folded(profile) FROM merged", "2|f 40\ng 40\n");
+    write_proto("0.pb", HEAP);
+    assert_answer("merge_for_pgo", "error: 0.pb: no sample type 'cpu'; it has "
                                    "alloc_objects, alloc_space, inuse_space");
 }
 
@@ -318,9 +448,18 @@ int main(void) {
         SQL_TEST(the_gate_sees_flat_growth_alone),
         SQL_TEST(the_gate_sees_a_new_function_with_only_cumulative_cost),
         SQL_TEST(the_gate_fails_without_samples),
+        SQL_TEST(the_test_names_what_grew_by_enough),
+        SQL_TEST(the_test_passes_an_improvement_and_fails_an_even_slowdown),
+        SQL_TEST(the_test_fails_without_samples),
+        SQL_TEST(goroutines_are_charged_to_the_innermost_own_line),
+        SQL_TEST(contention_is_charged_to_the_line_that_held_the_lock),
+        SQL_TEST(a_timeline_has_the_hottest_function_of_each_interval),
+        SQL_TEST(self_time_goes_to_the_innermost_frame_with_a_line),
+        SQL_TEST(what_changed_compares_the_files_on_each_side_of_a_time),
         SQL_TEST(a_stack_with_several_matches_counts_once),
         SQL_TEST(labels_add_up_to_the_whole),
         SQL_TEST(a_package_counts_once_in_a_stack),
+        SQL_TEST(frames_without_a_function_are_in_no_package),
         SQL_TEST(a_library_counts_once_in_a_stack),
         SQL_TEST(a_recursive_line_counts_once),
         SQL_TEST(callers_and_callees_each_add_up_to_the_function),
@@ -329,6 +468,7 @@ int main(void) {
         SQL_TEST(a_trend_has_a_row_for_every_file),
         SQL_TEST(a_glob_without_files_is_an_error),
         SQL_TEST(files_weigh_the_same_for_pgo_and_small_counts_survive),
+        SQL_TEST(pgo_weighs_by_cpu_time_unless_all_count_samples),
         SQL_TEST(hot_addresses_are_offsets_in_their_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

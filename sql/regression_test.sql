@@ -1,0 +1,43 @@
+-- Is the new code slower than the old, by more than the noise of repeated runs?
+-- If a function or the total grew, and by at least :min_pct of the base's total, the statement fails
+-- and names each with its 95% interval. It also fails if a side has no samples. Give it five runs a
+-- side, or more. When it passes, could_hide_pct is the most growth that the runs leave room for.
+--
+-- :base         required  the earlier runs: a glob with a file for each, or a BLOB with the label run
+-- :profile      required  the later ones
+-- :sample_type  optional  the profile's default if unset
+-- :measure      optional  cum if unset, or flat; cum_pct or flat_pct for runs of different lengths
+-- :min_pct      optional  the least growth that fails, in percent of the base's total; 2 if unset
+WITH changes AS (
+  SELECT *, row_number() OVER () AS place, CASE unit WHEN 'percent' THEN '%' ELSE '' END AS sign,
+         CASE WHEN :measure IN ('cum_pct', 'flat_pct') THEN 100
+              ELSE abs(first_value(base_mean) OVER ()) END AS base_total
+  FROM pprof_compare(coalesce(:base, pprof_raise('parameter :base is not set')),
+                     coalesce(:profile, pprof_raise('parameter :profile is not set')),
+                     :sample_type, :measure)
+), threshold AS (
+  SELECT CASE WHEN :min_pct IS NULL THEN 2
+              WHEN CAST(:min_pct AS REAL) = :min_pct THEN CAST(:min_pct AS REAL)
+              ELSE pprof_raise('parameter :min_pct is not a number') END AS min_pct
+), regressions AS (
+  SELECT printf('  %s: %s -> %s, up by %s to %s', name,
+                pprof_humanize(base_mean, unit) || sign, pprof_humanize(mean, unit) || sign,
+                pprof_humanize(delta_low, unit) || sign, pprof_humanize(delta_high, unit) || sign) AS line
+  FROM changes, threshold
+  WHERE verdict = 'grew' AND 100 * delta >= min_pct * base_total
+  ORDER BY place
+), summary AS (
+  SELECT max(base_runs) AS base_runs, max(runs) AS runs,
+         max(100 * delta_high / base_total) AS could_hide_pct,
+         CASE WHEN total(base_mean <> 0) = 0 THEN ':base has no samples'
+              WHEN total(mean <> 0) = 0 THEN ':profile has no samples' END AS failure
+  FROM changes
+)
+SELECT coalesce(pprof_raise('regression test failed: ' || coalesce(
+         failure,
+         printf('these grew by at least %g%% of the base''s total (95%% intervals)', min_pct) ||
+           char(10) || (SELECT group_concat(line, char(10)) FROM regressions))),
+         'passed') AS test,
+       base_runs, runs, round(max(could_hide_pct, 0), 1) AS could_hide_pct
+FROM threshold, summary
+WHERE min_pct NOT NULL;

@@ -1,0 +1,34 @@
+-- Which functions cost more, or less, since the time :at?
+-- Each file is one run, and is placed by the time at which it was recorded. Only the changes that
+-- are more than noise are rows, the most certain first.
+--
+-- :files        required  a glob of profiles that were taken at intervals
+-- :at           required  a time such as 2026-03-01 14:00, in UTC unless it ends in an offset
+-- :minutes      optional  how far to look on each side of it; 60 if unset
+-- :sample_type  optional  the profiles' default if unset
+-- :measure      optional  cum if unset, or flat; cum_pct or flat_pct for runs of different lengths
+-- :limit        optional  the most rows to return; all if unset
+WITH files AS (
+  SELECT path, time_nanos / 1e9 - strftime('%s', :at) AS seconds_after, error
+  FROM pprof_files(CASE WHEN :files IS NULL THEN pprof_raise('parameter :files is not set')
+                        WHEN :at IS NULL THEN pprof_raise('parameter :at is not set')
+                        WHEN :at NOT GLOB '????-??-??*' OR strftime('%s', :at) IS NULL
+                          THEN pprof_raise('parameter :at is not a time such as 2026-03-01 14:00')
+                        ELSE :files END)
+), runs AS (
+  SELECT path, seconds_after >= 0 AS is_after
+  FROM files
+  WHERE coalesce(pprof_raise(error), abs(seconds_after) <= 60 * coalesce(:minutes, 60))
+)
+SELECT name, verdict, round(base_mean, 2) AS before, round(mean, 2) AS after,
+       round(delta_pct, 1) AS delta_pct, unit
+FROM pprof_compare(
+  (SELECT CASE WHEN count(*) >= 2 THEN pprof_merge(pprof_filter(path, 'tag=run=' || path))
+               ELSE pprof_raise('fewer than two of the profiles are from just before ' || :at) END
+   FROM runs WHERE NOT is_after),
+  (SELECT CASE WHEN count(*) >= 2 THEN pprof_merge(pprof_filter(path, 'tag=run=' || path))
+               ELSE pprof_raise('fewer than two of the profiles are from just after ' || :at) END
+   FROM runs WHERE is_after),
+  :sample_type, :measure)
+WHERE verdict <> 'unclear'
+LIMIT coalesce(:limit, -1);
