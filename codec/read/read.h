@@ -12,8 +12,9 @@ extern const pp_format *const pp_formats[];
 // `holder` gives the context. It may hold `data`, and is emptied once that has been read.
 pp_profile *pp_read_as(const pp_format *const *formats, pp_pool *holder, pp_str data);
 
-#define pp_read(...) PP_READ_TWO(__VA_ARGS__, 0)
-#define PP_READ_TWO(holder, data, ...) pp_read_as(pp_formats, holder, data)
+static inline pp_profile *pp_read(pp_pool *holder, pp_str data) {
+    return pp_read_as(pp_formats, holder, data);
+}
 
 // The format that would read `data` as it stands; NULL if none, or if it would be unwrapped first.
 const pp_format *pp_format_of(pp_context *ctx, pp_str data);

@@ -19,7 +19,7 @@ void report(const char *flaw) {
     abort();
 }
 
-voidfuzz_reader(pp_context *ctx, const pp_format *format, pp_str input) {
+void fuzz_reader(pp_context *ctx, const pp_format *format, pp_str input) {
     pp_pool pool = pp_pool_for(ctx, "the input");
     const pp_format *const only[] = {format, NULL};
     report(flaw_in_outcome(ctx, pp_read_as(only, &pool, input)));
