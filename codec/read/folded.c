@@ -7,6 +7,7 @@
 #include "model/units.h"
 #include "parse/decimal.h"
 #include "parse/lines.h"
+#include "read/folded_stack.h"
 
 enum { BEFORE, AFTER, COLUMNS };
 

@@ -2,7 +2,6 @@
 #ifndef PP_READ_FOLDED_H
 #define PP_READ_FOLDED_H
 
-#include "read/folded_stack.h"
 #include "read/format.h"
 
 extern const pp_format pp_folded_format;
