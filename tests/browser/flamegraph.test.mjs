@@ -1,276 +1,383 @@
-// The flame graph under real clicks and keys. `make test-browser` runs this. All profiles but those
-// in testdata/ are synthetic.
+// The flame graph under real clicks and keys. `make test-browser` runs this in each browser.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
 
-import { Browser } from "./chromium.mjs";
+import { GO, GO_V2, generated, graph, profile, query, text } from "./graphs.mjs";
+import { click, find, hover, look, page, press, search, texts, view } from "./page.mjs";
 
-const { PPROF_EXTENSION, SQLITE3, SCREENSHOTS } = process.env;
-const folder = mkdtempSync(join(tmpdir(), "pprof-browser-"));
-const browser = new Browser(folder);
-mkdirSync(SCREENSHOTS, { recursive: true });
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true, maxRetries: 5 });
-});
-
-function query(sql) {
-  const options = { input: `.load '${PPROF_EXTENSION}'\n${sql};`, maxBuffer: Infinity };
-  return execFileSync(SQLITE3, ["-bail", "-list", "-noheader"], options).toString().trim();
-}
-
-// SQL for a profile of these stacks and values.
-function profile(stacks) {
-  const hex = (text) => `CAST(x'${Buffer.from(text).toString("hex")}' AS TEXT)`;
-  const rows = Object.entries(stacks).map(([stack, value]) => `(${hex(stack)}, ${value})`);
-  return `(SELECT pprof_build(column1, column2) FROM (VALUES ${rows}))`;
-}
-
-const graph = (...args) => query(`SELECT pprof_flamegraph(${args})`);
-const GO = "'testdata/go-cpu.pb.gz'";
-const SMALL = graph(profile({
+const small = () => graph(profile({
   "main;parse;parse;lex": 30, "main;parse": 20, "main;net/http.(*conn).serve;lex": 10, "main;wait": 40,
 }));
+const WHOLE = "100 / 100 / 10 50 40 / 10 30 / 30";
+const PARSE = "100 / 100 / 100 / 60 / 60";
+const MATCH = "#e879f9";
 
-// A test of one document, which must raise no exception and no dialog. It ends with a screenshot.
-function view(name, contents, options, body) {
-  test(name, { timeout: 300_000 }, async () => {
-    const stem = name.replace(/\W+/g, "-");
-    const isPage = !contents.startsWith("<svg");
-    const path = join(folder, stem + (isPage ? ".html" : ".svg"));
-    writeFileSync(path, isPage ? `<!doctype html><meta charset="utf-8">${contents}` : contents);
-    const page = await browser.open(pathToFileURL(path).href, options);
-    try {
-      await body(page);
-      assert.deepEqual(page.problems, []);
-    } finally {
-      writeFileSync(join(SCREENSHOTS, `${stem}.png`), await page.screenshot());
-      await page.close();
-    }
-  });
+const tower = (rows) => graph(profile({ [Array.from({ length: rows }, (_, i) => `f${i + 1}`).join(";")]: 3, g: 1 }));
+const escaped = (markup) => markup.replaceAll("&", "&amp;").replaceAll('"', "&quot;");
+const isWithin = (inner, top, bottom) => inner.top >= top - 1 && inner.bottom <= bottom + 1;
+
+// "1.25s (53.19%)" for the samples that have a frame like this.
+function amountInSql(source, glob) {
+  return query(`SELECT printf('%s (%.2f%%)', pprof_humanize(sum(value * has), unit),
+                              100.0 * sum(value * has) / sum(value))
+    FROM (SELECT value, unit, stack GLOB '${glob}' AS has FROM pprof_samples(${source}))`);
 }
 
-// What is on the screen in the graph at `index`, which may be in the page's frame.
-function look(page, index = 0) {
-  return page.evaluate(async (index) => {
-    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-    const frame = document.querySelector("iframe");
-    const root = (frame?.contentDocument ?? document).querySelectorAll(".pprof-flamegraph")[index];
-    const origin = frame?.getBoundingClientRect() ?? { x: 0, y: 0 };
-    const shown = (selector) => [...root.querySelectorAll(selector)].flatMap((element) => {
-      const { x, y, width, height } = element.getBoundingClientRect();
-      const { textContent: text, disabled } = element;
-      const place = { x: origin.x + x + width / 2, y: origin.y + y + height / 2, width, height };
-      return height > 0 ? [{ ...place, text, disabled, fill: getComputedStyle(element).fill }] : [];
-    });
-    const boxes = shown(".pprof-boxes rect");
-    return {
-      boxes,
-      widths: boxes.map((box) => Math.round((100 * box.width) / boxes[0].width)),
-      labels: shown(".pprof-labels text"),
-      status: root.querySelector("output")?.textContent,
-      input: shown("input")[0],
-      reset: shown("button")[0],
-      tooltip: shown(".pprof-tooltip")[0],
-    };
-  }, index);
-}
+// Zooming
 
-const texts = ({ labels }) => labels.map((label) => label.text);
-
-async function find(page, text, index = 0) {
-  const label = (await look(page, index)).labels.find((each) => each.text === text);
-  assert.ok(label, `no label reads ${text}`);
-  return label;
-}
-
-async function search(page, text) {
-  await page.press("Escape");
-  await page.press("/");
-  await page.type(text);
-  return (await look(page)).status;
-}
-
-const WHOLE = [100, 100, 10, 10, 50, 30, 30, 40];
-const PARSE = [100, 100, 100, 60, 60];
-
-view("a click zooms in, and a click on a caller or on the same box zooms out", SMALL, {}, async (page) => {
-  assert.deepEqual((await look(page)).widths, WHOLE);
-  await page.click(await find(page, "parse"));
-  const zoomed = await look(page);
-  assert.deepEqual(zoomed.widths, PARSE);
-  assert.deepEqual(texts(zoomed), ["all", "main", "parse", "parse", "lex"]);
-  assert.equal(zoomed.status, "50 (50.00%), self 20 (20.00%)");
-  await page.click(zoomed.boxes[3]);
-  assert.deepEqual((await look(page)).widths, [100, 100, 100, 100, 100]);
-  await page.click(zoomed.boxes[3]);
-  assert.deepEqual((await look(page)).widths, PARSE);
-  await page.click(await find(page, "all"));
-  assert.deepEqual((await look(page)).widths, WHOLE);
+view("a click zooms in, and a click on a caller or on the same box zooms out", small, async () => {
+  assert.equal((await look()).shape, WHOLE);
+  await click(await find("parse"));
+  const zoomed = await look();
+  assert.equal(zoomed.shape, PARSE);
+  assert.deepEqual(texts(zoomed).sort(), ["all", "lex", "main", "parse", "parse"]);
+  assert.equal(zoomed.zoomed, "parse50 (50.00%), self 20 (20.00%)");
+  assert.ok(Math.abs(zoomed.zoomOutline.y - zoomed.boxes[2].y) < 1);
+  await click(zoomed.boxes[3]);
+  assert.equal((await look()).shape, "100 / 100 / 100 / 100 / 100");
+  await click({ ...zoomed.boxes[3], x: 50 });
+  assert.equal((await look()).shape, PARSE);
+  await click(await find("all"));
+  assert.equal((await look()).shape, WHOLE);
 });
 
-view("the button and Escape both reset", SMALL, {}, async (page) => {
-  const before = await look(page);
+view("a double click zooms in", small, async () => {
+  await click(await find("parse"), { count: 2 });
+  assert.equal((await look()).shape, PARSE);
+});
+
+view("the button resets zoom and search", small, async () => {
+  const before = await look();
   assert.ok(before.reset.disabled);
-  for (const reset of [() => page.click(before.reset), () => page.press("Escape")]) {
-    await search(page, "lex");
-    await page.click(await find(page, "parse"));
-    await page.hover({ x: 1, y: 1 });
-    await reset();
-    assert.deepEqual(await look(page), before);
+  await search("lex");
+  await click(await find("parse"));
+  await click(before.reset);
+  assert.deepEqual(await look(), before);
+});
+
+const needle = () => graph(profile({ a: 1e15, "b;c": 1e13, "b;d;e": 1e11, "b;d;f;g": 7, "b;d;f;h": 3 }));
+view("a deep zoom is exact", needle, async () => {
+  await search("^h");
+  const { shape, tooltip } = await press("Enter");
+  assert.equal(shape, "100 / 100 / 100 / 100 / 70 30");
+  assert.equal(tooltip.text, "h3 (3.0e-13%), self 3 (3.0e-13%)");
+});
+
+// Keys and fingers
+
+view("arrow keys move, Enter zooms and Escape goes back", small, async () => {
+  const moves = [
+    ["Down", "all100"], ["Down", "main100"], ["Down", "parse50"], ["Right", "wait40"], ["Right", "wait40"],
+    ["Left", "parse50"], ["Down", "parse30"], ["Left", "lex10"], ["Up", "net/http.(*conn).serve10"],
+    ["Right", "parse50"],
+  ];
+  for (const [arrow, start] of moves) {
+    const { tooltip } = await press(`Arrow${arrow}`);
+    assert.ok(tooltip.text.startsWith(`${start} (`), `${tooltip.text} after ${arrow}`);
+  }
+  const { focusOutline, boxes } = await look();
+  assert.ok(Math.abs(focusOutline.x - boxes[3].x) < 1 && Math.abs(focusOutline.y - boxes[3].y) < 1);
+  assert.equal((await press("Enter")).shape, PARSE);
+  await search("lex");
+  assert.equal((await press("ArrowDown", "ArrowDown", "Enter")).shape, "100 / 100 / 100 / 100 / 100");
+  assert.equal((await press("Escape")).shape, PARSE);
+  const whole = await press("Escape");
+  assert.deepEqual([whole.shape, whole.found], [WHOLE, "2 matches: 40 (40.00%)"]);
+  assert.equal((await press("Escape")).found, "");
+});
+
+view("arrow keys pass over slivers unless Shift is down", () => graph(profile({ a: 2e6, b: 1, c: 1e6 })), async () => {
+  assert.match((await press("ArrowDown", "ArrowDown", "ArrowRight")).tooltip.text, /^c/);
+  const { tooltip, focusOutline } = await press("Shift+ArrowLeft");
+  assert.equal(tooltip.text, "b1 (0.000033%), self 1 (0.000033%)");
+  assert.ok(focusOutline.width >= 2);
+});
+
+const LONG = `very::${"long".repeat(70)}::name`;
+const wordy = () => graph(profile({ [LONG]: 1, z: 1 }), "NULL", profile({ z: 1 }));
+view("a tap shows the whole tooltip", wordy, async () => {
+  const { x, y } = await find("name");
+  await page.touchscreen.tap(Math.floor(x), Math.floor(y));
+  const { tooltip } = await look();
+  assert.equal(tooltip.text, `${LONG}1 (50.00%), self 1 (50.00%)\nthis call path is not in the base, +50.00 points`);
+  const bottom = await page.evaluate(() => Number(document.documentElement.getAttribute("height")));
+  assert.ok(isWithin(tooltip, 0, bottom) && tooltip.left >= 0 && tooltip.right <= 360);
+}, { width: 360 });
+
+// Searching
+
+view("a search counts each sample once", small, async () => {
+  const expected = {
+    parse: "2 matches: 50 (50.00%)", "parse|lex": "4 matches: 60 (60.00%)", "^l": "2 matches: 40 (40.00%)",
+    "t/h": "1 match: 10 (10.00%)", Lex: "No match", all: "No match", "  wait ": "1 match: 40 (40.00%)",
+    "   ": "", lex: "2 matches: 40 (40.00%)",
+  };
+  for (const [typed, found] of Object.entries(expected)) {
+    assert.equal(await search(typed), found, typed);
+    await page.keyboard.press("Escape");
+  }
+  await press("Control+f");
+  await page.keyboard.type("le.");
+  assert.deepEqual((await look()).boxes.filter(({ fill }) => fill === MATCH).map(({ row }) => row), [3, 4]);
+  await click(await find("wait"));
+  assert.equal((await look()).found, "2 matches: 40 (40.00%)");
+});
+
+view("an invalid expression is said to be one", small, async () => {
+  assert.match(await search("lex["), /^Invalid expression: unterminated character class$/i);
+  assert.match(await search("(*conn)"), /^1 match: 10 \(10.00%\), as plain text. Invalid expression: /);
+});
+
+view("a slow expression does not freeze the page", () => graph(profile({ ["x".repeat(80)]: 1, y: 1 })), async () => {
+  assert.equal(await search("^(\\w+\\.?)+alloc$"), "The expression takes too long");
+  assert.equal(await search("^y"), "1 match: 1 (50.00%)");
+});
+
+const strict = () => `<meta http-equiv="Content-Security-Policy" content="worker-src 'none'">${small()}`;
+view("where workers are forbidden a search is for text", strict, async () => {
+  await click(await find("all"));
+  assert.match(await search("http."), /^1 match: 10 \(10.00%\), as plain text. .* cannot run here$/);
+});
+
+view("a search of a comparison agrees with SQL on both sides", () => graph(GO_V2, "NULL", GO), async () => {
+  for (const isBottomUp of [false, true]) {
+    for (const name of ["malloc", "regexp", "gcDrain"]) {
+      const [ours, base] = [GO_V2, GO].map((source) => amountInSql(source, `*${name}*`).replace("(0.00%)", "(0%)"));
+      assert.equal((await search(name)).split(": ")[1], `${ours}, base ${base}`);
+    }
+    if (!isBottomUp) await click((await look()).bottomUp);
   }
 });
 
-view("a search counts each sample once", SMALL, {}, async (page) => {
-  const expected = {
-    parse: "Matched 50.00%", "parse|lex": "Matched 60.00%", "^l": "Matched 40.00%",
-    "(*conn)": "Matched 10.00%", "t/h": "Matched 10.00%", Lex: "No match", all: "No match",
-    lex: "Matched 40.00%",
-  };
-  for (const [text, status] of Object.entries(expected))
-    assert.equal(await search(page, text), status, text);
-  const { boxes } = await look(page);
-  const marked = boxes.flatMap((box, i) => (box.fill === boxes[0].fill ? [] : [i]));
-  assert.deepEqual(marked, [3, 6]);
-  await page.press("f", { control: true });
-  await page.type("wait");
-  await page.click(await find(page, "parse"));
-  assert.equal((await look(page)).status, "Matched 40.00%");
+const CROWD = generated(40_000, "'main;f' || i || iif(i % 3, ';time.Now', ';g') || iif(i = 777, ';Mutex', '')");
+view("a search sees boxes that are too narrow to draw, and Enter goes to them", () => graph(CROWD), async () => {
+  assert.equal(await search("time\\.Now"), `26,667 matches: ${amountInSql(CROWD, "*time.Now*")}`);
+  assert.equal(await search("Mutex"), "1 match: 1 (0.0025%)");
+  assert.equal((await look()).boxes.filter(({ fill }) => fill === MATCH).length, 1);
+  assert.deepEqual(texts(await press("Enter")).sort(), ["Mutex", "all", "f777", "g", "main"]);
 });
 
-view("a search of a real profile agrees with SQL", graph(GO), { height: 600 }, async (page) => {
-  const share = query(`SELECT printf('%.2f', 100.0 * sum(value * (stack LIKE '%malloc%')) / sum(value))
-                       FROM pprof_samples(${GO})`);
-  assert.equal(await search(page, "malloc"), `Matched ${share}%`);
+view("Enter goes through the matches from the widest, also outside the zoom", small, async () => {
+  await click(await find("wait"));
+  await search("lex");
+  for (const [key, place, value] of [["Enter", 1, 30], ["Enter", 2, 10], ["Enter", 1, 30], ["Shift+Enter", 2, 10]]) {
+    const { found, tooltip, focusOutline } = await press(key);
+    assert.equal(found, `${place} of 2 matches: 40 (40.00%)`);
+    assert.ok(tooltip.text.startsWith(`lex${value} (`) && focusOutline.width >= 80);
+  }
 });
 
-view("a tooltip has the value and stays in a narrow window", SMALL, { width: 320 }, async (page) => {
-  await page.hover((await look(page)).boxes.at(-1));
-  const { tooltip } = await look(page);
-  assert.equal(tooltip.text, "wait40 (40.00%), self 40 (40.00%)");
-  assert.ok(tooltip.x + tooltip.width / 2 <= 320);
-  await page.hover({ x: 1, y: 1 });
-  assert.equal((await look(page)).tooltip, undefined);
+const long = `${"x".repeat(5000)}end`;
+view("a search sees all of a long name", () => graph(profile({ [`a;${long}`]: 1, [`b;${long}`]: 2, c: 1 })),
+  async () => assert.equal(await search("xend"), "2 matches: 3 (75.00%)"));
+
+view("a search of mixed signs gives their sum", () => graph(profile({ "m;up": 1e6, "m;down": -3e6, "m;bit": -1 })),
+  async () => {
+    assert.equal(await search("m"), "1 match: -2000001 (-50.00%)");
+    assert.equal(await search("bit"), "1 match: -1 (-0.000025%)");
+  });
+
+// 1,100 stacks of 1,000 frames each, of which the last 100 stacks are the narrowest.
+const OVER = generated(1100, `printf('s%04d', i) || replace(printf('%.*c', 998, 'x'), 'x', ';f') || ';leaf' || i`,
+  "iif(i <= 1000, 10, 1)");
+view("past a million boxes the cut is marked and shares are lower bounds", () => graph(OVER), async () => {
+  assert.equal(await search("leaf"), "at least 999 matches: at least 9990 (98.91%)");
+  assert.equal(await search("s1100"), "No match outside the cut boxes");
+  const [all] = (await look()).boxes;
+  await hover({ x: all.right - 4, y: all.y + 18 });
+  assert.equal((await look()).tooltip.text, "(cut)100 (0.99%)");
+  await click((await look()).bottomUp);
+  assert.match((await look()).zoomed, /the farthest are cut/);
+  assert.equal(await search("^s0001"), "at least 0 matches: at least 10 (0.10%)");
+  await search("^leaf7$");
+  assert.equal((await press("Enter")).tooltip.text, "leaf710 (0.10%)");
 });
 
-view("labels keep their size and fit their boxes at any width", graph(GO), {}, async (page) => {
+// Views and comparisons
+
+view("the bottom-up view starts from the leaves", small, async () => {
+  await click((await look()).bottomUp);
+  assert.equal((await look()).shape, "100 / 40 20 40 / 10 30 20 40 / 10 30 / 30");
+  await click(await find("lex"));
+  assert.equal((await look()).zoomed, "lex40 (40.00%)");
+  await click((await look()).bottomUp);
+  assert.equal((await look()).shape, WHOLE);
+});
+
+const reversed = (source) => `pprof_filter(${source}, 'reverse')`;
+const bothWays = () => `<p>${graph(GO_V2, "NULL", GO)}<p>${graph(reversed(GO_V2), "NULL", reversed(GO))}`;
+view("the bottom-up view of a comparison is that of the reversed stacks", bothWays, async () => {
+  await click((await look()).bottomUp);
+  const [turned, expected] = [await look(0), await look(1)];
+  assert.deepEqual([turned.shape, texts(turned)], [expected.shape, texts(expected)]);
+});
+
+const changed = () => graph(profile({ "m;a": 3, "m;b": 1 }), "NULL", profile({ "m;a": 1, "m;b": 2, "m;c;a": 1 }));
+view("what only the base has can be searched and zoomed to", changed, async () => {
+  assert.equal((await look()).shape, "80 20 / 80 20 / 60 20 20 / 20");
+  assert.equal(await search("a"), "2 matches: 3 (75.00%), base 2 (50.00%)");
+  assert.equal(await search("c"), "1 match: 0 (0%), base 1 (25.00%)");
+  await click(await find("paths only in base"));
+  assert.deepEqual(texts(await look()), ["paths only in base", "m", "c", "a"]);
+  await hover(await find("a"));
+  assert.equal((await look()).tooltip.text, "athis call path is only in the base: 1 (25.00%)");
+});
+
+// The script and the markup each have their own code for places, colours and words.
+const AGREEING = {
+  "a comparison": [GO_V2, "NULL", GO],
+  "a difference": [`(SELECT pprof_merge(column1, column2) FROM (VALUES ('testdata/go-heap-after.pb.gz', 1),
+    ('testdata/go-heap-before.pb.gz', -1)))`, "'inuse_space'", "NULL"],
+  "fractions": [`CAST(${text("a;b 12.5\na;c 0.125\nd 3\n")} AS BLOB)`, "NULL", profile({ "a;b": 1, e: 799 })],
+};
+for (const [name, args] of Object.entries(AGREEING)) {
+  const twice = () => `<p>${graph(...args, "'width=624'")}<p>${graph(...args, "'width=624'", "'static'")}`;
+  view(`the script draws ${name} as the markup does`, twice, async () => {
+    const boxes = await page.evaluate(() => {
+      const [live, still] = document.querySelectorAll(".pprof-flamegraph");
+      const surface = live.querySelector(".pprof-surface");
+      return [...still.querySelectorAll(".pprof-boxes rect")].map((rect) => {
+        const { x, y } = rect.getBBox();
+        const { left, top } = surface.getBoundingClientRect();
+        surface.dispatchEvent(new PointerEvent("pointermove", { clientX: left + x + 1, clientY: top + y + 5 }));
+        const path = [...live.querySelectorAll("path")].find((each) => each.isPointInFill(new DOMPoint(x + 1, y + 5)));
+        return [
+          [live.querySelector(".pprof-tooltip").textContent, path.getAttribute("fill")],
+          [rect.textContent.replace("\n", ""), rect.getAttribute("fill")],
+        ];
+      });
+    });
+    assert.ok(boxes.length > 3);
+    for (const [drawn, written] of boxes) assert.deepEqual(drawn, written);
+  }, { height: 1200 });
+}
+
+// Tall graphs
+
+view("in a tall graph the controls follow, and so does the tooltip after a wheel", () => tower(2000), async () => {
+  await hover({ x: 300, y: 300 });
+  const first = (await look()).tooltip.text;
+  await page.mouse.wheel({ deltaY: 360 });
+  await page.waitForFunction(() => scrollY >= 360);
+  const scrolled = await look();
+  assert.notEqual(scrolled.tooltip.text, first);
+  assert.ok(scrolled.tooltip.text.startsWith(`${scrolled.labels.find(({ y }) => Math.abs(y - 300) <= 9).text}3 (`));
+  await page.evaluate(() => scrollTo(0, 30_000));
+  assert.ok(isWithin((await look()).input, 0, 56));
+  await click(await find("f1680"));
+  const { zoomed, zoomOutline } = await look();
+  assert.ok(zoomed.startsWith("f16803 (75.00%)") && isWithin(zoomOutline, 56, 600));
+  for (const name of ["^f5$", "^f1999$"]) {
+    await search(name);
+    const { focusOutline, tooltip } = await press("Enter");
+    assert.ok(isWithin(focusOutline, 56, 600) && isWithin(tooltip, 0, 600), name);
+  }
+});
+
+view("slash scrolls to the field", () => `<p>${small()}<p style="height: 3000px">`, async () => {
+  await click(await find("wait"));
+  await page.evaluate(() => scrollTo(0, 2000));
+  assert.ok(isWithin((await press("/")).input, 0, 600));
+});
+
+const scrolling = () => `<div style="margin-top: 50px; height: 300px; overflow: auto">${tower(100)}</div>`;
+view("in a scrolling container the controls and the last row's tooltip are in sight", scrolling, async () => {
+  await page.evaluate(() => document.querySelector("div").scrollTo(0, 500));
+  await hover({ x: 300, y: 345 });
+  const { tooltip, input } = await look();
+  assert.ok(isWithin(tooltip, 50, 350) && isWithin(input, 50, 106));
+});
+
+// Labels and names
+
+view("labels keep their size and fit their boxes at any width", () => graph(GO), async () => {
   const heights = new Set();
   for (const [width, label] of [[2400, "crypto/sha256.Sum256"], [1200, "sha256.Sum256"], [600, "Sum256"]]) {
-    await page.resize(width, 600);
-    heights.add((await find(page, label)).height);
-    const { labels, boxes } = await look(page);
-    for (const { x, y, width: length, text } of labels) {
-      const holds = (box) => Math.abs(box.y - y) < 4 && Math.abs(box.x - x) <= (box.width - length) / 2;
-      assert.ok(boxes.some(holds), `${text} at ${width}`);
-    }
+    await page.setViewport({ width, height: 600 });
+    const { top, bottom } = await find(label);
+    heights.add(Math.round(bottom - top));
+    const { labels, boxes } = await look();
+    for (const { left, right, y, text: each } of labels)
+      assert.ok(boxes.some((box) => Math.abs(box.y - y) < 4 && box.left <= left && right <= box.right + 1), each);
   }
   assert.equal(heights.size, 1);
 });
 
-const NEEDLE = profile({ a: 1e15, "b;c": 1e13, "b;d;e": 1e11, "b;d;f;g": 7e8, "b;d;f;h": 3e8 });
-view("a deep zoom is exact", graph(NEEDLE), {}, async (page) => {
-  await page.click((await look(page)).boxes[2]);
-  await page.click((await look(page)).boxes[3]);
-  await page.click((await look(page)).boxes[4]);
-  assert.deepEqual((await look(page)).widths, [100, 100, 100, 100, 70, 30]);
-});
+const clones = () => graph(profile({ "search::(anonymous namespace)::Build": 6, "ns::resize.isra.0": 7, z: 87 }));
+view("a short label has the function's own name", clones,
+  async () => assert.deepEqual(texts(await look()), ["all", "resize.isra.0", "Build", "z"]));
 
 const HOSTILE = [
-  "<script>alert(1)</script>", "</title></svg><img src=x onerror=alert(2)>", "]]><!-- &lt \"'",
+  "<script>alert(1)</script>", "</title></metadata></svg><img src=x onerror=alert(2)>", "]]><!-- &lt \"'",
   "__proto__", "caf\u00e9 \u{1f525}",
 ];
-const hostile = graph(profile({ [`${HOSTILE.join(";")};a\x01\x1b\u0085\ufffe\uffff`]: 1 }));
-for (const [place, contents] of [["alone", hostile], ["in a page", `<p>${hostile}`]]) {
-  view(`names stay text ${place}`, contents, {}, async (page) => {
-    const names = [...HOSTILE, "a\\x01\\x1b\\u0085\\ufffe\\uffff"];
-    assert.deepEqual(texts(await look(page)), ["all", ...names]);
+const hostile = () => graph(profile({ [`${HOSTILE.join(";")};a\t\x01\x1b\u0085\ufffe\uffff`]: 1 }), "NULL", "NULL",
+  text(`title=${HOSTILE.join("")}`));
+for (const [place, make] of [["alone", hostile], ["in a page", () => `<p>${hostile()}`]]) {
+  view(`names stay text ${place}`, make, async () => {
+    const names = [...HOSTILE, "a\\x09\\x01\\x1b\\u0085\\ufffe\\uffff"];
+    assert.deepEqual(texts(await look()), ["all", ...names]);
     for (const name of names) {
-      await page.hover(await find(page, name));
-      assert.ok((await look(page)).tooltip.text.startsWith(`${name}1 (100.00%)`));
+      await click(await find(name));
+      const { tooltip, zoomed } = await look();
+      assert.ok(tooltip.text.startsWith(`${name}1 (100.00%)`) && zoomed.startsWith(name));
     }
-    await page.click((await look(page)).input);
-    assert.equal(await search(page, "<script>"), "Matched 100.00%");
+    assert.equal(await search("<script>"), "1 match: 1 (100.00%)");
     assert.equal(await page.evaluate(() => document.querySelectorAll("script, img").length), 1);
   });
 }
 
-const long = `${"x".repeat(5000)}end`;
-view("a search sees all of a long name", graph(profile({ [`a;${long}`]: 1, [`b;${long}`]: 2, c: 1 })), {},
-  async (page) => assert.equal(await search(page, "xend"), "Matched 75.00%"));
+// Embedding
 
-const CROWD = `(WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 60000)
-                SELECT pprof_build('f' || i, 1) FROM n)`;
-view("a search says that boxes were left out", graph(CROWD), {}, async (page) => {
-  await page.type("/f");
-  const status = await page.evaluate(() => document.querySelector("output").textContent);
-  assert.equal(status, "Matched 83.33% in the boxes drawn"); // 49,999 of 60,000
-});
-
-const changed = graph(profile({ "m;a": 3, "m;b": 1 }), "NULL", profile({ "m;a": 1, "m;b": 2, "m;c": 1 }));
-view("what only the base has can be zoomed to, and has no share", changed, {}, async (page) => {
-  assert.equal(await search(page, "m"), "Matched 100.00%");
-  assert.equal(await search(page, "c"), "Matched 0.00%");
-  await page.click(await find(page, "only in base"));
-  assert.deepEqual(texts(await look(page)), ["only in base", "m", "c"]);
-  await page.press("Escape");
-  assert.deepEqual((await look(page)).widths, [100, 100, 75, 25, 25, 25, 25]);
-});
-
-view("a search of mixed signs gives their sum", graph(profile({ "m;up": 1, "m;down": -3 })), {},
-  async (page) => assert.equal(await search(page, "m"), "Matched -50.00%"));
-
-const TWICE = `<style>body { background: #111; color: #eee } div, input { margin: 9px }</style>
-  <script>const before = new Set(Object.keys(window))</script>
-  <input id="own"><form onsubmit="alert('submitted')">${SMALL}</form><p>${SMALL}`;
-view("two in a page leave each other and the page alone", TWICE, {}, async (page) => {
-  const second = await look(page, 1);
-  await page.click(await find(page, "parse"));
-  await page.type("/lex");
-  await page.press("Enter");
-  assert.deepEqual(await look(page, 1), second);
-  await page.click(await find(page, "wait", 1));
-  await page.press("Escape");
-  await page.click({ x: 40, y: 25 });
-  await page.type("a/b");
-  const first = await look(page);
-  assert.deepEqual([first.widths, first.status], [PARSE, "Matched 40.00%"]);
+const dark = () => `<style>body { background: #111; color: #eee } div, input { margin: 9px }
+  svg { fill: currentColor; stroke: currentColor }</style>
+  <script>window.before = Object.keys(window)</script>
+  <input id="own"><form onsubmit="alert('submitted')">${small()}</form><p>${small()}
+  <p>${graph(profile({ a: 1 }), "NULL", "NULL", "'static'")}`;
+view("several in a dark page leave each other and the page alone", dark, async () => {
+  const second = await look(1);
+  await click(await find("parse"));
+  await page.keyboard.type("/lex");
+  await press("Enter");
+  assert.deepEqual(await look(1), second);
+  await click(await find("wait", 1));
+  await press("Escape");
+  await click({ x: 40, y: 25 });
+  await page.keyboard.type("a/b");
+  const first = await look();
+  assert.deepEqual([first.shape, first.found, first.tooltip], [PARSE, "1 of 2 matches: 40 (40.00%)", undefined]);
   const traces = await page.evaluate(() => ({
     typed: document.getElementById("own").value,
     ids: document.querySelectorAll("svg[id], svg [id]").length,
-    globals: Object.keys(window).filter((name) => !before.has(name)),
+    globals: Object.keys(window).filter((name) => name !== "before" && !window.before.includes(name)),
     strayRules: [...document.styleSheets].slice(1)
       .flatMap((sheet) => [...sheet.cssRules].flatMap((rule) => (rule.media ? [...rule.cssRules] : rule)))
       .filter((rule) => !rule.selectorText.startsWith(".pprof-flamegraph")).length,
+    inks: [...new Set([...document.querySelectorAll("text")]
+      .map((each) => getComputedStyle(each).fill + getComputedStyle(each).stroke))],
   }));
-  assert.deepEqual(traces, { typed: "a/b", ids: 0, globals: [], strayRules: 0 });
+  const inks = ["rgb(24, 24, 27)none", "rgb(82, 82, 91)none"];
+  assert.deepEqual(traces, { typed: "a/b", ids: 0, globals: [], strayRules: 0, inks });
 });
 
-const srcdoc = `<body style="margin: 0">${SMALL}`.replaceAll("&", "&amp;").replaceAll('"', "&quot;");
-const FRAME = `<iframe sandbox="allow-scripts allow-same-origin" style="border: 0" width="700"
-  height="${SMALL.match(/height="(\d+)"/)[1]}" srcdoc="${srcdoc}"></iframe>`;
-view("it works in a frame of its own height", FRAME, {}, async (page) => {
-  await page.click(await find(page, "lex"));
-  assert.equal(await search(page, "wait"), "Matched 40.00%");
-  assert.deepEqual((await look(page)).widths, WHOLE);
+const framed = (sandbox, svg, width) => `<iframe sandbox="${sandbox}" style="border: 0" width="${width}"
+  height="${svg.match(/height="(\d+)"/)[1]}" srcdoc="${escaped(`<body style="margin: 0">${svg}`)}"></iframe>`;
+const inFrame = () => framed("allow-scripts allow-same-origin", small(), 700);
+view("it works in a frame of its own height", inFrame, async () => {
+  await click(await find("parse"));
+  assert.equal(await search("w.it"), "1 match: 40 (40.00%)");
+  assert.equal((await look()).shape, PARSE);
 });
 
-for (const [width, hasSmallLabels] of [[360, false], [1200, true]]) {
-  view(`without scripts it has labels at ${width} pixels`, graph(GO), { width, scripts: false }, async (page) => {
-    const labels = await page.evaluate(() => [...document.querySelectorAll("text")]
-      .filter((text) => text.getBoundingClientRect().height > 0).map((text) => text.textContent));
-    assert.deepEqual(labels.slice(0, 3), ["cpu: 2.35s", "Width is share; callers are above callees.", "all"]);
-    assert.ok(labels.includes("main.checkout"));
+for (const [width, hasSmallLabels] of [[360, false], [1150, true]]) {
+  const scriptless = () => framed("allow-same-origin", graph(GO), width);
+  view(`without scripts it has labels at ${width} pixels`, scriptless, async () => {
+    const labels = texts(await look());
+    assert.ok(labels.includes("all") && labels.includes("main.checkout"));
     assert.equal(labels.includes("Marshal"), hasSmallLabels);
   });
 }
 
-const image = `<img width="100%" src="data:image/svg+xml,${encodeURIComponent(SMALL)}">`;
-view("as an image it keeps its height at any width", image, { width: 400 }, async (page) => {
-  const height = await page.evaluate(() => document.images[0].height);
-  assert.equal(height, Number(SMALL.match(/height="(\d+)"/)[1]));
-});
+const image = () => `<img width="100%" src="data:image/svg+xml,${encodeURIComponent(small())}">`;
+view("as an image it keeps its height at any width", image, async () => {
+  assert.equal(await page.evaluate(() => document.images[0].height), Number(small().match(/height="(\d+)"/)[1]));
+}, { width: 400 });

@@ -47,3 +47,18 @@ def test_it_follows_the_settings_of_a_given_connection(conn):
 def test_no_source_is_an_error():
     with pytest.raises(ValueError, match="the source is None"):
         sqlite_pprof.flamegraph(None)
+
+
+def test_options_are_those_of_sql(conn):
+    options = "'title=It''s hot', 'width=640', 'static'"
+    ((svg,),) = conn.execute(f"SELECT pprof_flamegraph(?, NULL, NULL, {options})", [str(CPU)])
+    assert sqlite_pprof.flamegraph(CPU, title="It's hot", width=640, static=True).svg == svg
+    with pytest.raises(sqlite3.Error, match="width must be a whole number of pixels"):
+        sqlite_pprof.flamegraph(CPU, width=0)
+
+
+@pytest.mark.parametrize("name", ["x.png", "x.PDF", "x.jpg"])
+def test_it_is_not_saved_under_the_name_of_another_format(tmp_path, name):
+    with pytest.raises(ValueError, match="a flame graph is SVG"):
+        sqlite_pprof.flamegraph(CPU).save(tmp_path / name)
+    assert not list(tmp_path.iterdir())

@@ -1,20 +1,13 @@
-// The boxes of a flame graph, with their tooltips and labels. script.js reads what is written here.
+// The boxes that can be seen before any zoom, as markup, for a viewer that runs no script.
 #ifndef PP_WRITE_FLAMEGRAPH_BOXES_H
 #define PP_WRITE_FLAMEGRAPH_BOXES_H
 
-#include "write/flamegraph/layout.h"
+#include "write/flamegraph/calls.h"
 
 enum { PP_ROW_HEIGHT = 18 };
 
-// The change in share, in percentage points, that gets the strongest colour. There must be a base.
-double pp_strongest_change(const pp_flame_layout *layout);
-
-void pp_put_boxes(pp_buffer *out, pp_pool *scratch, const pp_flame_layout *layout);
-
-// Labels for a viewer that runs no script, and so for any width: each is clipped to its box.
-void pp_put_labels(pp_buffer *out, const pp_flame_layout *layout);
-
-// A value of the flame's sample type, in human units.
-void pp_put_flame_value(pp_buffer *out, const pp_flame *flame, double value);
+// If the graph `is_fluid`, it is drawn as at so many pixels, but stretches to any width.
+void pp_put_boxes(pp_buffer *out, pp_pool *scratch, const pp_flame *flame, int pixels,
+                  bool is_fluid);
 
 #endif

@@ -21,10 +21,12 @@ static uint32_t stable_hash(pp_str text) {
     return hash;
 }
 
-uint32_t pp_name_colour(pp_str name) {
-    pp_str package = pp_package(name);
+uint32_t pp_name_colour(const pp_flame *flame, uint32_t name) {
+    if (name < PP_FIRST_FUNCTION)
+        return name == PP_CUT_NAME ? PP_CUT_COLOUR : PP_NEUTRAL_COLOUR;
+    pp_str package = pp_package(flame->names.at[name]);
     return palette[package.len > 0 ? stable_hash(package) % PP_COUNT(palette)
-                                   : stable_hash(name) % FLAME_HUES];
+                                   : stable_hash(flame->names.at[name]) % FLAME_HUES];
 }
 
 uint32_t pp_change_colour(double change) {
@@ -38,4 +40,11 @@ uint32_t pp_change_colour(double change) {
         colour |= (from * (255 - strength) + to * strength) / 255 << shift;
     }
     return colour;
+}
+
+double pp_strongest_change(const pp_flame *flame) {
+    double strongest = 1;
+    for (size_t i = 0; i < flame->calls.len; i++)
+        strongest = fmax(strongest, fabs(pp_flame_change(flame, &flame->calls.at[i])));
+    return strongest;
 }

@@ -1,15 +1,20 @@
-// The flame graph's colours, as 0xRRGGBB. Black text reads well on each.
+// The flame graph's colours, as 0xRRGGBB. Black text reads well on each. painter.js mixes the same.
 #ifndef PP_WRITE_FLAMEGRAPH_COLOUR_H
 #define PP_WRITE_FLAMEGRAPH_COLOUR_H
 
-#include "base/text.h"
+#include "write/flamegraph/calls.h"
 
-enum { PP_NEUTRAL_COLOUR = 0xe4e4e7 };
+enum { PP_NEUTRAL_COLOUR = 0xe4e4e7, PP_CUT_COLOUR = 0xa1a1aa };
 
-// The same for all names of one package, in every graph. Names without one get the hues of a flame.
-uint32_t pp_name_colour(pp_str name);
+// Of one of the flame's names. It is the same for all names of one package, in every graph. Names
+// without one get the hues of a flame.
+uint32_t pp_name_colour(const pp_flame *flame, uint32_t name);
 
 // From blue at -1, through the neutral colour, to red at 1.
 uint32_t pp_change_colour(double change);
+
+// The change in share, in percentage points, that gets the strongest colour. It is at least 1, so
+// that two profiles that hardly differ look it.
+double pp_strongest_change(const pp_flame *flame);
 
 #endif

@@ -1,133 +1,116 @@
-// The document: lines of heading, then the boxes, callers above their callees. It has no viewBox
-// and its widths are percentages, so it fills any width while its text keeps its size. It has no
-// ids, and its style and script reach only into elements of its class, so a page can hold several.
+// The document: a heading, the boxes that can be seen at first, and then the whole tree as data for
+// the script, which draws anew. Unless it is given a width it has no viewBox and its widths are
+// percentages, so it fills any page while its text keeps its size. It has no ids, and its style and
+// script reach only into elements of its class, so a page can hold several.
 #include "write/flamegraph/flamegraph.h"
 
-#include "model/types.h"
 #include "write/flamegraph/boxes.h"
-#include "write/flamegraph/colour.h"
-#include "write/flamegraph/markup.h"
+#include "write/flamegraph/data.h"
+#include "write/flamegraph/heading.h"
 
 enum {
-    HEADING_HEIGHT = 60, // the title, and the caption that the script turns into controls
-    LINE_HEIGHT = 22,    // of each further line
+    USUAL_WIDTH = 1200,
     MARGIN = 12,
-    FEWEST_ROWS = 3, // leaves room for a tooltip
-    LONG_TYPE = 64,
+    CAPTION_HEIGHT = 24,
+    CONTROLS_HEIGHT = 56, // which the script puts in the caption's place
+    FEWEST_ROWS = 3,      // leaves room for a tooltip
 };
 
 static const char style[] = {
 #include "write/flamegraph/style.css.inc"
 };
 
+// These share one scope. They go into a CDATA section, which two brackets and a ">" would end.
 static const char script[] = {
-#include "write/flamegraph/script.js.inc"
+#include "write/flamegraph/calls.js.inc"
+#include "write/flamegraph/overlays.js.inc"
+#include "write/flamegraph/painter.js.inc"
+#include "write/flamegraph/search.js.inc"
+#include "write/flamegraph/view.js.inc"
+#include "write/flamegraph/words.js.inc"
+// This one runs, and so comes last.
+#include "write/flamegraph/graph.js.inc"
 };
 
-static bool has_legend(const pp_flame_layout *layout) {
-    return layout->rows > 0 && (layout->gone.tree || layout->has_negatives);
+static bool is_empty(const pp_flame *flame) {
+    const pp_flame_values *root = flame->calls.at[0].sides;
+    return root[PP_PROFILE_SIDE].weight == 0 && root[PP_BASE_SIDE].weight == 0;
 }
 
-static void put_total(pp_buffer *out, const pp_flame *flame) {
-    pp_put_flame_value(out, flame, (double)flame->tree->nodes[0].cum);
-}
-
-// "cpu: 1.25s, base 910ms"
-static void put_title(pp_buffer *out, const pp_flame_layout *layout) {
-    const pp_flame *flame = &layout->profile;
-    pp_str type = pp_type_name(flame->tree->frames->profile, flame->type);
-    pp_put_xml_text(out, type.len > 0 ? type : PP_STR("total"), LONG_TYPE);
-    pp_put(out, PP_STR(": "));
-    put_total(out, flame);
-    if (layout->gone.tree) {
-        pp_put(out, PP_STR(", base "));
-        put_total(out, &layout->gone);
-    }
-}
-
-static const char *caption_of(const pp_flame_layout *layout) {
-    if (layout->rows > 0)
+static const char *caption_of(const pp_flame *flame) {
+    if (!is_empty(flame))
         return "Width is share; callers are above callees.";
-    return layout->profile.total > 0 ? "Nothing to draw: the values cancel out."
-                                     : "Nothing to draw: no sample has a value.";
+    return flame->sides[PP_PROFILE_SIDE].total > 0 ? "Nothing to draw: the values cancel out."
+                                                   : "Nothing to draw: no sample has a value.";
 }
 
-static void put_legend(pp_buffer *out, const pp_flame_layout *layout, int y) {
-    enum { LEFT = 60, STEPS = 4, SWATCH = 12, RIGHT = LEFT + (2 * STEPS + 1) * SWATCH };
-    pp_put_format(out, "<g transform=\"translate(0 %d)\">", y);
-    for (int step = -STEPS; step <= STEPS; step++)
-        pp_put_format(out, "<rect x=\"%d\" width=\"%d\" height=\"%d\" fill=\"#%06x\"/>",
-                      LEFT + (step + STEPS) * SWATCH, SWATCH, SWATCH,
-                      pp_change_colour((double)step / STEPS));
-    pp_put_format(out, "<text x=\"%d\" y=\"10\" text-anchor=\"end\">", LEFT - 6);
-    if (layout->gone.tree)
-        pp_put_change(out, -pp_strongest_change(layout));
+// A `width` of 0 is fluid. Colours are set inside the root, where a page's rules for <svg> end.
+static void open_document(pp_buffer *out, int width, int height, bool is_static) {
+    pp_put(out, PP_STR("<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"pprof-flamegraph\" "));
+    if (width > 0)
+        pp_put_format(out, "width=\"%d\" height=\"%d\"", width, height);
     else
-        pp_put(out, PP_STR("negative"));
-    pp_put_format(out, "</text><text x=\"%d\" y=\"10\">", RIGHT + 6);
-    if (layout->gone.tree) {
-        pp_put_change(out, pp_strongest_change(layout));
-        pp_put(out, PP_STR(" points of share"));
-    } else {
-        pp_put(out, PP_STR("positive"));
-    }
-    pp_put(out, PP_STR("</text></g>\n"));
-}
-
-static void put_heading(pp_buffer *out, const pp_flame_layout *layout) {
-    pp_put(out, PP_STR("<text y=\"23\" font-size=\"15\" font-weight=\"bold\">"));
-    put_title(out, layout);
-    pp_put_format(out,
-                  "</text>\n<text class=\"pprof-caption\" y=\"46\" fill=\"#52525b\">%s</text>\n",
-                  caption_of(layout));
-    int y = HEADING_HEIGHT + 2;
-    if (has_legend(layout)) {
-        put_legend(out, layout, y);
-        y += LINE_HEIGHT;
-    }
-    if (layout->left_out > 0)
+        pp_put_format(out, "width=\"100%%\" height=\"%d\"", height);
+    if (is_static)
+        pp_put_format(out, " viewBox=\"0 0 %d %d\"", width, height);
+    pp_put(out, PP_STR(" aria-label=\"Flame graph\">\n"));
+    if (!is_static)
+        pp_put_format(out, "<style><![CDATA[\n%.*s]]></style>\n", (int)sizeof style, style);
+    pp_put(out, PP_STR("<g font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\" "
+                       "fill=\"#18181b\" stroke=\"none\">\n"));
+    if (width > 0)
         pp_put_format(out,
-                      "<text class=\"pprof-left-out\" y=\"%d\" fill=\"#9a3412\">"
-                      "Left out: the narrowest %zu of %zu boxes.</text>\n",
-                      y + 10, layout->left_out, layout->left_out + PP_MAX_BOXES);
+                      "<rect width=\"%d\" height=\"%d\" fill=\"#fff\"/>\n"
+                      "<g transform=\"translate(%d 0)\">\n",
+                      width, height, MARGIN);
+    else
+        pp_put(out, PP_STR("<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n"
+                           "<svg class=\"pprof-page\" x=\"1%\" width=\"98%\">\n"));
 }
 
-static void put_graph(pp_buffer *out, pp_pool *scratch, const pp_flame_layout *layout, int top) {
-    pp_put_format(out, "<g transform=\"translate(0 %d)\">\n", top);
-    pp_put(out, PP_STR("<g class=\"pprof-boxes\" stroke=\"#fff\" data-total=\""));
-    pp_put_fixed(out, layout->profile.total, 1);
-    pp_put(out, PP_STR("\">\n"));
-    pp_put_boxes(out, scratch, layout);
-    pp_put(out, PP_STR("</g>\n<g class=\"pprof-labels\" pointer-events=\"none\">\n"));
-    pp_put_labels(out, layout);
-    pp_put(out, PP_STR("</g>\n</g>\n"));
+static void put_plot(pp_buffer *out, pp_pool *scratch, const pp_flame *flame, int width, int top) {
+    int pixels = (width > 0 ? width : USUAL_WIDTH) - 2 * MARGIN;
+    pp_put_format(out, "<g class=\"pprof-plot\" transform=\"translate(0 %d)\"", top);
+    if (width > 0)
+        pp_put_format(out, " data-width=\"%d\"", pixels);
+    pp_put(out, PP_STR(">\n"));
+    pp_put_boxes(out, scratch, flame, pixels, width == 0);
+    pp_put(out, PP_STR("</g>\n"));
 }
 
-static void put_document(pp_buffer *out, pp_pool *scratch, const pp_flame_layout *layout) {
-    int top = HEADING_HEIGHT + LINE_HEIGHT * (has_legend(layout) + (layout->left_out > 0));
-    int rows = layout->rows > 0 ? (int)pp_max(layout->rows, FEWEST_ROWS) : 0;
-    pp_put_format(out,
-                  "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"pprof-flamegraph\" "
-                  "width=\"100%%\" height=\"%d\" font-family=\"Helvetica, Arial, sans-serif\" "
-                  "font-size=\"12\" fill=\"#18181b\" aria-label=\"Flame graph\">\n"
-                  "<style><![CDATA[\n%.*s]]></style>\n"
-                  "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
-                  "<svg x=\"1%%\" width=\"98%%\">\n",
-                  top + rows * PP_ROW_HEIGHT + MARGIN, (int)sizeof style, style);
-    put_heading(out, layout);
-    if (layout->rows > 0)
-        put_graph(out, scratch, layout, top);
+static void put_script(pp_buffer *out, const pp_flame *flame) {
+    pp_put(out, PP_STR("<metadata class=\"pprof-data\">"));
+    pp_put_flame_data(out, flame);
+    pp_put(out, PP_STR("</metadata>\n<script><![CDATA[\n(() => {\n\"use strict\";\n"));
+    pp_put(out, (pp_str){script, sizeof script});
+    pp_put(out, PP_STR("})();\n]]></script>\n"));
+}
+
+static void put_document(pp_buffer *out, pp_pool *scratch, const pp_flame *flame,
+                         const pp_flame_options *options) {
+    bool has_script = !options->is_static && !is_empty(flame);
+    int width = options->is_static && options->width == 0 ? USUAL_WIDTH : options->width;
+    pp_buffer heading = pp_buffer_in(scratch);
+    int heading_height = pp_put_flame_heading(&heading, flame, options->title);
+    int top = heading_height + (has_script ? CONTROLS_HEIGHT : CAPTION_HEIGHT);
+    int rows = is_empty(flame) ? 0 : (int)pp_max(flame->rows, has_script ? FEWEST_ROWS : 0);
+    open_document(out, width, top + rows * PP_ROW_HEIGHT + MARGIN, options->is_static);
+    pp_put(out, pp_contents(&heading));
+    pp_put_format(out, "<text class=\"pprof-caption\" y=\"%d\" fill=\"#52525b\">%s</text>\n",
+                  top - 8, caption_of(flame));
+    if (!is_empty(flame))
+        put_plot(out, scratch, flame, width, top);
+    pp_put_format(out, "</%s>\n</g>\n", width > 0 ? "g" : "svg");
+    if (has_script)
+        put_script(out, flame);
     pp_put(out, PP_STR("</svg>\n"));
-    if (layout->rows > 0)
-        pp_put_format(out, "<script><![CDATA[\n%.*s]]></script>\n", (int)sizeof script, script);
-    pp_put(out, PP_STR("</svg>\n"));
 }
 
-void pp_write_flamegraph(pp_buffer *out, const pp_flame_input *profile,
-                         const pp_flame_input *base) {
+void pp_write_flame_graph(pp_buffer *out, const pp_flame_input *profile, const pp_flame_input *base,
+                          const pp_flame_options *options) {
     pp_pool scratch = pp_pool_for(out->pool->ctx, "the flame graph");
-    pp_flame_layout layout;
-    if (pp_lay_out_flames(&scratch, profile, base, &layout))
-        put_document(out, &scratch, &layout);
+    pp_flame flame;
+    if (pp_flame_init(&scratch, profile, base, &flame))
+        put_document(out, &scratch, &flame, options);
     pp_pool_free(&scratch);
 }

@@ -2,15 +2,25 @@
 #ifndef PP_WRITE_FLAMEGRAPH_FLAMEGRAPH_H
 #define PP_WRITE_FLAMEGRAPH_FLAMEGRAPH_H
 
-#include "ops/tree.h"
+#include "write/flamegraph/calls.h"
 
+enum { PP_LEAST_FLAME_WIDTH = 100, PP_MOST_FLAME_WIDTH = 30000 }; // converters stop at about that
+
+// Zeroed, these are the defaults.
 typedef struct {
-    pp_tree tree;
-    uint32_t type; // that the tree was made of
-} pp_flame_input;
+    pp_str title;
+    int width; // in pixels; 0 fills the page, or is a usual width if the graph is static
+    bool is_static;
+} pp_flame_options;
 
-// `base` may be NULL. With one, colours show the change in share, and the stacks that only the base
-// has are drawn too.
-void pp_write_flamegraph(pp_buffer *out, const pp_flame_input *profile, const pp_flame_input *base);
+// `base` may be NULL. With one, colours show the change in share, and the call paths that only the
+// base has are drawn too. Each side keeps its own unit.
+void pp_write_flame_graph(pp_buffer *out, const pp_flame_input *profile, const pp_flame_input *base,
+                          const pp_flame_options *options);
+
+static inline void pp_write_flamegraph(pp_buffer *out, const pp_flame_input *profile,
+                                       const pp_flame_input *base) {
+    pp_write_flame_graph(out, profile, base, &(pp_flame_options){0});
+}
 
 #endif

@@ -32,27 +32,26 @@ void pp_put_xml_text(pp_buffer *out, pp_str bytes, size_t limit) {
         pp_put(out, PP_STR("\u2026"));
 }
 
-// Takes back the zeros at the end of a number's decimals, and then a bare point.
-static void trim_decimals(pp_buffer *out) {
-    while (pp_ends_with(pp_contents(out), PP_STR("0")))
-        out->len--;
-    out->len -= pp_ends_with(pp_contents(out), PP_STR("."));
-}
-
-void pp_put_length_attribute(pp_buffer *out, const char *name, double fraction) {
-    double percent = 100 * fraction;
-    int exponent = 0;
-    for (; percent > 0 && percent < 1; exponent--)
-        percent *= 10;
-    pp_put_format(out, " %s=\"", name);
-    pp_put_fixed(out, percent, percent < 10 ? 4 : 3);
-    trim_decimals(out);
-    if (exponent < 0)
-        pp_put_format(out, "e%d", exponent);
-    pp_put(out, PP_STR("%\""));
+void pp_put_share(pp_buffer *out, double share) {
+    enum { MOST_ZEROS = 6 };
+    int zeros = 0; // that it starts with
+    double scaled = fabs(share);
+    while (scaled > 0 && scaled < 0.995) {
+        scaled *= 10;
+        zeros++;
+    }
+    if (share == 0) {
+        pp_put_char(out, '0');
+    } else if (zeros <= MOST_ZEROS) {
+        pp_put_fixed(out, share, zeros > 2 ? zeros + 1 : 2);
+    } else {
+        pp_put_fixed(out, copysign(scaled, share), 1);
+        pp_put_format(out, "e-%d", zeros);
+    }
 }
 
 void pp_put_change(pp_buffer *out, double change) {
-    pp_put_char(out, change <= -0.005 ? '-' : '+');
-    pp_put_fixed(out, fabs(change), 2);
+    if (change > 0)
+        pp_put_char(out, '+');
+    pp_put_share(out, change);
 }

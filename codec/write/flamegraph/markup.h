@@ -8,10 +8,11 @@
 // spelled \xNN or \uNNNN. Characters that start at byte `limit` or later become one ellipsis.
 void pp_put_xml_text(pp_buffer *out, pp_str bytes, size_t limit);
 
-// Appends ` name="12.5%"` for a fraction that is not negative, to five significant digits.
-void pp_put_length_attribute(pp_buffer *out, const char *name, double fraction);
+// Appends a percentage with two decimals, or with two digits if it is below 0.01. Only 0 reads as
+// 0.
+void pp_put_share(pp_buffer *out, double share);
 
-// Appends a number with two decimals, and with its sign even if that is a plus.
+// The same, with its sign even if that is a plus.
 void pp_put_change(pp_buffer *out, double change);
 
 #endif

@@ -6,14 +6,13 @@ import html
 import os
 import re
 import sqlite3
-from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Union
 
-from ._load import connect
+from ._load import Source, drawing
 
-Source = Union[str, "os.PathLike[str]", bytes, bytearray, memoryview]
+# A file of one of these names would be taken for what it is not.
+_OTHER_FORMATS = ".avif .bmp .eps .gif .ico .jpeg .jpg .pdf .png .ps .svgz .tif .tiff .webp".split()
 
 
 @dataclass(frozen=True)
@@ -23,15 +22,23 @@ class FlameGraph:
     svg: str = field(repr=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the SVG, which any browser opens."""
-        Path(path).write_text(self.svg, "utf-8")
+        """Writes the SVG, which any browser opens. Refuses the name of another kind of picture."""
+        target = Path(path)
+        if target.suffix.lower() in _OTHER_FORMATS:
+            raise ValueError(
+                f"{target}: a flame graph is SVG; draw it with static=True, save it as .svg,"
+                " and convert that with rsvg-convert or ImageMagick"
+            )
+        target.write_bytes(self.svg.encode())
 
     def _repr_html_(self) -> str:
-        # A frame of its own lets its script run, and keeps its ids and styles from other graphs.
+        # A frame of its own lets its script run. A tall graph scrolls inside it, where its controls
+        # can follow.
         height = re.search(r'<svg\b[^>]*\sheight="([\d.]+)', self.svg)
         page = f"<!DOCTYPE html><style>body{{margin:0}}body>svg{{display:block}}</style>{self.svg}"
         return (
-            '<iframe title="Flame graph" sandbox="allow-scripts" style="width:100%;border:0"'
+            '<iframe title="Flame graph" sandbox="allow-scripts"'
+            ' style="width:100%;max-height:800px;border:0"'
             f' height="{height[1] if height else 500}" srcdoc="{html.escape(page)}"></iframe>'
         )
 
@@ -41,20 +48,18 @@ def flamegraph(
     sample_type: str | int | None = None,
     base: Source | None = None,
     *,
+    title: str | None = None,
+    width: int | None = None,
+    static: bool = False,
     conn: sqlite3.Connection | None = None,
 ) -> FlameGraph:
     """Draws a file, a glob or a profile's bytes; with `base`, coloured by the change from that.
 
+    Without a `width`, in pixels, it fills the page. A `static` graph has no script or controls.
     `conn` is a connection whose cache and settings to use, in place of a new one.
     """
-    arguments = [
-        os.fspath(each) if isinstance(each, os.PathLike) else each
-        for each in (source, sample_type, base)
-    ]
-    with nullcontext(conn) if conn else closing(connect()) as db:
-        cursor = db.cursor()
-        cursor.row_factory = None
-        (svg,) = cursor.execute("SELECT pprof_flamegraph(?, ?, ?)", arguments).fetchone()
-    if svg is None:
-        raise ValueError("there is no profile to draw: the source is None")
-    return FlameGraph(svg)
+    settings = {"title": title, "width": width}
+    options = [f"{name}={value}" for name, value in settings.items() if value is not None]
+    if static:
+        options.append("static")
+    return FlameGraph(drawing("pprof_flamegraph", [source, sample_type, base, *options], conn))

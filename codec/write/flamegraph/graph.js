@@ -1,0 +1,280 @@
+// Ties the rest together, and answers the pointer and the keys.
+/* global CONTROLS_HEIGHT, NO_BOX, ROW_HEIGHT, Controls, Finder, Matches, Outline, Painter, Tooltip,
+   View, bottomUp, describe, describeMatches, readData, set, svg, visibleArea */
+
+const ROWS_AT_ONCE = 250; // a taller graph is drawn only around what is visible
+const STEPPED_WIDTH = 3; // in pixels: arrow keys pass over narrower boxes
+const READABLE_WIDTH = 80; // in pixels: a match that is gone to gets as much
+
+class Graph {
+  controls = new Controls();
+  tooltip = new Tooltip();
+  outlines = {
+    pointed: new Outline("pprof-pointed"), zoomed: new Outline("pprof-zoom"), chosen: new Outline("pprof-focus"),
+  };
+  chosen = NO_BOX; // by the keys, or by a tap
+  clicked = NO_BOX;
+  isTouch = false; // of the last press
+  /** Where the mouse is, while it is over the boxes. @type {{clientX: number, clientY: number} | null} */
+  pointer = null;
+  /** @type {Finding | null} */
+  finding = null;
+  /** @type {Matches | null} */
+  matches = null;
+  /** Enter came before the search's result: the direction to go in then. */
+  awaitedStep = 0;
+  /** Tells whether a scroll or a resize calls for painting. */
+  painted = "";
+
+  /** @param {SVGSVGElement} root */
+  constructor(root) {
+    const part = (/** @type {string} */ name) => /** @type {SVGElement} */ (root.querySelector(`.pprof-${name}`));
+    this.root = root;
+    this.data = readData(part("data").textContent ?? "");
+    this.views = [new View(this.data, false)];
+    this.view = this.views[0];
+    this.finder = new Finder(this.data.names);
+    this.painter = new Painter(this.data, part("boxes"), part("labels"));
+    const size = { width: part("plot").dataset.width ?? "100%", height: this.data.calls.rows * ROW_HEIGHT };
+    this.surface = /** @type {SVGRectElement} */ (svg("rect", { class: "pprof-surface", ...size }));
+    this.beacon = svg("rect", { visibility: "hidden", width: 1, height: CONTROLS_HEIGHT + 2 * ROW_HEIGHT });
+    const overlays = [this.outlines.zoomed, this.outlines.chosen, this.controls, this.tooltip];
+    part("labels").before(this.outlines.pointed.element);
+    part("plot").append(this.surface, this.beacon, ...overlays.map(({ element }) => element));
+    part("caption").remove();
+    set(root, { tabindex: 0, role: "application" });
+    this.listen();
+    this.update();
+  }
+
+  listen() {
+    const { root, surface, controls } = this;
+    surface.addEventListener("click", (event) => this.onClick(event));
+    surface.addEventListener("pointerdown", ({ pointerType }) => (this.isTouch = pointerType !== "mouse"));
+    surface.addEventListener("pointermove", (event) => this.point(event.pointerType === "touch" ? null : event));
+    surface.addEventListener("pointerleave", () => this.point(null));
+    controls.input.addEventListener("input", () => this.search());
+    controls.bottomUp.addEventListener("click", () => this.turnRound());
+    controls.reset.addEventListener("click", () => this.reset());
+    // In a page, the keys are ours only while the focus is.
+    /** @type {GlobalEventHandlers} */
+    const keyboard = root.parentNode === document ? document : root;
+    keyboard.addEventListener("keydown", (event) => {
+      if (this.onKey(event)) event.preventDefault();
+    });
+    root.addEventListener("focusout", ({ relatedTarget }) => {
+      if (!root.contains(/** @type {Node | null} */ (relatedTarget))) this.choose(NO_BOX);
+    });
+    const follow = () => this.follow();
+    document.addEventListener("scroll", follow, { capture: true, passive: true });
+    addEventListener("resize", follow);
+    new ResizeObserver(follow).observe(surface);
+  }
+
+  /** From the window's pixels to the plot's. @param {number} x @param {number} y */
+  inPlot(x, y) {
+    return new DOMPoint(x, y).matrixTransform(this.surface.getScreenCTM()?.inverse());
+  }
+
+  /** @param {Area} area @returns {Area} */
+  areaInPlot({ left, top, right, bottom }) {
+    const [from, to] = [this.inPlot(left, top), this.inPlot(right, bottom)];
+    return { left: from.x, top: from.y, right: to.x, bottom: to.y };
+  }
+
+  /** @param {{clientX: number, clientY: number}} pointer */
+  boxAt({ clientX, clientY }) {
+    const { x, y } = this.inPlot(clientX, clientY);
+    return y < this.controls.bottom ? NO_BOX : this.view.boxAt(x, Math.floor(y / ROW_HEIGHT));
+  }
+
+  /** @param {number} box */
+  nameOf(box) {
+    return this.data.names[this.view.nameOf(box)].text;
+  }
+
+  // After the zoom, the search or the view has changed.
+  update() {
+    const { controls, data, view, matches } = this;
+    const isZoomed = view.zoom !== NO_BOX;
+    const direction = view.isBottomUp ? "Callees are above callers" : "Callers are above callees";
+    const cut = view.isBottomUp && view.isCut ? "; the farthest are cut" : "";
+    if (isZoomed) controls.showZoom(this.nameOf(view.zoom), describe(data, view, view.zoom).join("; "));
+    else controls.showZoom("", `${direction}${cut}. Click or Enter zooms, arrow keys move, Esc goes back.`);
+    controls.found.textContent = matches && describeMatches(data, view, matches);
+    controls.reset.disabled = !isZoomed && !controls.input.value;
+    set(controls.bottomUp, { "aria-pressed": String(view.isBottomUp) });
+    this.painted = "";
+    this.follow();
+  }
+
+  // After that, or a scroll or a resize.
+  follow() {
+    const { view } = this;
+    const visible = this.areaInPlot(visibleArea(this.root));
+    view.pixels = Math.round(this.surface.getBBox().width);
+    const blockOf = (/** @type {number} */ y) => Math.floor(y / ROW_HEIGHT / ROWS_AT_ONCE);
+    const first = Math.max(0, (blockOf(visible.top) - 1) * ROWS_AT_ONCE);
+    const last = Math.min(view.calls.rows, (Math.max(0, blockOf(visible.bottom)) + 2) * ROWS_AT_ONCE);
+    const wanted = `${view.pixels} ${first} ${last}`;
+    if (wanted !== this.painted) {
+      this.painted = wanted;
+      this.painter.paint(view, this.matches?.values ? this.matches : null, first, last);
+      this.outlines.zoomed.surround(view, view.zoom);
+    }
+    this.controls.place(visible, view.pixels);
+    this.explain();
+  }
+
+  // Outlines the boxes that are chosen and pointed at, and gives the latter or the former a tooltip.
+  explain() {
+    const { view, pointer } = this;
+    const pointed = pointer ? this.boxAt(pointer) : NO_BOX;
+    const chosenArea = this.outlines.chosen.surround(view, this.chosen);
+    const pointedArea = this.outlines.pointed.surround(view, pointed);
+    const target = pointedArea ?? chosenArea;
+    if (!target) return this.tooltip.hide();
+    const visible = this.areaInPlot(visibleArea(this.root));
+    const graph = this.areaInPlot(this.root.getBoundingClientRect());
+    const room = {
+      left: Math.max(visible.left, 0), top: Math.max(visible.top, graph.top),
+      right: Math.min(visible.right, view.pixels), bottom: Math.min(visible.bottom, graph.bottom),
+    };
+    if (target.bottom <= room.top || target.top >= room.bottom) return this.tooltip.hide();
+    if (pointer && pointedArea) target.left = this.inPlot(pointer.clientX, 0).x + 12;
+    const box = pointedArea ? pointed : this.chosen;
+    this.tooltip.show(this.nameOf(box), describe(this.data, view, box), target, room);
+  }
+
+  /** @param {PointerEvent | null} event */
+  point(event) {
+    this.pointer = event;
+    this.explain();
+  }
+
+  /** Scrolls a place into view, clear of the controls. @param {number} x @param {number} row */
+  scrollTo(x, row) {
+    set(this.beacon, { x, y: row * ROW_HEIGHT - CONTROLS_HEIGHT });
+    this.beacon.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  /** @param {number} box */
+  choose(box) {
+    this.chosen = box;
+    const edges = box === NO_BOX ? null : this.view.edgesOf(box);
+    if (edges) {
+      this.pointer = null;
+      this.scrollTo(edges.left, this.view.rowOf(box));
+    }
+    this.follow();
+  }
+
+  /** The first click of a double one has moved the boxes. @param {MouseEvent} event */
+  onClick(event) {
+    const { view } = this;
+    const isFirst = event.detail < 2;
+    if (isFirst) this.clicked = this.boxAt(event);
+    const box = this.clicked;
+    this.chosen = this.isTouch ? box : NO_BOX;
+    const zoomsOut = isFirst && box === view.zoom && !this.isTouch;
+    if (box !== NO_BOX) view.zoomTo(zoomsOut ? view.parentOf(box) : box);
+    this.update();
+  }
+
+  /** Returns whether the key was ours. @param {KeyboardEvent} event */
+  onKey({ key, target, ctrlKey, metaKey, altKey, shiftKey, isComposing }) {
+    const { input, bar } = this.controls;
+    const isTyping = target === input;
+    if (ctrlKey || metaKey ? key === "f" : key === "/" && !isTyping) {
+      input.focus({ preventScroll: true });
+      input.select();
+      input.scrollIntoView({ block: "nearest", inline: "nearest" });
+    } else if (ctrlKey || metaKey || altKey || isComposing) {
+      return false;
+    } else if (key === "Escape") {
+      this.goBack(isTyping);
+    } else if (key === "Enter" && isTyping) {
+      this.goToMatch(shiftKey ? -1 : 1);
+    } else if (key === "Enter" && this.chosen !== NO_BOX && !bar.contains(/** @type {Node} */ (target))) {
+      this.view.zoomTo(this.chosen);
+      this.update();
+    } else if (isTyping ? key === "ArrowDown" || key === "ArrowUp" : key.startsWith("Arrow")) {
+      this.root.focus({ preventScroll: true });
+      this.choose(this.neighbour(key, shiftKey ? 0 : STEPPED_WIDTH));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /** @param {string} arrow @param {number} leastWidth */
+  neighbour(arrow, leastWidth) {
+    const { view, chosen } = this;
+    if (chosen === NO_BOX || !view.edgesOf(chosen)) return view.zoom === NO_BOX ? view.boxOf(0) : view.zoom;
+    if (arrow === "ArrowUp") return view.rowOf(chosen) > 0 ? view.parentOf(chosen) : chosen;
+    if (arrow === "ArrowDown") return view.below(chosen);
+    return view.beside(chosen, arrow === "ArrowLeft" ? -1 : 1, leastWidth);
+  }
+
+  /** Undoes the last zoom; or the search, if there is none or one is typing. @param {boolean} isTyping */
+  goBack(isTyping) {
+    this.root.focus({ preventScroll: true });
+    if (isTyping || this.view.zoom === NO_BOX) {
+      this.controls.input.value = "";
+      this.search();
+    } else {
+      this.view.goBack();
+      this.update();
+    }
+  }
+
+  reset() {
+    this.view.zoomTo(NO_BOX);
+    this.goBack(false);
+    this.scrollTo(0, 0);
+  }
+
+  turnRound() {
+    this.views[1] ??= new View(bottomUp(this.data.calls), true);
+    this.view = this.views[Number(!this.view.isBottomUp)];
+    this.chosen = NO_BOX;
+    this.show(this.finding);
+    this.scrollTo(0, this.view.zoom === NO_BOX ? 0 : this.view.rowOf(this.view.zoom));
+  }
+
+  search() {
+    const query = this.controls.input.value.trim();
+    this.finder.stop();
+    this.chosen = NO_BOX;
+    this.awaitedStep = 0;
+    if (!query) return this.show(null);
+    this.controls.found.textContent = "Searching\u2026";
+    this.finder.find(query, (finding) => {
+      this.show(finding);
+      if (this.awaitedStep) this.goToMatch(this.awaitedStep);
+    });
+  }
+
+  /** @param {Finding | null} finding */
+  show(finding) {
+    this.finding = finding;
+    this.matches = finding && new Matches(this.data, this.view, finding);
+    this.update();
+  }
+
+  /** @param {number} direction */
+  goToMatch(direction) {
+    this.awaitedStep = this.finder.timer === undefined ? 0 : direction;
+    if (this.awaitedStep || !this.matches?.calls.length) return;
+    const box = this.matches.step(direction);
+    this.view.bringIntoView(box, READABLE_WIDTH);
+    this.update();
+    this.choose(box);
+  }
+}
+
+for (const data of document.querySelectorAll(".pprof-flamegraph:not(.pprof-live) > .pprof-data")) {
+  const root = /** @type {SVGSVGElement} */ (data.parentNode);
+  root.classList.add("pprof-live");
+  new Graph(root);
+}
