@@ -36,6 +36,10 @@ PPROF = run("go", "tool", "-n", "pprof").strip()
 GO_MINOR = int(re.search(r"go1\.(\d+)", run("go", "version"))[1])
 
 
+# Overrides -symbolize=none with the flag's default value.
+AS_BY_DEFAULT = "-symbolize="
+
+
 def pprof(*arguments):
     everything = ["-nodefraction=0", "-edgefraction=0", "-nodecount=0"]
     return run(PPROF, "-symbolize=none", *everything, *arguments)
@@ -61,6 +65,14 @@ def saved(profile):
     path = SCRATCH / "saved.pb.gz"
     sql(f"SELECT writefile({quote(path)}, pprof_encode(({profile})))")
     return path
+
+
+def with_zeros_marked(path):
+    """pprof drops a label that is stored as a key alone, but not once we have copied it."""
+    if not sql(f"SELECT 1 FROM pprof_labels({quote(path)}) WHERE num = 0 OR str = '' LIMIT 1"):
+        return path
+    ids = f"(SELECT json_group_array(sample_id) FROM pprof_samples({quote(path)}))"
+    return saved(f"pprof_select({quote(path)}, {ids})").rename(SCRATCH / "marked.pb.gz")
 
 
 def types_of(path):
@@ -141,6 +153,16 @@ def filters_for(path):
         yield [f"tagfocus={key}=^{literal(value)}$"]
         yield [f"tagignore={key}=^{literal(value)}$"]
         yield [f"tagroot={key}", f"focus={literal(value)}"]
+    if len(labels) > 1:
+        (key, value), (other, _) = labels[:2]
+        yield [f"tagfocus={key}=^{literal(value)}$,^none$"]
+        yield [f"tagignore=^{literal(key)}:{literal(value)}$,^{literal(other)}:"]
+    sizes = f"SELECT num FROM pprof_labels({quote(path)}) WHERE key = 'bytes' AND num ORDER BY 1"
+    if sizes := sql(sizes):
+        [size] = sizes[len(sizes) // 2]
+        for values in [f"bytes={size}b", f"bytes={size}b:", f":{size}b", "bytes=1kb:1mb"]:
+            yield [f"tagfocus={values}"]
+        yield ["tagignore=bytes=1kb:"]
     if keys := ",".join(key for key, _ in labels):
         yield [f"tagroot={keys}"]
         yield [f"tagleaf={keys}"]
@@ -177,21 +199,72 @@ class Comparison(unittest.TestCase):
         for path in PROFILES:
             with self.subTest(path=path):
                 ours = sql(f"SELECT caller, callee, value FROM pprof_edges({quote(path)})")
+                self.assertTrue(GIVEN or ours)
                 self.assert_same(ours, their_edges(default_unit(path), path))
 
     def test_filters(self):
         for path in PROFILES:
+            rows = 0
             units = {True: f"-unit={types_of(path)[0][1]}", False: default_unit(path)}
             for options in filters_for(path):
                 with self.subTest(path=path, options=options):
                     ours = our_top(f"pprof_filter({', '.join(map(quote, [path, *options]))})")
                     flags = [units["sample_index=0" in options], *(f"-{each}" for each in options)]
                     self.assert_same(ours, their_top(*flags, path))
+                    rows += len(ours)
+            self.assertTrue(GIVEN or rows)
 
     def test_pprof_reads_what_we_encode(self):
         for path in PROFILES:
             with self.subTest(path=path):
                 self.assertEqual(raw(saved(quote(path))), raw(path))
+
+    def test_pprof_by_default_shows_the_names_of_what_we_convert(self):
+        awkward = SCRATCH / "awkward.folded"
+        awkward.write_text(
+            "<module> (app.py:3);<listcomp> (app.py:9) 1\n"
+            "<module> (app.py:3);<genexpr> (app.py:9) 2\n"
+            "a::f(int);a::f(long);std::vector<int>::at;<a::B as c::D>::e;get[0] (x.js) 4\n"
+        )
+        others = ["rprof/*.out", "ghc/*.prof", "mono/*.mlpd", "mono/*.mprof", "ark/*.aspt"]
+        sources = [quote(awkward), *(quote(min(TESTDATA.glob(each))) for each in others)]
+        sources += [
+            f"pprof_filter({sources[0]}, 'tag=k=<v>', 'tagroot=k', 'reverse')",
+            f"pprof_rename({sources[0]}, json_object('a::f(int)', '<f>'))",
+            f"(SELECT pprof_build(stack, value) FROM pprof_samples({sources[0]}))",
+        ]
+        for source in sources:
+            with self.subTest(source=source):
+                path = saved(source)
+                theirs = their_top(AS_BY_DEFAULT, default_unit(path), path)
+                self.assertTrue(theirs)
+                self.assert_same(our_top(source), theirs)
+
+    def test_demangle_gives_the_names_that_pprof_shows_by_default(self):
+        for path in sorted(TESTDATA.glob("*.pb.gz")):
+            with self.subTest(path=path):
+                theirs = their_top(AS_BY_DEFAULT, default_unit(path), path)
+                tops = our_top(f"pprof_filter({quote(path)}, 'demangle')"), theirs
+                # pprof takes these generics of Go for C++, and cuts them.
+                self.assert_same(*([r for r in top if "go.shape.func" not in r[0]] for top in tops))
+
+    def test_pprof_keeps_a_label_that_is_zero(self):
+        path = SCRATCH / "zero.pb"
+        zero, five = (
+            b"\x12\x06\x10\x01\x1a\x02\x08\x01",
+            b"\x12\x08\x10\x01\x1a\x04\x08\x01\x18\x05",
+        )
+        path.write_bytes(b"\x0a\x00" + zero + five + b"\x32\x00\x32\x03cpu")
+        self.assertIn("cpu:[0", "".join(raw(saved(f"pprof_select({quote(path)}, '[1]')"))))
+
+    def test_merge_converts_units(self):
+        paths = [SCRATCH / "coarse.pb.gz", SCRATCH / "fine.pb.gz"]
+        for path, unit in zip(paths, ["milliseconds", "microseconds"]):
+            saved(f"SELECT pprof_build('a;{unit}', 7, 'wall', '{unit}')").rename(path)
+        for order in [paths, paths[::-1]]:
+            rows = ", ".join(f"({quote(path)})" for path in order)
+            ours = our_top(f"(SELECT pprof_merge(column1) FROM (VALUES {rows}))")
+            self.assertEqual(ours, sorted(their_top("-unit=microseconds", *order)))
 
     def test_pprof_reads_what_we_build(self):
         built = "SELECT pprof_build(column1, column2) FROM (VALUES ('a;b', 3), ('a', 2))"
@@ -202,14 +275,16 @@ class Comparison(unittest.TestCase):
         for paths in [fleet, *([path, path] for path in PROFILES)]:
             with self.subTest(paths=paths):
                 rows = ", ".join(f"({quote(path)})" for path in paths)
+                theirs = raw(*map(with_zeros_marked, paths))
                 ours = saved(f"SELECT pprof_merge(column1) FROM (VALUES {rows})")
-                self.assertEqual(raw(ours), raw(*paths))
+                self.assertEqual(raw(ours), theirs)
 
     def test_diff(self):
         for base, new in [("go-cpu", "go-cpu-v2"), ("go-heap-before", "go-heap-after")]:
             base, new = (TESTDATA / f"{name}.pb.gz" for name in (base, new))
             with self.subTest(base=base):
                 theirs = their_top(default_unit(new), f"-diff_base={base}", new)
+                self.assertTrue(theirs)
                 table = f"pprof_diff({quote(base)}, {quote(new)})"
                 changes = f"SELECT name, flat_delta, cum_delta FROM {table}"
                 self.assert_same(sql(f"{changes} WHERE flat_delta OR cum_delta"), theirs)

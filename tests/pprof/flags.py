@@ -8,6 +8,7 @@ import unittest
 from collections import Counter
 
 from compare import (
+    AS_BY_DEFAULT,
     FOLDER,
     INLINE,
     SCRATCH,
@@ -17,10 +18,12 @@ from compare import (
     printed,
     quote,
     raw,
+    run,
     saved,
     sql,
     their_edges,
     their_top,
+    with_zeros_marked,
 )
 
 ROOT = TESTDATA.parent
@@ -154,15 +157,27 @@ def tree(table):
 
 
 @row("-list=F")
-def listing(file):
-    source = ["-trim_path=example.com/shop", f"-source_path={TESTDATA / 'shop'}"]
-    text = pprof(r"-list=^main\.cheapest$", NANOS, *source, CPU)
-    lines = re.findall(r"^ *(?:(\d+)ns|\.) +(\d+)ns +(\d+):", text, re.MULTILINE)
-    ours = recipe(file, profile=CPU, function="main.cheapest")
-    yield (
-        sorted((line, flat, cum) for _, line, flat, _, cum, *_ in ours),
-        [(int(line), int(flat or 0), int(cum)) for flat, cum, line in lines],
-    )
+def listing(table):
+    name, folder = r"^main\.cheapest$", TESTDATA / "shop"
+    source = ["-trim_path=example.com/shop", f"-source_path={folder}"]
+    text = pprof(f"-list={name}", NANOS, *source, CPU)
+    lines = re.findall(r"^ *(?:(\d+)ns|\.) +(\d+)ns +(\d+):(.*)", text, re.MULTILINE)
+    ours = sql(f"SELECT flat, cum, line, text FROM {fill(table, F=name, D=folder)} WHERE cum")
+    yield ours, [(int(flat or 0), int(cum), int(line), code) for flat, cum, line, code in lines]
+
+
+@row("-dot")
+def call_graph(expression):
+    [(graph,)] = sql(f"SELECT {fill(expression)}")
+    largest = [name for name, *_ in their_top(NANOS, "-cum", CPU)[:20]]
+    yield [name for name in largest if name in graph], largest
+
+
+@row("-top -tagfocus=KEY=V")
+def top_by(table):
+    for route in ["/search", "/checkout"]:
+        ours = top(fill(table, KEY="route"), f"WHERE label = '{route}'")
+        yield sorted(ours), cpu_top_of_pprof(f"-tagfocus=route={route}")
 
 
 @row("-traces")
@@ -188,7 +203,9 @@ def tags(file, table):
 @row("-comments")
 def comments(query):
     path = saved(quote(TESTDATA / "mono/shop-cpu.mlpd"))
-    yield [text for (text,) in sql(fill(query, path))], pprof("-comments", path).splitlines()
+    theirs = pprof("-comments", path).splitlines()
+    theirs = [text for text in theirs if not text.startswith("sqlite-pprof warning: ")]
+    yield [text for (text,) in sql(fill(query, path))], theirs
 
 
 @row("-proto")
@@ -219,16 +236,22 @@ def focus(source):
     yield our_top(fill(source, RE="search")), cpu_top_of_pprof("-focus=search")
 
 
-@row("-tagfocus=KEY=RE")
+@row("-tagfocus=VALUES")
 def tagfocus(source):
-    yield our_top(fill(source, KEY="route", RE="out")), cpu_top_of_pprof("-tagfocus=route=out")
+    for values in ["route=out", "route=out,search", "route:/s", "route,out"]:
+        yield our_top(fill(source, VALUES=values)), cpu_top_of_pprof(f"-tagfocus={values}")
+    for values in ["bytes=4kb:", "bytes=:1kb", "bytes=64b:1mb", "16b", "4kb:"]:
+        theirs = their_top("-unit=bytes", f"-tagfocus={values}", HEAP)
+        yield our_top(fill(source, HEAP, VALUES=values)), sorted(theirs)
 
 
-@row("-tagfocus=bytes=4kb:")
-def tag_range(function, where, table):
-    chosen = f"{fill(table, HEAP)} {where} key = 'bytes' AND num >= 4096"
-    ours = our_top(f"(SELECT {function}({quote(HEAP)}, json_group_array(sample_id)) FROM {chosen})")
-    yield ours, sorted(their_top("-unit=bytes", "-tagfocus=bytes=4kb:", HEAP))
+@row("-taghide=RE")
+def taghide(source):
+    path = with_zeros_marked(TESTDATA / "node-wall-labels.pb.gz")
+    [(key,)] = sql(f"SELECT min(key) FROM pprof_labels({quote(path)})")
+    for option in ["taghide", "tagshow"]:
+        ours = saved(fill(source, path, RE=key, taghide=option))
+        yield pprof("-tags", ours), pprof("-tags", f"-{option}={key}", path)
 
 
 @row("-tagroot=KEYS")
@@ -265,6 +288,58 @@ def base(aggregate, subtracted):
     yield our_top(f"(SELECT {aggregate} FROM ({rows}))"), cpu_top_of_pprof(f"-base={NEWER}")
 
 
+def varint(value):
+    return bytes([value & 127 | 128]) + varint(value >> 7) if value > 127 else bytes([value])
+
+
+def message(*fields):
+    """Protobuf for pairs of a field's number and an integer or bytes."""
+    return b"".join(
+        varint(number << 3) + varint(value)
+        if isinstance(value, int)
+        else varint(number << 3 | 2) + varint(len(value)) + value
+        for number, value in fields
+    )
+
+
+def address_profile(binary, stack):
+    """One sample, in a binary that is loaded where the linker put it."""
+    start = min(stack) & ~0xFFFFF
+    return message(
+        (1, message((1, 1), (2, 2))),
+        (2, message(*((1, address) for address in stack), (2, 1))),
+        (3, message((1, 1), (2, start + 0x1000), (3, start + 0x2000), (4, 0x1000), (5, 3))),
+        *((4, message((1, address), (2, 1), (3, address))) for address in stack),
+        *((6, text) for text in [b"", b"samples", b"count", bytes(binary)]),
+    )
+
+
+@row("pprof BINARY p")
+def symbolize(source):
+    """pprof's names for the addresses of a C program, in a profile that has nothing else."""
+    binary, profile = SCRATCH / "program", SCRATCH / "addresses.pb"
+    code = b"int work(int n) { return n * n; } int main(int n, char **v) { return work(n); }"
+    run("cc", "-g", "-no-pie", "-x", "c", "-o", binary, "-", input=code)
+    starts = {name: int(at, 16) for at, name in re.findall(r"(\w+) T (\w+)", run("nm", binary))}
+    profile.write_bytes(address_profile(binary, [starts["work"] + 4, starts["main"] + 4]))
+    theirs = their_top("-symbolize=local", binary, profile)
+    yield [name for name, *_ in theirs], ["work", "main"]
+    yield our_top(fill(source, profile, BINARY=binary)), sorted(theirs)
+
+
+@row("-symbolize=demangle=STYLE")
+def demangle(source):
+    names = "_ZN3geo4areaEd;_ZNK3geo3VecIiLi8EE3dotERKS1_"
+    path = saved(f"SELECT pprof_build('{names}', 1)")
+    for style in ["templates", "full", "none"]:
+        theirs = their_top(f"-symbolize=demangle={style}", path)
+        yield our_top(fill(source, path, STYLE=style)), sorted(theirs)
+    yield (
+        our_top(f"pprof_filter({quote(path)}, 'demangle')"),
+        sorted(their_top(AS_BY_DEFAULT, path)),
+    )
+
+
 def tearDownModule():
     FOLDER.cleanup()
 
@@ -276,7 +351,9 @@ class Flags(unittest.TestCase):
     def test_rows(self):
         for flag, code in rows_with_code().items():
             with self.subTest(flag=flag):
-                for ours, theirs in CHECKS[flag](*code):
+                pairs = list(CHECKS[flag](*code))
+                self.assertTrue(pairs)
+                for ours, theirs in pairs:
                     self.assertTrue(theirs)
                     self.assertEqual(ours, theirs)
 

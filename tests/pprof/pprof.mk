@@ -1,5 +1,5 @@
 # make test-pprof   compares reports, filters, merges and docs/pprof-flags.md with `go tool pprof`;
-#                   needs `go` and python3.
+#                   needs `go`, python3, binutils and the optional libraries.
 #                   PPROF_PROFILES='a.pb.gz b.pb.gz' compares on those profiles instead of ours.
 
 PPROF_PROFILES ?=
