@@ -4,7 +4,6 @@
 #define PP_OPS_LONG_NAMES_H
 
 #include "base/index.h"
-#include "ops/top.h"
 
 enum { PP_LONG_NAME_BYTES = 1024 };
 
