@@ -73,7 +73,9 @@ class Graph {
 
   /** From the window's pixels to the plot's. @param {number} x @param {number} y */
   inPlot(x, y) {
-    return new DOMPoint(x, y).matrixTransform(this.surface.getScreenCTM()?.inverse());
+    const { left, top } = this.surface.getBoundingClientRect(); // Firefox's matrix may lack the scroll
+    const scale = this.surface.getScreenCTM()?.a || 1;
+    return { x: (x - left) / scale, y: (y - top) / scale };
   }
 
   /** @param {Area} area @returns {Area} */
