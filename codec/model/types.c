@@ -90,12 +90,6 @@ uint32_t pp_default_common_type(pp_context *ctx, const pp_profile *base,
     return type;
 }
 
-static bool units_differ(pp_context *ctx, pp_str name, pp_str base_unit, pp_str unit) {
-    return pp_fail(ctx, PP_BAD_ARGUMENT,
-                   "the unit of sample type '%s' is '%s' in the base, but '%s' in the profile",
-                   pp_excerpt(name).text, pp_excerpt(base_unit).text, pp_excerpt(unit).text);
-}
-
 bool pp_pair_types(pp_context *ctx, const pp_profile *base, const pp_profile *profile,
                    uint32_t type, pp_type_pair *pair) {
     pp_str name = pp_type_name(profile, type);
@@ -108,19 +102,12 @@ bool pp_pair_types(pp_context *ctx, const pp_profile *base, const pp_profile *pr
     pp_str unit = pp_type_unit(profile, type);
     pp_factors factors;
     if (!pp_common_unit(base_unit, unit, &factors))
-        units_differ(ctx, name, base_unit, unit);
+        pp_fail(ctx, PP_BAD_ARGUMENT,
+                "the unit of sample type '%s' is '%s' in the base, but '%s' in the profile",
+                pp_excerpt(name).text, pp_excerpt(base_unit).text, pp_excerpt(unit).text);
     *pair = (pp_type_pair){match, type, factors.first, factors.second,
                            factors.second == 1 ? unit : base_unit};
     return pp_ok(ctx);
-}
-
-uint32_t pp_matching_type(pp_context *ctx, const pp_profile *base, const pp_profile *profile,
-                          uint32_t type) {
-    pp_type_pair pair;
-    if (pp_pair_types(ctx, base, profile, type, &pair) && pair.base_factor != pair.factor)
-        units_differ(ctx, pp_type_name(profile, type), pp_type_unit(base, pair.base_type),
-                     pp_type_unit(profile, type));
-    return pp_ok(ctx) ? pair.base_type : PP_NONE;
 }
 
 pp_sum pp_type_total(const pp_profile *profile, uint32_t type) {

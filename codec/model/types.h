@@ -33,10 +33,6 @@ typedef struct {
 bool pp_pair_types(pp_context *ctx, const pp_profile *base, const pp_profile *profile,
                    uint32_t type, pp_type_pair *pair);
 
-// The type of `base` that has the name of `type` in `profile`. Fails unless the units are the same.
-uint32_t pp_matching_type(pp_context *ctx, const pp_profile *base, const pp_profile *profile,
-                          uint32_t type);
-
 // As stored. Empty for PP_NONE.
 pp_str pp_type_name(const pp_profile *profile, uint32_t type);
 pp_str pp_type_unit(const pp_profile *profile, uint32_t type);

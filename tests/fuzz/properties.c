@@ -98,7 +98,7 @@ static const char *flaw_in_flame_graph(pp_pool *pool, const pp_frames *frames, u
     if (input.tree.nodes[0].cum != total_of_stacks(frames, type, 0))
         return "the root of the tree does not hold the total";
     pp_buffer svg = pp_buffer_in(pool);
-    pp_write_flamegraph(&svg, &input, NULL);
+    pp_write_flame_graph(&svg, &input, NULL, &(pp_flame_options){0});
     return pp_ok(pool->ctx) ? flaw_in_xml(pp_contents(&svg)) : NULL;
 }
 
