@@ -276,7 +276,8 @@ view("in a tall graph the controls follow, and so does the tooltip after a wheel
 view("slash scrolls to the field", () => `<p>${small()}<p style="height: 3000px">`, async () => {
   await click(await find("wait"));
   await page.evaluate(() => scrollTo(0, 2000));
-  assert.ok(isWithin((await press("/")).input, 0, 600));
+  const { input } = await press("/");
+  assert.equal(await page.evaluate(({ x, y }) => document.elementFromPoint(x, y)?.localName, input), "input");
 });
 
 const scrolling = () => `<div style="margin-top: 50px; height: 300px; overflow: auto">${tower(100)}</div>`;
@@ -366,6 +367,12 @@ view("it works in a frame of its own height", inFrame, async () => {
   await click(await find("parse"));
   assert.equal(await search("w.it"), "1 match: 40 (40.00%)");
   assert.equal((await look()).shape, PARSE);
+});
+
+view("an expression runs in a notebook's sandbox", () => framed("allow-scripts", small(), 700), async () => {
+  await click({ x: 100, y: 50 });
+  await page.keyboard.type("^w.it");
+  await page.frames()[1].waitForFunction(() => document.querySelector("output").value === "1 match: 40 (40.00%)");
 });
 
 for (const [width, hasSmallLabels] of [[360, false], [1150, true]]) {

@@ -97,7 +97,7 @@ static void put_document(pp_buffer *out, pp_pool *scratch, const pp_flame *flame
     open_document(out, width, top + rows * PP_ROW_HEIGHT + MARGIN, options->is_static);
     pp_put(out, pp_contents(&heading));
     pp_put_format(out, "<text class=\"pprof-caption\" y=\"%d\" fill=\"#52525b\">%s</text>\n",
-                  top - 8, caption_of(flame));
+                  heading_height + 16, caption_of(flame));
     if (!is_empty(flame))
         put_plot(out, scratch, flame, width, top);
     pp_put_format(out, "</%s>\n</g>\n", width > 0 ? "g" : "svg");

@@ -37,7 +37,7 @@ class Graph {
     this.painter = new Painter(this.data, part("boxes"), part("labels"));
     const size = { width: part("plot").dataset.width ?? "100%", height: this.data.calls.rows * ROW_HEIGHT };
     this.surface = /** @type {SVGRectElement} */ (svg("rect", { class: "pprof-surface", ...size }));
-    this.beacon = svg("rect", { visibility: "hidden", width: 1, height: CONTROLS_HEIGHT + 2 * ROW_HEIGHT });
+    this.beacon = svg("rect", { visibility: "hidden", width: 1, height: CONTROLS_HEIGHT + 3 * ROW_HEIGHT });
     const overlays = [this.outlines.zoomed, this.outlines.chosen, this.controls, this.tooltip];
     part("labels").before(this.outlines.pointed.element);
     part("plot").append(this.surface, this.beacon, ...overlays.map(({ element }) => element));
@@ -124,7 +124,7 @@ class Graph {
       this.painter.paint(view, this.matches?.values ? this.matches : null, first, last);
       this.outlines.zoomed.surround(view, view.zoom);
     }
-    this.controls.place(visible, view.pixels);
+    this.controls.place(visible, view.pixels, this.data.calls.rows);
     this.explain();
   }
 
@@ -156,7 +156,7 @@ class Graph {
 
   /** Scrolls a place into view, clear of the controls. @param {number} x @param {number} row */
   scrollTo(x, row) {
-    set(this.beacon, { x, y: row * ROW_HEIGHT - CONTROLS_HEIGHT });
+    set(this.beacon, { x, y: (row - 1) * ROW_HEIGHT - CONTROLS_HEIGHT });
     this.beacon.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 

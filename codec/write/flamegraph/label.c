@@ -49,6 +49,8 @@ static void add_part(pp_label_forms *forms, pp_str name, size_t start, size_t en
 }
 
 pp_label_forms pp_label_forms_of(pp_str name) {
+    enum { LONGEST_SCAN = 16384 };
+    name.len = pp_min(name.len, LONGEST_SCAN);
     pp_label_forms forms = {0};
     size_t start = 0;
     size_t depth = 0; // of brackets

@@ -6,6 +6,7 @@
 /** @typedef {Record<string, string | number>} Attributes */
 
 const CONTROLS_HEIGHT = 56; // flamegraph.c leaves as much
+const UNCOVERED_ROWS = 5;
 
 /** @template {Element} E @param {E} element @param {Attributes} attributes */
 function set(element, attributes) {
@@ -59,11 +60,14 @@ class Controls {
   element = svg("foreignObject", { height: CONTROLS_HEIGHT }, this.bar);
   bottom = 0;
 
-  /** Above the boxes, or at the top of what is visible of them. @param {Area} visible @param {number} pixels */
-  place({ left, top, right }, pixels) {
+  /**
+   * Above the boxes, or at the top of what is visible of them until only the last few rows are.
+   * @param {Area} visible @param {number} pixels @param {number} rows
+   */
+  place({ left, top, right }, pixels, rows) {
     const x = Math.max(0, Math.round(left));
     const width = Math.max(0, Math.min(pixels, right) - x);
-    this.bottom = Math.max(0, Math.floor(top) + CONTROLS_HEIGHT);
+    this.bottom = Math.max(0, Math.min(Math.floor(top) + CONTROLS_HEIGHT, (rows - UNCOVERED_ROWS) * ROW_HEIGHT));
     set(this.element, { x, y: this.bottom - CONTROLS_HEIGHT, width });
     this.bar.classList.toggle("pprof-narrow", width < 700);
   }
