@@ -176,7 +176,7 @@ static pp_str try_libdeflate(pp_buffer *out, pp_str data) {
 
 // Returns what follows the member.
 static pp_str read_member(pp_buffer *out, const pp_compression *compression, void *stream,
-                          pp_str data) {
+                          pp_str data, bool must_end) {
     pp_context *ctx = out->pool->ctx;
     for (bool ended = false; !ended && pp_ok(ctx);) {
         struct step step = {ctx, data.at, out->at + out->len, pp_min(data.len, STEP_BYTES),
@@ -190,6 +190,8 @@ static pp_str read_member(pp_buffer *out, const pp_compression *compression, voi
             continue;
         if (out->len == out->cap)
             pp_reserve(out->pool, out, 1);
+        else if (!must_end)
+            return PP_STR("");
         else
             pp_fail(ctx, PP_COMPRESSION,
                     "%s data is truncated; the file was cut short, or is still being written",
@@ -206,7 +208,8 @@ static pp_str next_member(pp_str data) {
     return data;
 }
 
-size_t pp_decompress(pp_buffer *out, const pp_compression *compression, pp_str data) {
+static size_t read_members(pp_buffer *out, const pp_compression *compression, pp_str data,
+                           bool must_end) {
     pp_context *ctx = out->pool->ctx;
     if (!compression->open)
         return pp_fail(ctx, PP_COMPRESSION,
@@ -221,9 +224,17 @@ size_t pp_decompress(pp_buffer *out, const pp_compression *compression, pp_str d
     if (!stream)
         pp_out_of_memory(ctx);
     while (pp_ok(ctx) && pp_starts_with(data, compression->magic))
-        data = next_member(read_member(out, compression, stream, data));
+        data = next_member(read_member(out, compression, stream, data, must_end));
     if (stream)
         compression->close(stream);
     pp_pool_free(&pool);
     return data.len;
+}
+
+size_t pp_decompress(pp_buffer *out, const pp_compression *compression, pp_str data) {
+    return read_members(out, compression, data, true);
+}
+
+void pp_decompress_unended(pp_buffer *out, const pp_compression *compression, pp_str data) {
+    read_members(out, compression, data, false);
 }

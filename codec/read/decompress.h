@@ -13,4 +13,7 @@ const pp_compression *pp_compression_of(pp_str data);
 // neither zeros nor white space, and so were ignored.
 size_t pp_decompress(pp_buffer *out, const pp_compression *compression, pp_str data);
 
+// The same for a stream that its writer flushed but never ended: appends all that can be decoded.
+void pp_decompress_unended(pp_buffer *out, const pp_compression *compression, pp_str data);
+
 #endif

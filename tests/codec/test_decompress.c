@@ -1,4 +1,5 @@
 // gzip, zstd and LZ4 around a synthetic profile.
+#include "read/decompress.h"
 #include "support/reading.h"
 
 // A profile whose period is 7, and what the zstd and lz4 programs make of it.
@@ -70,6 +71,14 @@ TEST(output_grows_past_any_guess_but_not_past_max_bytes) {
                                large.len - 1));
 }
 
+TEST(a_stream_that_was_never_ended_gives_what_it_has) {
+    pp_str data = gzipped(PLAIN);
+    data.len -= 8; // the trailer
+    pp_buffer out = pp_buffer_in(test_pool());
+    pp_decompress_unended(&out, pp_compression_of(data), data);
+    assert_true(pp_ok(out.pool->ctx) && pp_equal(pp_contents(&out), PLAIN));
+}
+
 #define LACKS(name, library)                                                                       \
     "it is compressed with " name ", and this build lacks " library                                \
     "; decompress it first, or install that library and rebuild"
@@ -112,6 +121,7 @@ int main(void) {
         cmocka_unit_test(four_layers_are_the_limit),
         cmocka_unit_test(damaged_gzip),
         cmocka_unit_test(output_grows_past_any_guess_but_not_past_max_bytes),
+        cmocka_unit_test(a_stream_that_was_never_ended_gives_what_it_has),
         cmocka_unit_test(zstd_frames),
         cmocka_unit_test(lz4_frames),
     };
