@@ -29,8 +29,6 @@ bool pp_elf_address(const pp_binary *binary, const pp_mapping *mapping, uint64_t
 #include <gelf.h>
 #include <zlib.h>
 
-#include "base/number.h"
-
 enum { MAX_SEGMENTS = 256 };
 
 #define SYSTEM_DEBUG_FOLDER PP_STR("/usr/lib/debug")
@@ -57,9 +55,7 @@ static bool has_checksum(const struct wanted *wanted) {
             sum = crc32(sum, piece, (uInt)length);
     }
     pp_release(wanted->pool, piece);
-    uint32_t stored = (uint32_t)pp_little_endian(wanted->checksum, 4);
-    bool is_big_endian = elf_getident(file->elf, NULL)[EI_DATA] == ELFDATA2MSB;
-    return sum == (is_big_endian ? __builtin_bswap32(stored) : stored);
+    return sum == pp_elf_word(file, wanted->checksum);
 }
 
 static bool accept_elf(void *state, const char *path, bool *is_missing) {
@@ -115,7 +111,11 @@ static void search_binary(pp_search *search, const pp_binary_request *request) {
 
 static bool read_segments(pp_binary *binary) {
     GElf_Phdr header;
-    for (int i = 0; i < MAX_SEGMENTS && gelf_getphdr(binary->file.elf, i, &header); i++)
+    size_t count = 0;
+    elf_getphdrnum(binary->file.elf, &count);
+    if (count > MAX_SEGMENTS)
+        return pp_fail(binary->pool->ctx, PP_MALFORMED, "it has over %d segments", MAX_SEGMENTS);
+    for (size_t i = 0; i < count && gelf_getphdr(binary->file.elf, (int)i, &header); i++)
         if (header.p_type == PT_LOAD && (header.p_flags & PF_X))
             pp_push(binary->pool, &binary->code,
                     (pp_segment){header.p_offset, header.p_filesz, header.p_vaddr});

@@ -1,344 +1,241 @@
 // Only libdw's dwarf_* calls are used, and none that follows a reference to another file. libdwfl's
 // ready-made lookups are a hundred times slower, and its stock callbacks open sockets.
+//
+// The sites are dealt out to their units, which are then read in parallel. libdw has no locks, so
+// each worker has handles of its own on the sections, which are all loaded beforehand.
 #include "symbols/dwarf.h"
 
 #ifdef PP_WITH_DW
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
 #include <setjmp.h>
-#include <stdlib.h>
 
-enum { MAX_DEPTH = 1024, HEADROOM = 4 << 20 };
+#include "base/number.h"
+#include "base/parallel.h"
+#include "base/ranking.h"
+#include "symbols/dwarf_unit.h"
+
+enum {
+    UNITS_PER_CHECK = 256, // of the headroom
+    LINE_TABLE_GROWTH = 32, // from the file to libdw's memory, for what compilers write
+    LINE_BYTES_KEPT = 32 << 10,
+};
 
 // Where to go when libdw has no memory; it would exit otherwise. Its handler takes no argument.
-static _Thread_local jmp_buf *escape; // NOLINT(*-avoid-non-const-global-variables)
+static _Thread_local jmp_buf *escape;
 
 __attribute__((noreturn)) static void on_out_of_memory(void) {
     longjmp(*escape, 1);
 }
 
-// libdw does not check the small allocations of its hash tables, so do not call it without room.
-static bool has_headroom(pp_context *ctx) {
-    void *volatile room = malloc(HEADROOM);
-    bool has_room = room != NULL;
-    free(room);
-    return has_room ? pp_elf_ok(ctx) : pp_out_of_memory(ctx);
-}
-
-struct unit {
-    Dwarf_Die die;
-    const char *end; // of its entries
+struct worker {
+    pp_pool pool;
+    Dwarf *main, *supplement;
+    size_t line_bytes; // of the tables that those hold
 };
 
 struct reader {
-    pp_context *ctx;
-    pp_dwarf *dwarf;
+    pp_elf_file *file, *supplement;
     pp_sites *sites;
-    bool *is_taken;     // by site: whether a unit has had it
-    pp_indexes wanted;  // the sites of the current unit
-    size_t unplaced;    // how many of them are in no function yet
-    Dwarf_Files *files; // of the current unit
-    const char *directory;
-    bool is_damaged, is_split;
+    pp_str line_tables;
+    uint32_t *unit_of; // by site, or PP_NONE
+    size_t units_in_files;
+    PP_VEC(pp_unit) units; // those with sites
+    uint32_t *order;       // of those, the largest first
+    struct worker workers[PP_MAX_THREADS];
+    bool is_damaged;
 };
 
-// The sites within an entry's ranges.
-struct covered {
-    Dwarf_Die *die;
-    ptrdiff_t offset;
-    Dwarf_Addr base, end;
-    size_t next;
-};
-
-static pp_site *next_covered(struct reader *reader, struct covered *covered) {
-    const pp_sites *sites = reader->sites;
-    while (pp_proceed(reader->ctx, 1)) {
-        if (covered->next < sites->len && sites->at[covered->next].address < covered->end)
-            return &sites->at[covered->next++];
-        Dwarf_Addr start;
-        covered->offset =
-            dwarf_ranges(covered->die, covered->offset, &covered->base, &start, &covered->end);
-        if (covered->offset <= 0)
-            break;
-        // The linker moves the code that it discards to address 0.
-        covered->next = start == 0 ? sites->len : pp_site_from(sites, start);
-    }
-    return NULL;
-}
-
-// What an entry and those that it refers to say. The first to have an attribute counts.
-struct description {
-    const char *name, *linkage_name;
-    Dwarf_Word start_line, call_file, call_line, call_column;
-    Dwarf_Attribute origin;
-};
-
-static void read_string(Dwarf_Attribute *attribute, const char **string) {
-    if (!*string)
-        *string = dwarf_formstring(attribute);
-}
-
-static void read_number(Dwarf_Attribute *attribute, Dwarf_Word *number, Dwarf_Word unset) {
-    if (*number == unset)
-        dwarf_formudata(attribute, number);
-}
-
-static int read_attribute(Dwarf_Attribute *attribute, void *opaque) {
-    struct description *description = opaque;
-    switch (dwarf_whatattr(attribute)) {
-    case DW_AT_name:
-        read_string(attribute, &description->name);
-        break;
-    case DW_AT_linkage_name:
-    case DW_AT_MIPS_linkage_name:
-        read_string(attribute, &description->linkage_name);
-        break;
-    case DW_AT_decl_line:
-        read_number(attribute, &description->start_line, 0);
-        break;
-    case DW_AT_call_file:
-        read_number(attribute, &description->call_file, UINT64_MAX);
-        break;
-    case DW_AT_call_line:
-        read_number(attribute, &description->call_line, 0);
-        break;
-    case DW_AT_call_column:
-        read_number(attribute, &description->call_column, 0);
-        break;
-    case DW_AT_abstract_origin:
-    case DW_AT_specification:
-        description->origin = *attribute;
-        break;
-    default:
-        break;
-    }
-    return DWARF_CB_OK;
-}
-
-static void add_scope(struct reader *reader, Dwarf_Die die, uint32_t outer) {
-    struct description is = {.call_file = UINT64_MAX};
-    for (int hops = 0; hops < 16 && !(is.linkage_name && is.start_line); hops++) {
-        is.origin.code = 0;
-        dwarf_getattrs(&die, read_attribute, &is, 0);
-        if (!is.origin.code || !dwarf_formref_die(&is.origin, &die))
-            break;
-    }
-    pp_scope scope = {.name = is.linkage_name ? is.linkage_name : is.name,
-                      .is_linkage_name = is.linkage_name != NULL,
-                      .start_line = (int64_t)is.start_line,
-                      .outer = outer,
-                      .call = {reader->directory,
-                               dwarf_filesrc(reader->files, (size_t)is.call_file, NULL, NULL),
-                               (int64_t)is.call_line, (int64_t)is.call_column}};
-    pp_push(reader->sites->pool, &reader->sites->scopes, scope);
-}
-
-// Moves the sites that `die` covers from the scope `outer` into a new one, which it returns.
-// PP_NONE if there are none.
-static uint32_t claim_sites(struct reader *reader, Dwarf_Die *die, uint32_t outer) {
-    uint32_t scope = (uint32_t)reader->sites->scopes.len;
-    struct covered covered = {.die = die};
-    for (pp_site *site; (site = next_covered(reader, &covered));) {
-        if (site->scope != outer || reader->is_taken[site - reader->sites->at])
-            continue;
-        if (reader->sites->scopes.len == scope)
-            add_scope(reader, *die, outer);
-        site->scope = pp_ok(reader->ctx) ? scope : outer;
-        reader->unplaced -= outer == PP_NONE && reader->unplaced > 0;
-    }
-    return reader->sites->scopes.len > scope ? scope : PP_NONE;
-}
-
-// Returns whether the entry's children are worth a visit. `*scope` is that of its parent, and
-// becomes its own. Functions are seldom defined within types or other functions, and only a
-// thorough walk looks there.
-static bool visit(struct reader *reader, Dwarf_Die *die, uint32_t *scope, bool is_thorough) {
-    switch (dwarf_tag(die)) {
-    case DW_TAG_subprogram:
-        *scope = claim_sites(reader, die, PP_NONE);
-        return is_thorough || *scope != PP_NONE;
-    case DW_TAG_inlined_subroutine:
-        *scope = *scope == PP_NONE ? PP_NONE : claim_sites(reader, die, *scope);
-        return *scope != PP_NONE;
-    case DW_TAG_lexical_block:
-    case DW_TAG_try_block:
-    case DW_TAG_catch_block:
-    case DW_TAG_namespace:
-    case DW_TAG_module:
-        return true;
-    case DW_TAG_class_type:
-    case DW_TAG_structure_type:
-    case DW_TAG_union_type:
-    case DW_TAG_enumeration_type:
-    case DW_TAG_interface_type:
-        return is_thorough;
-    default:
-        return false;
-    }
-}
-
-// Moves to the next entry that is not a descendant, and returns how many levels up that is; or
-// MAX_DEPTH at the end. To go on from the null entries that close each level keeps the walk linear:
-// asking a parent for its sibling would read the children again.
-static size_t step_over(struct reader *reader, const struct unit *unit, Dwarf_Die *die) {
-    Dwarf_Die next;
-    int outcome = dwarf_siblingof(die, &next);
-    reader->is_damaged |= outcome < 0;
-    if (outcome < 0 || !next.addr)
-        return MAX_DEPTH;
-    char *at = next.addr;
-    size_t levels = 0;
-    for (; at < unit->end && *at == 0; at++)
-        levels++;
-    *die = (Dwarf_Die){.addr = at, .cu = die->cu};
-    return at < unit->end ? levels : MAX_DEPTH;
-}
-
-static void walk(struct reader *reader, struct unit *unit, bool is_thorough) {
-    uint32_t scopes[MAX_DEPTH] = {PP_NONE}; // by depth, of the parent
-    Dwarf_Die die;
-    if (dwarf_child(&unit->die, &die) != 0)
-        return;
-    for (size_t depth = 0; (reader->unplaced > 0 || depth > 0) && pp_proceed(reader->ctx, 16);) {
-        uint32_t scope = scopes[depth];
-        Dwarf_Die child;
-        if (visit(reader, &die, &scope, is_thorough) && depth + 1 < MAX_DEPTH &&
-            dwarf_child(&die, &child) == 0) {
-            scopes[++depth] = scope;
-            die = child;
-            continue;
-        }
-        size_t levels = step_over(reader, unit, &die);
-        if (levels > depth)
-            return;
-        depth -= levels;
-    }
-}
-
-static void read_position(struct reader *reader, struct unit *unit, pp_site *site) {
-    Dwarf_Line *row = dwarf_getsrc_die(&unit->die, site->address);
-    int line;
-    int column;
-    if (row && dwarf_lineno(row, &line) == 0 && dwarf_linecol(row, &column) == 0)
-        site->position =
-            (pp_position){reader->directory, dwarf_linesrc(row, NULL, NULL), line, column};
-}
-
-static void read_unit(struct reader *reader, struct unit *unit) {
-    pp_sites *sites = reader->sites;
-    reader->wanted.len = 0;
-    struct covered covered = {.die = &unit->die};
-    for (pp_site *site; (site = next_covered(reader, &covered));)
-        if (!reader->is_taken[site - sites->at])
-            pp_push(sites->pool, &reader->wanted, (uint32_t)(site - sites->at));
-    if (reader->wanted.len == 0 || !has_headroom(reader->ctx))
-        return;
-
-    Dwarf_Attribute attribute;
-    reader->directory = dwarf_formstring(dwarf_attr(&unit->die, DW_AT_comp_dir, &attribute));
-    if (dwarf_getsrcfiles(&unit->die, &reader->files, NULL) != 0) {
-        reader->files = NULL;
-        reader->is_damaged |= dwarf_hasattr(&unit->die, DW_AT_stmt_list) != 0;
-    }
-    if (!has_headroom(reader->ctx))
-        return;
-    reader->is_split |=
-        dwarf_hasattr(&unit->die, DW_AT_dwo_name) || dwarf_hasattr(&unit->die, DW_AT_GNU_dwo_name);
-    reader->unplaced = reader->wanted.len;
-    walk(reader, unit, false);
-    walk(reader, unit, true);
-    for (size_t i = 0; i < reader->wanted.len && reader->files; i++)
-        read_position(reader, unit, &sites->at[reader->wanted.at[i]]);
-    for (size_t i = 0; i < reader->wanted.len; i++)
-        reader->is_taken[reader->wanted.at[i]] = true;
-}
-
-typedef PP_VEC(struct unit) unit_list;
-
-// All at once, so that a reference to a far unit does not make libdw allocate for those between.
-static void list_units(struct reader *reader, Dwarf *dwarf, unit_list *units) {
-    Dwarf_Off offset = 0;
-    while (pp_proceed(reader->ctx, 64) && (units->len % 256 || has_headroom(reader->ctx))) {
-        Dwarf_Off next;
-        size_t header;
-        struct unit unit;
-        int outcome = dwarf_nextcu(dwarf, offset, &next, &header, NULL, NULL, NULL);
-        if (outcome != 0 || !dwarf_offdie(dwarf, offset + header, &unit.die)) {
-            reader->is_damaged |= outcome <= 0;
-            return;
-        }
-        // The length that the unit claims may reach past the section.
-        Dwarf_Die last;
-        if (!dwarf_offdie(dwarf, next - 1, &last) || last.cu != unit.die.cu) {
-            reader->is_damaged = true;
-            return;
-        }
-        unit.end = (char *)last.addr + 1;
-        pp_push(reader->sites->pool, units, unit);
-        offset = next;
-    }
-}
-
-static void read_units(struct reader *reader) {
-    unit_list units = {0};
-    if (reader->dwarf->supplement)
-        list_units(reader, reader->dwarf->supplement, &units);
-    units.len = 0;
-    list_units(reader, reader->dwarf->main, &units);
-    for (size_t i = 0; i < units.len && pp_ok(reader->ctx); i++)
-        if (i % 256 || has_headroom(reader->ctx))
-            read_unit(reader, &units.at[i]);
-    if (pp_elf_ok(reader->ctx) && reader->is_damaged)
-        pp_fail(reader->ctx, PP_MALFORMED, "its DWARF is damaged");
-    if (reader->is_split)
-        pp_fail(reader->ctx, PP_MALFORMED,
-                "its inlined calls are in .dwo files, which are not read");
-}
-
-static Dwarf *begin(pp_elf_file *file) {
-    static const char *const needed[] = {"info",     "abbrev", "line",   "line_str",   "str",
-                                         "rnglists", "addr",   "ranges", "str_offsets"};
-    if (!pp_load_debug_sections(file, needed, PP_COUNT(needed)) || !has_headroom(file->ctx))
-        return NULL;
-    Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
-    if (dwarf)
-        dwarf_new_oom_handler(dwarf, on_out_of_memory);
-    else if (pp_elf_ok(file->ctx))
-        pp_fail(file->ctx, PP_MALFORMED, "its DWARF is damaged");
-    return dwarf;
-}
-
-bool pp_read_dwarf(pp_dwarf *dwarf, pp_elf_file *file, pp_elf_file *supplement, pp_sites *sites) {
-    pp_context *ctx = file->ctx;
-    *dwarf = (pp_dwarf){.main = begin(file)};
-    if (dwarf->main && supplement->elf && (dwarf->supplement = begin(supplement)))
-        dwarf_setalt(dwarf->main, dwarf->supplement);
-    struct reader reader = {.ctx = ctx,
-                            .dwarf = dwarf,
-                            .sites = sites,
-                            .is_taken = pp_alloc_zeroed(sites->pool, sites->len, sizeof(bool))};
-    // The host's callback for interrupts may come back into the extension.
-    jmp_buf *outer = escape;
+// Runs `work`, which calls libdw.
+static void guard(pp_task *work, pp_context *ctx, void *reader, size_t task, size_t worker) {
+    jmp_buf *outer = escape; // the host's callback for interrupts may come back into the extension
     jmp_buf here;
     escape = &here;
     if (setjmp(here))
         pp_out_of_memory(ctx);
-    else if (pp_ok(ctx))
-        read_units(&reader);
+    else
+        work(ctx, reader, task, worker);
     escape = outer;
+    pp_elf_ok(ctx);
+}
+
+// Steps through the units of a file. Start with `dwarf` alone.
+struct units {
+    Dwarf *dwarf;
+    Dwarf_Off next;
+    size_t count;
+    Dwarf_Die root;
+    bool is_damaged;
+};
+
+static bool next_unit(pp_context *ctx, struct units *each) {
+    if (!each->dwarf || !pp_proceed(ctx, 64) ||
+        (each->count++ % UNITS_PER_CHECK == 0 && !pp_has_headroom(ctx)))
+        return false;
+    Dwarf_Off start = each->next;
+    size_t header;
+    int outcome = dwarf_nextcu(each->dwarf, start, &each->next, &header, NULL, NULL, NULL);
+    Dwarf_Die last; // the length that a unit claims may reach past the section
+    bool is_sound = outcome == 0 && dwarf_offdie(each->dwarf, start + header, &each->root) &&
+                    dwarf_offdie(each->dwarf, each->next - 1, &last) && last.cu == each->root.cu;
+    each->is_damaged = !is_sound && outcome <= 0;
+    return is_sound;
+}
+
+// Or else a reference to a far unit would make libdw allocate for all between, unchecked. Returns
+// their number.
+static size_t meet_every_unit(pp_context *ctx, Dwarf *dwarf) {
+    struct units each = {.dwarf = dwarf};
+    while (next_unit(ctx, &each))
+        continue;
+    return each.count;
+}
+
+static Dwarf *begin(pp_context *ctx, const pp_elf_file *file) {
+    if (!file->elf || !pp_has_headroom(ctx))
+        return NULL;
+    Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    if (dwarf)
+        dwarf_new_oom_handler(dwarf, on_out_of_memory);
+    else if (pp_elf_ok(ctx))
+        pp_fail(ctx, PP_MALFORMED, "its DWARF is damaged");
+    return dwarf;
+}
+
+static void end_handles(struct worker *worker) {
+    dwarf_end(worker->main);
+    dwarf_end(worker->supplement);
+    *worker = (struct worker){.pool = worker->pool};
+}
+
+// Returns the number of units.
+static size_t renew_handles(pp_context *ctx, const struct reader *reader, struct worker *worker) {
+    end_handles(worker);
+    worker->main = begin(ctx, reader->file);
+    worker->supplement = begin(ctx, reader->supplement);
+    if (worker->main && worker->supplement)
+        dwarf_setalt(worker->main, worker->supplement);
+    return meet_every_unit(ctx, worker->main) + meet_every_unit(ctx, worker->supplement);
+}
+
+static size_t line_bytes_of(const struct reader *reader, Dwarf_Die *root) {
+    pp_str tables = reader->line_tables;
+    Dwarf_Attribute attribute;
+    Dwarf_Word at;
+    if (!dwarf_attr(root, DW_AT_stmt_list, &attribute) || dwarf_formudata(&attribute, &at) != 0 ||
+        at > tables.len || tables.len - at < 4)
+        return 0;
+    return pp_min(pp_elf_word(reader->file, tables.at + at), tables.len);
+}
+
+// A site goes to the first unit that covers it.
+static void find_units(pp_context *ctx, void *shared, size_t task, size_t worker) {
+    (void)task;
+    struct reader *reader = shared;
+    pp_sites *sites = reader->sites;
+    reader->units_in_files = renew_handles(ctx, reader, &reader->workers[worker]);
+    struct units each = {.dwarf = reader->workers[worker].main};
+    while (next_unit(ctx, &each)) {
+        uint32_t number = (uint32_t)reader->units.len;
+        pp_covered covered = {sites, .die = &each.root};
+        for (pp_site *site; (site = pp_next_covered(&covered));) {
+            if (reader->unit_of[site - sites->at] != PP_NONE)
+                continue;
+            Dwarf_Off offset = dwarf_dieoffset(&each.root);
+            if (reader->units.len == number)
+                pp_push(sites->pool, &reader->units,
+                        (pp_unit){offset, (size_t)(each.next - offset),
+                                  .line_bytes = line_bytes_of(reader, &each.root)});
+            reader->unit_of[site - sites->at] = number;
+        }
+    }
+    reader->is_damaged = each.is_damaged;
+}
+
+static int by_falling_size(const void *items, uint32_t a, uint32_t b) {
+    const pp_unit *units = items;
+    return PP_ORDER(units[b].size, units[a].size);
+}
+
+static bool plan_tasks(struct reader *reader) {
+    pp_sites *sites = reader->sites;
+    for (size_t i = 0; i < sites->len && pp_ok(sites->pool->ctx); i++)
+        if (reader->unit_of[i] != PP_NONE)
+            pp_push(sites->pool, &reader->units.at[reader->unit_of[i]].sites,
+                    (pp_site){sites->at[i].address, (uint32_t)i, .scope = PP_NONE});
+    uint64_t most = 0;
+    for (size_t i = 0; i < reader->units.len; i++)
+        most = pp_max((size_t)most, reader->units.at[i].line_bytes);
+    reader->order = pp_sorted(sites->pool, reader->units.len, by_falling_size, reader->units.at);
+    return pp_charge_elf(reader->file, most * LINE_TABLE_GROWTH);
+}
+
+// Only new handles let go of the line tables. They cost a pass over the units, so let that pay.
+static void read_unit(pp_context *ctx, void *shared, size_t task, size_t number) {
+    struct reader *reader = shared;
+    struct worker *worker = &reader->workers[number];
+    pp_unit *unit = &reader->units.at[reader->order[task]];
+    if (!worker->main || worker->line_bytes > LINE_BYTES_KEPT + 64 * reader->units_in_files)
+        renew_handles(ctx, reader, worker);
+    worker->line_bytes += unit->line_bytes;
+    worker->pool.ctx = ctx;
+    worker->pool.contents = reader->sites->pool->contents;
+    unit->sites.pool = &worker->pool;
+    pp_read_unit(worker->main, unit);
+}
+
+static void read_unit_guarded(pp_context *ctx, void *reader, size_t task, size_t worker) {
+    guard(read_unit, ctx, reader, task, worker);
+}
+
+// The `location` of a unit's site is its position among all the sites.
+static void collect(pp_sites *sites, const pp_sites *part) {
+    uint32_t first = (uint32_t)sites->scopes.len;
+    if (!pp_reserve(sites->pool, &sites->scopes, part->scopes.len))
+        return;
+    for (size_t i = 0; i < part->scopes.len; i++) {
+        pp_scope scope = part->scopes.at[i];
+        scope.outer += scope.outer == PP_NONE ? 0 : first;
+        sites->scopes.at[sites->scopes.len++] = scope;
+    }
+    for (size_t i = 0; i < part->len; i++) {
+        pp_site *site = &sites->at[part->at[i].location];
+        site->scope = part->at[i].scope + (part->at[i].scope == PP_NONE ? 0 : first);
+        site->position = part->at[i].position;
+    }
+}
+
+static bool load_sections(pp_elf_file *file) {
+    static const char *const needed[] = {"info",     "abbrev", "line",   "line_str",   "str",
+                                         "rnglists", "addr",   "ranges", "str_offsets"};
+    return !file->elf || pp_load_debug_sections(file, needed, PP_COUNT(needed));
+}
+
+bool pp_read_dwarf(pp_elf_file *file, pp_elf_file *supplement, pp_sites *sites) {
+    pp_context *ctx = file->ctx;
+    if (!load_sections(file) || !load_sections(supplement))
+        return false;
+    struct reader reader = {file, supplement, sites, pp_loaded_section(file, ".debug_line"),
+                            .unit_of = pp_alloc_none(sites->pool, sites->len)};
+    guard(find_units, ctx, &reader, 0, 0);
+    if (plan_tasks(&reader))
+        pp_parallel(ctx, reader.units.len, read_unit_guarded, &reader);
+    for (size_t i = 0; i < PP_COUNT(reader.workers); i++) {
+        end_handles(&reader.workers[i]);
+        pp_pool_move(sites->pool, &reader.workers[i].pool);
+    }
+
+    bool is_split = false;
+    for (size_t i = 0; i < reader.units.len && pp_ok(ctx); i++) {
+        collect(sites, &reader.units.at[i].sites);
+        reader.is_damaged |= reader.units.at[i].is_damaged;
+        is_split |= reader.units.at[i].is_split;
+    }
+    if (reader.is_damaged)
+        pp_fail(ctx, PP_MALFORMED, "its DWARF is damaged");
+    if (is_split)
+        pp_fail(ctx, PP_MALFORMED, "its inlined calls are in .dwo files, which are not read");
     return pp_ok(ctx);
-}
-
-void pp_close_dwarf(pp_dwarf *dwarf) {
-    dwarf_end(dwarf->main);
-    dwarf_end(dwarf->supplement);
-}
-
-#else
-
-void pp_close_dwarf(pp_dwarf *dwarf) {
-    (void)dwarf;
 }
 
 #endif

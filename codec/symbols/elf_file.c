@@ -2,6 +2,7 @@
 
 #ifdef PP_WITH_DW
 
+#include <elfutils/libdw.h>
 #include <errno.h>
 #include <gelf.h>
 
@@ -10,7 +11,8 @@
 enum { BYTES_PER_SECTION = 512 }; // of libelf's own records
 
 bool pp_elf_ok(pp_context *ctx) {
-    if (errno == ENOMEM)
+    // A malloc() that succeeds at its second try sets errno too.
+    if ((elf_errno() | dwarf_errno()) && errno == ENOMEM)
         pp_out_of_memory(ctx);
     errno = 0;
     return pp_ok(ctx);
@@ -20,11 +22,16 @@ static bool damaged(const pp_elf_file *file, const char *part) {
     return pp_elf_ok(file->ctx) && pp_fail(file->ctx, PP_MALFORMED, "its %s is damaged", part);
 }
 
-static bool charge(pp_elf_file *file, uint64_t bytes) {
+bool pp_charge_elf(pp_elf_file *file, uint64_t bytes) {
     if (bytes > file->ctx->max_bytes - file->loaded)
         return pp_too_large(file->ctx, "what is needed of it");
     file->loaded += bytes;
     return pp_proceed(file->ctx, (size_t)bytes);
+}
+
+uint32_t pp_elf_word(const pp_elf_file *file, const char *bytes) {
+    uint32_t word = (uint32_t)pp_little_endian(bytes, 4);
+    return elf_getident(file->elf, NULL)[EI_DATA] == ELFDATA2MSB ? __builtin_bswap32(word) : word;
 }
 
 // Steps through the sections that have contents. Start with `section` NULL.
@@ -67,7 +74,7 @@ static bool find_section(const pp_elf_file *file, const char *name, struct secti
 static bool inflate_section(pp_elf_file *file, const struct sections *it) {
     GElf_Chdr packing;
     if (it->header.sh_flags & SHF_COMPRESSED) {
-        if (!gelf_getchdr(it->section, &packing) || !charge(file, packing.ch_size))
+        if (!gelf_getchdr(it->section, &packing) || !pp_charge_elf(file, packing.ch_size))
             return false;
         if (elf_compress(it->section, 0, 0) >= 0)
             return true;
@@ -81,14 +88,14 @@ static bool inflate_section(pp_elf_file *file, const struct sections *it) {
     // The older form: "ZLIB", and the size in big-endian.
     Elf_Data *data = elf_getdata(it->section, NULL);
     return data && data->d_size >= 12 &&
-           charge(file, __builtin_bswap64(pp_little_endian((char *)data->d_buf + 4, 8))) &&
+           pp_charge_elf(file, __builtin_bswap64(pp_little_endian((char *)data->d_buf + 4, 8))) &&
            elf_compress_gnu(it->section, 0, 0) >= 0;
 }
 
 static Elf_Data *load(pp_elf_file *file, const struct sections *it) {
     Elf_Data *data = NULL;
     if (it->header.sh_size <= (uint64_t)file->opened.file.size &&
-        charge(file, it->header.sh_size) && inflate_section(file, it))
+        pp_charge_elf(file, it->header.sh_size) && inflate_section(file, it))
         data = elf_getdata(it->section, NULL);
     if (data && data->d_buf)
         return data;
@@ -105,6 +112,12 @@ pp_str pp_load_section(pp_elf_file *file, const char *name) {
     struct sections found;
     Elf_Data *data = find_section(file, name, &found) ? load(file, &found) : NULL;
     return data ? (pp_str){data->d_buf, data->d_size} : PP_STR("");
+}
+
+pp_str pp_loaded_section(const pp_elf_file *file, const char *name) {
+    struct sections found;
+    Elf_Data *data = find_section(file, name, &found) ? elf_getdata(found.section, NULL) : NULL;
+    return data && data->d_buf ? (pp_str){data->d_buf, data->d_size} : PP_STR("");
 }
 
 bool pp_load_debug_sections(pp_elf_file *file, const char *const *names, size_t count) {
@@ -162,7 +175,7 @@ static bool begin_elf(pp_elf_file *file) {
         !gelf_getshdr(elf_getscn(file->elf, names), &header) ||
         (header.sh_flags & SHF_COMPRESSED) || header.sh_size > (uint64_t)file->opened.file.size)
         return damaged(file, "table of sections");
-    if (!charge(file, count * BYTES_PER_SECTION + header.sh_size))
+    if (!pp_charge_elf(file, count * BYTES_PER_SECTION + header.sh_size))
         return false;
     for (struct sections each = {0};
          !file->build_id[0] && pp_ok(file->ctx) && next_section(file, &each);) {
@@ -225,8 +238,8 @@ bool pp_scan_elf_symbols(pp_elf_file *file, pp_sites *sites) {
         return pp_elf_ok(file->ctx);
     uint64_t thumb_bit = header.e_machine == EM_ARM;
     GElf_Sym symbol;
-    for (int i = 0; i < INT32_MAX && gelf_getsym(symbols, i, &symbol) && pp_proceed(file->ctx, 16);
-         i++)
+    int count = (int)pp_min(symbols->d_size / gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT), INT32_MAX);
+    for (int i = 0; i < count && gelf_getsym(symbols, i, &symbol) && pp_proceed(file->ctx, 16); i++)
         if (symbol.st_name < names.len && names_code(&symbol, names.at + symbol.st_name))
             pp_offer_symbol(&scan, (pp_symbol){names.at + symbol.st_name,
                                                symbol.st_value & ~thumb_bit, symbol.st_size});

@@ -23,15 +23,24 @@ typedef struct {
 bool pp_open_elf(pp_elf_file *file, pp_context *ctx, const char *path);
 void pp_close_elf(pp_elf_file *file);
 
-// libelf and libdw tell that they had no memory through errno alone. Call this after using them,
+// libelf and libdw have no public code for a lack of memory, so it is told by errno. Call this after using them,
 // before anything else can set errno. Returns pp_ok().
 bool pp_elf_ok(pp_context *ctx);
+
+// Counts memory that libelf or libdw is about to take for the file against max_bytes.
+bool pp_charge_elf(pp_elf_file *file, uint64_t bytes);
+
+// Four bytes in the file's order.
+uint32_t pp_elf_word(const pp_elf_file *file, const char *bytes);
 
 // Whether there is a section of this name with contents. ".debug_x" finds ".zdebug_x" too.
 bool pp_has_section(const pp_elf_file *file, const char *name);
 
 // The contents of a section, inflated. Empty if there is none, and on failure.
 pp_str pp_load_section(pp_elf_file *file, const char *name);
+
+// The same for a section that has been loaded.
+pp_str pp_loaded_section(const pp_elf_file *file, const char *name);
 
 // Loads .debug_X for each of `names`, and hides all other DWARF, which libdw would load too.
 bool pp_load_debug_sections(pp_elf_file *file, const char *const *names, size_t count);

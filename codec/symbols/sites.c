@@ -1,30 +1,34 @@
 #include "symbols/sites.h"
 
-#include "base/number.h"
-#include "base/ranking.h"
-
-void pp_add_site(pp_sites *sites, uint64_t address, uint32_t location) {
-    pp_push(sites->pool, sites,
-            (pp_site){.address = address, .location = location, .scope = PP_NONE});
+// One pass of a radix sort.
+static void sort_by_byte(const pp_wanted *from, pp_wanted *to, size_t count, unsigned shift) {
+    uint32_t starts[257] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(from[i].address >> shift & 255) + 1]++;
+    for (size_t i = 1; i < 256; i++)
+        starts[i] += starts[i - 1];
+    for (size_t i = 0; i < count; i++)
+        to[starts[from[i].address >> shift & 255]++] = from[i];
 }
 
-static int by_address(const void *items, uint32_t a, uint32_t b) {
-    const pp_site *sites = items;
-    return PP_ORDER(sites[a].address, sites[b].address);
-}
-
-bool pp_sort_sites(pp_sites *sites) {
-    uint32_t *order = pp_sorted(sites->pool, sites->len, by_address, sites->at);
-    pp_site *sorted = pp_alloc(sites->pool, sites->len, sizeof *sorted);
-    if (!order || !sorted)
+bool pp_make_sites(pp_sites *sites, pp_wanted *wanted, size_t count) {
+    pp_wanted *spare = pp_alloc(sites->pool, count, sizeof *spare);
+    if (!spare || !pp_reserve(sites->pool, sites, count))
         return false;
-    for (size_t i = 0; i < sites->len; i++)
-        sorted[i] = sites->at[order[i]];
-    pp_release(sites->pool, order);
-    pp_release(sites->pool, sites->at);
-    sites->at = sorted;
-    sites->cap = sites->len;
-    return true;
+    uint64_t differing = 0;
+    for (size_t i = 0; i < count; i++)
+        differing |= wanted[i].address ^ wanted[0].address;
+    for (unsigned shift = 0; shift < 64 && pp_proceed(sites->pool->ctx, count); shift += 8) {
+        if (differing >> shift & 255) {
+            pp_wanted *sorted = spare;
+            sort_by_byte(wanted, sorted, count, shift);
+            spare = wanted;
+            wanted = sorted;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        sites->at[sites->len++] = (pp_site){wanted[i].address, wanted[i].location, .scope = PP_NONE};
+    return pp_ok(sites->pool->ctx);
 }
 
 size_t pp_site_from(const pp_sites *sites, uint64_t address) {

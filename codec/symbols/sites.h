@@ -44,10 +44,13 @@ typedef struct {
     PP_VEC(pp_scope) scopes;
 } pp_sites;
 
-void pp_add_site(pp_sites *sites, uint64_t address, uint32_t location);
+typedef struct {
+    uint64_t address;
+    uint32_t location;
+} pp_wanted;
 
-// Orders the sites by address, as all that follows needs.
-bool pp_sort_sites(pp_sites *sites);
+// Makes a site of each, in order of address. Scrambles `wanted`.
+bool pp_make_sites(pp_sites *sites, pp_wanted *wanted, size_t count);
 
 // The first site at or above `address`; sites->len if there is none.
 size_t pp_site_from(const pp_sites *sites, uint64_t address);

@@ -33,7 +33,6 @@ struct job {
     pp_context *ctx;
     pp_sites sites;
     pp_binary binary;
-    pp_dwarf dwarf;
 };
 
 static pp_str name_of(const pp_profile *profile, uint32_t mapping) {
@@ -59,6 +58,7 @@ static void tolerate(struct job *job, const char *loss) {
 
 static bool gather_sites(struct job *job) {
     const pp_profile *profile = job->symbolizer->builder->profile;
+    PP_VEC(pp_wanted) wanted = {0};
     for (uint32_t i = job->group.first; i != PP_NONE && pp_proceed(job->ctx, 64);
          i = job->symbolizer->next[i]) {
         const pp_location *location = &profile->locations.at[i];
@@ -66,10 +66,10 @@ static bool gather_sites(struct job *job) {
         if (job->group.where != IN_BINARY ||
             pp_elf_address(&job->binary, &profile->mappings.at[location->mapping], address,
                            &address))
-            pp_add_site(&job->sites, address, i);
+            pp_push(job->sites.pool, &wanted, (pp_wanted){address, i});
     }
-    return job->sites.len > 0
-               ? pp_sort_sites(&job->sites)
+    return wanted.len > 0
+               ? pp_make_sites(&job->sites, wanted.at, wanted.len)
                : pp_fail(job->ctx, PP_MALFORMED, "none of the addresses is in its code");
 }
 
@@ -93,7 +93,7 @@ static void read_dwarf(struct job *job) {
     if (!pp_has_section(file, ".debug_info"))
         return;
     if (pp_open_supplement(binary, file))
-        pp_read_dwarf(&job->dwarf, file, &binary->supplement, &job->sites);
+        pp_read_dwarf(file, &binary->supplement, &job->sites);
     pp_blame(job->ctx, "%s", file->opened.file.path);
 }
 
@@ -142,7 +142,6 @@ static void symbolize_group(struct symbolizer *symbolizer, struct group group) {
     if (ctx->status != PP_BAD_ARGUMENT || !symbolizer->options->needs_libdw)
         tolerate(&job, "");
     pp_add_lines(symbolizer->builder, &job.sites, symbolizer->options->style);
-    pp_close_dwarf(&job.dwarf);
     pp_close_binary(&job.binary);
     pp_pool_free(&pool);
 }

@@ -43,7 +43,6 @@ static pp_cell symbolize(pp_call *call) {
         pp_push(&call->pool, &options, option.bytes);
     }
     const pp_profile *profile = source->profile;
-    call->ctx->may_open = pp_any_path;
     pp_cell result =
         pp_profile_result(call, pp_symbolized(call->ctx, profile, options.at, options.len,
                                               held_only_addresses(profile)));

@@ -1,0 +1,253 @@
+#include "symbols/dwarf_unit.h"
+
+#include "symbols/elf_file.h"
+
+#ifdef PP_WITH_DW
+
+#include <dwarf.h>
+#include <stdlib.h>
+
+#include "base/index.h"
+
+enum { MAX_DEPTH = 1024, HEADROOM = 4 << 20 };
+
+bool pp_has_headroom(pp_context *ctx) {
+    if (!pp_elf_ok(ctx))
+        return false;
+    void *volatile room = malloc(HEADROOM);
+    bool has_room = room != NULL;
+    free(room);
+    return has_room || pp_out_of_memory(ctx);
+}
+
+pp_site *pp_next_covered(pp_covered *covered) {
+    const pp_sites *sites = covered->sites;
+    while (pp_proceed(sites->pool->ctx, 1)) {
+        if (covered->next < sites->len && sites->at[covered->next].address < covered->end)
+            return &sites->at[covered->next++];
+        Dwarf_Addr start;
+        covered->offset =
+            dwarf_ranges(covered->die, covered->offset, &covered->base, &start, &covered->end);
+        if (covered->offset <= 0)
+            break;
+        // The linker moves the code that it discards to address 0.
+        covered->next = start == 0 ? sites->len : pp_site_from(sites, start);
+    }
+    return NULL;
+}
+
+struct reader {
+    pp_context *ctx;
+    pp_unit *unit;
+    pp_sites *sites;
+    size_t unplaced; // how many of them are in no function yet
+    Dwarf_Die root;
+    const char *end; // of the entries
+    Dwarf_Files *files;
+    const char *directory;
+    pp_keys file_keys; // the addresses of libdw's paths
+    PP_VEC(const char *) paths;
+};
+
+// libdw's own copy of a path goes with its line table.
+static const char *kept_path(struct reader *reader, const char *path) {
+    if (!path)
+        return NULL;
+    pp_pool *pool = reader->sites->pool;
+    uint32_t number = pp_keys_add(&reader->file_keys, (uint64_t[]){(uintptr_t)path});
+    if (number == reader->paths.len) {
+        const char *copy = pp_copy(pool, pp_cstr(path)).at;
+        pp_push(pool, &reader->paths, copy);
+    }
+    return pp_ok(reader->ctx) ? reader->paths.at[number] : NULL;
+}
+
+// What an entry and those that it refers to say. The first to have an attribute counts.
+struct description {
+    const char *name, *linkage_name;
+    Dwarf_Word start_line, call_file, call_line, call_column;
+    Dwarf_Attribute origin;
+};
+
+static void read_string(Dwarf_Attribute *attribute, const char **string) {
+    if (!*string)
+        *string = dwarf_formstring(attribute);
+}
+
+static void read_number(Dwarf_Attribute *attribute, Dwarf_Word *number, Dwarf_Word unset) {
+    if (*number == unset)
+        dwarf_formudata(attribute, number);
+}
+
+static int read_attribute(Dwarf_Attribute *attribute, void *opaque) {
+    struct description *description = opaque;
+    switch (dwarf_whatattr(attribute)) {
+    case DW_AT_name:
+        read_string(attribute, &description->name);
+        break;
+    case DW_AT_linkage_name:
+    case DW_AT_MIPS_linkage_name:
+        read_string(attribute, &description->linkage_name);
+        break;
+    case DW_AT_decl_line:
+        read_number(attribute, &description->start_line, 0);
+        break;
+    case DW_AT_call_file:
+        read_number(attribute, &description->call_file, UINT64_MAX);
+        break;
+    case DW_AT_call_line:
+        read_number(attribute, &description->call_line, 0);
+        break;
+    case DW_AT_call_column:
+        read_number(attribute, &description->call_column, 0);
+        break;
+    case DW_AT_abstract_origin:
+    case DW_AT_specification:
+        description->origin = *attribute;
+        break;
+    default:
+        break;
+    }
+    return DWARF_CB_OK;
+}
+
+static void add_scope(struct reader *reader, Dwarf_Die die, uint32_t outer) {
+    struct description is = {.call_file = UINT64_MAX};
+    for (int hops = 0; hops < 16 && !(is.linkage_name && is.start_line); hops++) {
+        is.origin.code = 0;
+        dwarf_getattrs(&die, read_attribute, &is, 0);
+        if (!is.origin.code || !dwarf_formref_die(&is.origin, &die))
+            break;
+    }
+    const char *file = dwarf_filesrc(reader->files, (size_t)is.call_file, NULL, NULL);
+    pp_scope scope = {.name = is.linkage_name ? is.linkage_name : is.name,
+                      .is_linkage_name = is.linkage_name != NULL,
+                      .start_line = (int64_t)is.start_line,
+                      .outer = outer,
+                      .call = {reader->directory,
+                               kept_path(reader, file),
+                               (int64_t)is.call_line, (int64_t)is.call_column}};
+    pp_push(reader->sites->pool, &reader->sites->scopes, scope);
+}
+
+// Moves the sites that `die` covers from the scope `outer` into a new one, which it returns.
+// PP_NONE if there are none.
+static uint32_t claim_sites(struct reader *reader, Dwarf_Die *die, uint32_t outer) {
+    // Most are declarations, and this takes no look at the entry itself.
+    if (!dwarf_hasattr(die, DW_AT_low_pc) && !dwarf_hasattr(die, DW_AT_ranges))
+        return PP_NONE;
+    uint32_t scope = (uint32_t)reader->sites->scopes.len;
+    pp_covered covered = {reader->sites, .die = die};
+    for (pp_site *site; (site = pp_next_covered(&covered));) {
+        if (site->scope != outer)
+            continue;
+        if (reader->sites->scopes.len == scope)
+            add_scope(reader, *die, outer);
+        site->scope = pp_ok(reader->ctx) ? scope : outer;
+        reader->unplaced -= outer == PP_NONE;
+    }
+    return reader->sites->scopes.len > scope ? scope : PP_NONE;
+}
+
+// Returns whether the entry's children are worth a visit. `*scope` is that of its parent, and
+// becomes its own. Functions are seldom defined within types or other functions, and only a
+// thorough walk looks there.
+static bool visit(struct reader *reader, Dwarf_Die *die, uint32_t *scope, bool is_thorough) {
+    switch (dwarf_tag(die)) {
+    case DW_TAG_subprogram:
+        *scope = claim_sites(reader, die, PP_NONE);
+        return is_thorough || *scope != PP_NONE;
+    case DW_TAG_inlined_subroutine:
+        *scope = *scope == PP_NONE ? PP_NONE : claim_sites(reader, die, *scope);
+        return *scope != PP_NONE;
+    case DW_TAG_lexical_block:
+    case DW_TAG_try_block:
+    case DW_TAG_catch_block:
+    case DW_TAG_namespace:
+    case DW_TAG_module:
+        return true;
+    case DW_TAG_class_type:
+    case DW_TAG_structure_type:
+    case DW_TAG_union_type:
+    case DW_TAG_enumeration_type:
+    case DW_TAG_interface_type:
+        return is_thorough;
+    default:
+        return false;
+    }
+}
+
+// Moves to the next entry that is not a descendant, and returns how many levels up that is; or
+// MAX_DEPTH at the end. To go on from the null entries that close each level keeps the walk linear:
+// asking a parent for its sibling would read the children again.
+static size_t step_over(struct reader *reader, Dwarf_Die *die) {
+    Dwarf_Die next;
+    int outcome = dwarf_siblingof(die, &next);
+    reader->unit->is_damaged |= outcome < 0;
+    if (outcome < 0 || !next.addr)
+        return MAX_DEPTH;
+    char *at = next.addr;
+    size_t levels = 0;
+    for (; at < reader->end && *at == 0; at++)
+        levels++;
+    *die = (Dwarf_Die){.addr = at, .cu = die->cu};
+    return at < reader->end ? levels : MAX_DEPTH;
+}
+
+static void walk(struct reader *reader, bool is_thorough) {
+    uint32_t scopes[MAX_DEPTH] = {PP_NONE}; // by depth, of the parent
+    Dwarf_Die die;
+    if (dwarf_child(&reader->root, &die) != 0)
+        return;
+    for (size_t depth = 0; (reader->unplaced > 0 || depth > 0) && pp_proceed(reader->ctx, 16);) {
+        uint32_t scope = scopes[depth];
+        Dwarf_Die child;
+        if (visit(reader, &die, &scope, is_thorough) && depth + 1 < MAX_DEPTH &&
+            dwarf_child(&die, &child) == 0) {
+            scopes[++depth] = scope;
+            die = child;
+            continue;
+        }
+        size_t levels = step_over(reader, &die);
+        if (levels > depth)
+            return;
+        depth -= levels;
+    }
+}
+
+static void read_positions(struct reader *reader) {
+    for (size_t i = 0; i < reader->sites->len && pp_proceed(reader->ctx, 16); i++) {
+        pp_site *site = &reader->sites->at[i];
+        Dwarf_Line *row = dwarf_getsrc_die(&reader->root, site->address);
+        int line;
+        int column;
+        if (row && dwarf_lineno(row, &line) == 0 && dwarf_linecol(row, &column) == 0)
+            site->position =
+                (pp_position){reader->directory, kept_path(reader, dwarf_linesrc(row, NULL, NULL)), line, column};
+    }
+    dwarf_errno(); // a gap in the table is no error
+}
+
+void pp_read_unit(Dwarf *dwarf, pp_unit *unit) {
+    pp_context *ctx = unit->sites.pool->ctx;
+    struct reader reader = {ctx, unit, &unit->sites, .unplaced = unit->sites.len, .file_keys = pp_keys_in(unit->sites.pool, 1)};
+    Dwarf_Die *root = &reader.root;
+    if (!pp_has_headroom(ctx) || !dwarf_offdie(dwarf, unit->offset, root))
+        return;
+    reader.end = (char *)root->addr + unit->size;
+    Dwarf_Attribute attribute;
+    if (dwarf_attr(root, DW_AT_comp_dir, &attribute))
+        reader.directory = dwarf_formstring(&attribute);
+    unit->is_split = dwarf_hasattr(root, DW_AT_dwo_name) || dwarf_hasattr(root, DW_AT_GNU_dwo_name);
+    if (dwarf_hasattr(root, DW_AT_stmt_list)) {
+        unit->is_damaged = dwarf_getsrcfiles(root, &reader.files, NULL) != 0;
+        if (!pp_has_headroom(ctx))
+            return;
+        if (!unit->is_damaged)
+            read_positions(&reader);
+    }
+    walk(&reader, false);
+    walk(&reader, true);
+}
+
+#endif
