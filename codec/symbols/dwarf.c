@@ -56,7 +56,6 @@ static void guard(pp_task *work, pp_context *ctx, void *reader, size_t task, siz
     else
         work(ctx, reader, task, worker);
     escape = outer;
-    pp_elf_ok(ctx);
 }
 
 // Steps through the units of a file. Start with `dwarf` alone.
@@ -78,7 +77,7 @@ static bool next_unit(pp_context *ctx, struct units *each) {
     Dwarf_Die last; // the length that a unit claims may reach past the section
     bool is_sound = outcome == 0 && dwarf_offdie(each->dwarf, start + header, &each->root) &&
                     dwarf_offdie(each->dwarf, each->next - 1, &last) && last.cu == each->root.cu;
-    each->is_damaged = !is_sound && outcome <= 0;
+    each->is_damaged = !is_sound && outcome <= 0 && pp_is_damage(ctx);
     return is_sound;
 }
 
@@ -97,7 +96,7 @@ static Dwarf *begin(pp_context *ctx, const pp_elf_file *file) {
     Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
     if (dwarf)
         dwarf_new_oom_handler(dwarf, on_out_of_memory);
-    else if (pp_elf_ok(ctx))
+    else if (pp_is_damage(ctx))
         pp_fail(ctx, PP_MALFORMED, "its DWARF is damaged");
     return dwarf;
 }

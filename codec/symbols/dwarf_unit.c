@@ -5,6 +5,7 @@
 #ifdef PP_WITH_DW
 
 #include <dwarf.h>
+#include <errno.h>
 #include <stdlib.h>
 
 #include "base/index.h"
@@ -12,12 +13,11 @@
 enum { MAX_DEPTH = 1024, HEADROOM = 4 << 20 };
 
 bool pp_has_headroom(pp_context *ctx) {
-    if (!pp_elf_ok(ctx))
-        return false;
     void *volatile room = malloc(HEADROOM);
     bool has_room = room != NULL;
     free(room);
-    return has_room || pp_out_of_memory(ctx);
+    errno = 0;
+    return has_room ? pp_ok(ctx) : pp_out_of_memory(ctx);
 }
 
 pp_site *pp_next_covered(pp_covered *covered) {
@@ -225,7 +225,6 @@ static void read_positions(struct reader *reader) {
             site->position =
                 (pp_position){reader->directory, kept_path(reader, dwarf_linesrc(row, NULL, NULL)), line, column};
     }
-    dwarf_errno(); // a gap in the table is no error
 }
 
 void pp_read_unit(Dwarf *dwarf, pp_unit *unit) {
@@ -240,7 +239,7 @@ void pp_read_unit(Dwarf *dwarf, pp_unit *unit) {
         reader.directory = dwarf_formstring(&attribute);
     unit->is_split = dwarf_hasattr(root, DW_AT_dwo_name) || dwarf_hasattr(root, DW_AT_GNU_dwo_name);
     if (dwarf_hasattr(root, DW_AT_stmt_list)) {
-        unit->is_damaged = dwarf_getsrcfiles(root, &reader.files, NULL) != 0;
+        unit->is_damaged = dwarf_getsrcfiles(root, &reader.files, NULL) != 0 && pp_is_damage(ctx);
         if (!pp_has_headroom(ctx))
             return;
         if (!unit->is_damaged)

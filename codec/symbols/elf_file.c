@@ -2,7 +2,6 @@
 
 #ifdef PP_WITH_DW
 
-#include <elfutils/libdw.h>
 #include <errno.h>
 #include <gelf.h>
 
@@ -12,14 +11,18 @@ enum { BYTES_PER_SECTION = 512 }; // of libelf's own records
 
 bool pp_elf_ok(pp_context *ctx) {
     // A malloc() that succeeds at its second try sets errno too.
-    if ((elf_errno() | dwarf_errno()) && errno == ENOMEM)
+    if (elf_errno() && errno == ENOMEM)
         pp_out_of_memory(ctx);
     errno = 0;
     return pp_ok(ctx);
 }
 
+bool pp_is_damage(pp_context *ctx) {
+    return errno == ENOMEM ? pp_out_of_memory(ctx) : pp_ok(ctx);
+}
+
 static bool damaged(const pp_elf_file *file, const char *part) {
-    return pp_elf_ok(file->ctx) && pp_fail(file->ctx, PP_MALFORMED, "its %s is damaged", part);
+    return pp_is_damage(file->ctx) && pp_fail(file->ctx, PP_MALFORMED, "its %s is damaged", part);
 }
 
 bool pp_charge_elf(pp_elf_file *file, uint64_t bytes) {

@@ -23,9 +23,14 @@ typedef struct {
 bool pp_open_elf(pp_elf_file *file, pp_context *ctx, const char *path);
 void pp_close_elf(pp_elf_file *file);
 
-// libelf and libdw have no public code for a lack of memory, so it is told by errno. Call this after using them,
-// before anything else can set errno. Returns pp_ok().
+// libelf and libdw have no public code for a lack of memory, so it is told by errno. Call these before
+// anything else can set that.
+
+// After calls to libelf whose results were not all checked. Returns pp_ok().
 bool pp_elf_ok(pp_context *ctx);
+
+// After a call to either that failed: whether the file is to blame. If not, there is an error.
+bool pp_is_damage(pp_context *ctx);
 
 // Counts memory that libelf or libdw is about to take for the file against max_bytes.
 bool pp_charge_elf(pp_elf_file *file, uint64_t bytes);
