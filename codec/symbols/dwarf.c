@@ -16,7 +16,7 @@
 #include "symbols/dwarf_unit.h"
 
 enum {
-    UNITS_PER_CHECK = 256, // of the headroom
+    UNITS_PER_CHECK = 256,  // of the headroom
     LINE_TABLE_GROWTH = 32, // from the file to libdw's memory, for what compilers write
     LINE_BYTES_KEPT = 32 << 10,
 };
@@ -48,6 +48,8 @@ struct reader {
 
 // Runs `work`, which calls libdw.
 static void guard(pp_task *work, pp_context *ctx, void *reader, size_t task, size_t worker) {
+    if (!pp_has_headroom(ctx))
+        return;
     jmp_buf *outer = escape; // the host's callback for interrupts may come back into the extension
     jmp_buf here;
     escape = &here;

@@ -4,9 +4,9 @@
 
 #include "symbols/elf_file.h"
 
-// Gives the sites their scopes and positions; after a failure, those that could be read. They borrow
-// from the files. `supplement` is what `file` refers to with .gnu_debugaltlink, and must be open if
-// there is such a section: libdw would look for it by itself.
+// Gives the sites their scopes and positions; after a failure, those that could be read. They
+// borrow from the files. `supplement` is what `file` refers to with .gnu_debugaltlink, and must be
+// open if there is such a section: libdw would look for it by itself.
 bool pp_read_dwarf(pp_elf_file *file, pp_elf_file *supplement, pp_sites *sites);
 
 #endif

@@ -5,20 +5,10 @@
 #ifdef PP_WITH_DW
 
 #include <dwarf.h>
-#include <errno.h>
-#include <stdlib.h>
 
 #include "base/index.h"
 
-enum { MAX_DEPTH = 1024, HEADROOM = 4 << 20 };
-
-bool pp_has_headroom(pp_context *ctx) {
-    void *volatile room = malloc(HEADROOM);
-    bool has_room = room != NULL;
-    free(room);
-    errno = 0;
-    return has_room ? pp_ok(ctx) : pp_out_of_memory(ctx);
-}
+enum { MAX_DEPTH = 1024 };
 
 pp_site *pp_next_covered(pp_covered *covered) {
     const pp_sites *sites = covered->sites;
@@ -124,9 +114,8 @@ static void add_scope(struct reader *reader, Dwarf_Die die, uint32_t outer) {
                       .is_linkage_name = is.linkage_name != NULL,
                       .start_line = (int64_t)is.start_line,
                       .outer = outer,
-                      .call = {reader->directory,
-                               kept_path(reader, file),
-                               (int64_t)is.call_line, (int64_t)is.call_column}};
+                      .call = {reader->directory, kept_path(reader, file), (int64_t)is.call_line,
+                               (int64_t)is.call_column}};
     pp_push(reader->sites->pool, &reader->sites->scopes, scope);
 }
 
@@ -222,16 +211,17 @@ static void read_positions(struct reader *reader) {
         int line;
         int column;
         if (row && dwarf_lineno(row, &line) == 0 && dwarf_linecol(row, &column) == 0)
-            site->position =
-                (pp_position){reader->directory, kept_path(reader, dwarf_linesrc(row, NULL, NULL)), line, column};
+            site->position = (pp_position){
+                reader->directory, kept_path(reader, dwarf_linesrc(row, NULL, NULL)), line, column};
     }
 }
 
 void pp_read_unit(Dwarf *dwarf, pp_unit *unit) {
     pp_context *ctx = unit->sites.pool->ctx;
-    struct reader reader = {ctx, unit, &unit->sites, .unplaced = unit->sites.len, .file_keys = pp_keys_in(unit->sites.pool, 1)};
+    struct reader reader = {ctx, unit, &unit->sites, .unplaced = unit->sites.len,
+                            .file_keys = pp_keys_in(unit->sites.pool, 1)};
     Dwarf_Die *root = &reader.root;
-    if (!pp_has_headroom(ctx) || !dwarf_offdie(dwarf, unit->offset, root))
+    if (!pp_ok(ctx) || !dwarf_offdie(dwarf, unit->offset, root))
         return;
     reader.end = (char *)root->addr + unit->size;
     Dwarf_Attribute attribute;

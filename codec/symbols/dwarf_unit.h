@@ -9,10 +9,10 @@
 #include "symbols/sites.h"
 
 typedef struct {
-    Dwarf_Off offset; // of its first entry
-    size_t size;      // from there
+    Dwarf_Off offset;  // of its first entry
+    size_t size;       // from there
     size_t line_bytes; // of its line table
-    pp_sites sites;   // a copy of those that it holds, with scopes of its own
+    pp_sites sites;    // a copy of those that it holds, with scopes of its own
     bool is_damaged, is_split;
 } pp_unit;
 
@@ -29,10 +29,6 @@ pp_site *pp_next_covered(pp_covered *covered);
 
 // Gives the unit's sites their scopes and positions, which do not borrow from `dwarf`.
 void pp_read_unit(Dwarf *dwarf, pp_unit *unit);
-
-// libdw does not check the small allocations of its hash tables, so it is called only while there is
-// room. Otherwise this fails.
-bool pp_has_headroom(pp_context *ctx);
 
 #endif
 

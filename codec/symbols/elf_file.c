@@ -2,12 +2,29 @@
 
 #ifdef PP_WITH_DW
 
+#include <elfutils/libdw.h>
 #include <errno.h>
 #include <gelf.h>
+#include <stdlib.h>
 
 #include "base/number.h"
 
-enum { BYTES_PER_SECTION = 512 }; // of libelf's own records
+enum {
+    HEADROOM = 4 << 20,
+    BYTES_PER_SECTION = 512, // of libelf's own records
+};
+
+bool pp_has_headroom(pp_context *ctx) {
+    void *volatile room = malloc(HEADROOM);
+    if (!room)
+        return pp_out_of_memory(ctx);
+    free(room);
+    // Each library's first use of its error code allocates it.
+    elf_errno();
+    dwarf_errno();
+    errno = 0;
+    return pp_ok(ctx);
+}
 
 bool pp_elf_ok(pp_context *ctx) {
     // A malloc() that succeeds at its second try sets errno too.
@@ -167,7 +184,8 @@ static bool check_header(pp_elf_file *file) {
 }
 
 static bool begin_elf(pp_elf_file *file) {
-    errno = 0;
+    if (!pp_has_headroom(file->ctx))
+        return false;
     elf_version(EV_CURRENT);
     file->elf = elf_begin(file->opened.descriptor, ELF_C_READ, NULL);
     size_t count;
@@ -241,7 +259,8 @@ bool pp_scan_elf_symbols(pp_elf_file *file, pp_sites *sites) {
         return pp_elf_ok(file->ctx);
     uint64_t thumb_bit = header.e_machine == EM_ARM;
     GElf_Sym symbol;
-    int count = (int)pp_min(symbols->d_size / gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT), INT32_MAX);
+    int count =
+        (int)pp_min(symbols->d_size / gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT), INT32_MAX);
     for (int i = 0; i < count && gelf_getsym(symbols, i, &symbol) && pp_proceed(file->ctx, 16); i++)
         if (symbol.st_name < names.len && names_code(&symbol, names.at + symbol.st_name))
             pp_offer_symbol(&scan, (pp_symbol){names.at + symbol.st_name,

@@ -23,8 +23,13 @@ typedef struct {
 bool pp_open_elf(pp_elf_file *file, pp_context *ctx, const char *path);
 void pp_close_elf(pp_elf_file *file);
 
-// libelf and libdw have no public code for a lack of memory, so it is told by errno. Call these before
-// anything else can set that.
+// libdw does not check the small allocations of its hash tables, and the loader ends the process if
+// it cannot allocate a thread's variables. So the libraries are only entered once this has found
+// room.
+bool pp_has_headroom(pp_context *ctx);
+
+// libelf and libdw have no public code for a lack of memory, so it is told by errno. Call these
+// before anything else can set that.
 
 // After calls to libelf whose results were not all checked. Returns pp_ok().
 bool pp_elf_ok(pp_context *ctx);

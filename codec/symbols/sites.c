@@ -27,7 +27,8 @@ bool pp_make_sites(pp_sites *sites, pp_wanted *wanted, size_t count) {
         }
     }
     for (size_t i = 0; i < count; i++)
-        sites->at[sites->len++] = (pp_site){wanted[i].address, wanted[i].location, .scope = PP_NONE};
+        sites->at[sites->len++] =
+            (pp_site){wanted[i].address, wanted[i].location, .scope = PP_NONE};
     return pp_ok(sites->pool->ctx);
 }
 

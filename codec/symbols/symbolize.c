@@ -68,9 +68,8 @@ static bool gather_sites(struct job *job) {
                            &address))
             pp_push(job->sites.pool, &wanted, (pp_wanted){address, i});
     }
-    return wanted.len > 0
-               ? pp_make_sites(&job->sites, wanted.at, wanted.len)
-               : pp_fail(job->ctx, PP_MALFORMED, "none of the addresses is in its code");
+    return wanted.len > 0 ? pp_make_sites(&job->sites, wanted.at, wanted.len)
+                          : pp_fail(job->ctx, PP_MALFORMED, "none of the addresses is in its code");
 }
 
 #ifdef PP_WITH_DW

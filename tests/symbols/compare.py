@@ -17,7 +17,9 @@ MOST_ADDRESSES = 4000
 
 
 def output_of(*command, script=""):
-    done = subprocess.run(command, input=script, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        command, input=script, capture_output=True, text=True, check=False, timeout=600
+    )
     assert done.returncode == 0, f"{command}: {done.stderr}"
     return done.stdout
 
@@ -71,7 +73,9 @@ def symbols_of(binary):
 
 
 def addresses_in(binary):
-    every = sorted({at for start, size, _ in symbols_of(binary) for at in range(start, start + size)})
+    every = sorted(
+        {at for start, size, _ in symbols_of(binary) for at in range(start, start + size)}
+    )
     return every[:: len(every) // MOST_ADDRESSES + 1]
 
 
@@ -92,6 +96,12 @@ def our_frames(binary, addresses):
             ORDER BY address, position"""):
         frames.setdefault(at - shift, []).append(frame(name, file, *numbers))
     return frames
+
+
+def warning_of(binary):
+    our_frames(binary, addresses_in(binary))
+    source = f"pprof_symbolize('{binary.with_name('profile.pb')}')"
+    return rows_of(f"SELECT value FROM pprof_meta({source}) WHERE key = 'warning'")[0][0]
 
 
 def frame(name, file, line, column):
@@ -167,7 +177,9 @@ class Programs(unittest.TestCase):
                 self.check_frames(self.c("gcc", *options))
 
     def test_c_by_clang_and_lld(self):
-        self.check_frames(self.c("clang", "-fuse-ld=lld", "-ffunction-sections", "-Wl,--gc-sections"))
+        self.check_frames(
+            self.c("clang", "-fuse-ld=lld", "-ffunction-sections", "-Wl,--gc-sections")
+        )
 
     def test_cxx_by_gcc(self):
         binary = self.cxx("g++")
@@ -199,6 +211,33 @@ class Programs(unittest.TestCase):
         binaries = [self.cxx("g++"), self.cxx("g++", "-O1", name="other")]
         share = ["dwz", "-m", self.folder / "common.debug", *binaries]
         self.check_frames(binaries[0], then=lambda: output_of(*share))
+
+    def test_files_that_the_dwarf_names_are_never_waited_for(self):
+        split = self.c("gcc", "-gsplit-dwarf")
+        for path in self.folder.glob("*.dwo"):
+            path.unlink()
+            os.mkfifo(path)
+        self.assertIn("are in .dwo files", warning_of(split))
+
+        binaries = [self.cxx("g++"), self.cxx("g++", "-O1", name="other")]
+        common = self.folder / "common.debug"
+        output_of("dwz", "-m", common, *binaries)
+        common.unlink()
+        os.mkfifo(common)
+        self.assertIn("common.debug: not a regular file", warning_of(binaries[0]))
+
+    def test_no_limit_on_memory_ends_the_process(self):
+        binary = self.rust()
+        our_frames(binary, addresses_in(binary))
+        load = f".load '{os.environ['PPROF_EXTENSION']}'"
+        count = f"SELECT count(*) FROM pprof_lines(pprof_symbolize('{self.folder}/profile.pb'))"
+        outcomes = set()
+        for kilobytes in [*range(16_000, 48_000, 800), *range(48_000, 600_000, 24_000)]:
+            shell = ["prlimit", f"--as={kilobytes << 10}", os.environ["SQLITE3"], ":memory:"]
+            done = subprocess.run([*shell, load, count], capture_output=True, check=False)
+            out_of_memory = done.returncode == 7 and b"out of memory" in done.stderr
+            outcomes.add("no memory" if out_of_memory else (done.returncode, done.stdout))
+        self.assertEqual(outcomes, {"no memory", (0, b"%d\n" % rows_of(count)[0])})
 
 
 if __name__ == "__main__":

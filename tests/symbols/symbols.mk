@@ -6,3 +6,9 @@
 test-symbols: export PPROF_EXTENSION = $(abspath $(EXTENSION))
 test-symbols: $(EXTENSION)
 	@SQLITE3='$(SQLITE3)' python3 -B tests/symbols/compare.py
+
+# For `make fuzz`. An ELF file has its table of sections at the end, so its seeds must not be cut.
+SEEDS_demangle := symbols/demangle.tsv
+SEEDS_symbols := symbols/*.so symbols/*.dbg symbols/shop-*
+fuzz/symbols fuzz-quick/symbols: FUZZ_LENGTH = 16384
+fuzz/demangle fuzz-quick/demangle: FUZZ_LENGTH = 2048

@@ -1,0 +1,152 @@
+// pprof_demangle, and the filter of that name.
+#include "support/addresses.h"
+
+static const char *demangled(const char *name, const char *style) {
+    return query(format("SELECT pprof_demangle('%s', '%s')", name, style));
+}
+
+// Two instances of a template, a function that its producer has named, and one in C.
+static void bind_mangled(void) {
+    bind_blob(":p", proto("1{1:$'samples' 2:$'count'}"
+                          "2{1:[1] 2:[1]} 2{1:[2] 2:[2]} 2{1:[3] 2:[4]} 2{1:[4] 2:[8]}"
+                          "4{1:1 4{1:1}} 4{1:2 4{1:2}} 4{1:3 4{1:3}} 4{1:4 4{1:4}}"
+                          "5{1:1 2:$'_Z1fIiEvv' 3:$'_Z1fIiEvv'} 5{1:2 2:$'_Z1fIlEvv'}"
+                          "5{1:3 2:$'own' 3:$'_Z1gi'} 5{1:4 2:$'main' 3:$'main'}"));
+}
+
+static const char *filtered(const char *option) {
+    return query(format("SELECT group_concat(name || '=' || system_name, ' ') "
+                        "FROM pprof_functions(pprof_filter(:p, '%s'))",
+                        option));
+}
+
+TEST(other_names_are_unchanged) {
+    static const char *const names[] = {"", "f", "i", "_", "_R", "_Realloc", "a<b>(c)", "f.cold"};
+    for (size_t i = 0; i < PP_COUNT(names); i++)
+        assert_string_equal(demangled(names[i], "simple"), names[i]);
+    assert_string_equal(demangled("_Z1fv", "none"), "_Z1fv");
+    assert_rows("SELECT pprof_demangle(NULL), pprof_demangle(1.5), pprof_demangle(x'61ff')",
+                "NULL|1.5|a\\xff");
+}
+
+TEST(a_wrong_style_is_an_error) {
+    assert_error("SELECT pprof_demangle('f', 'short')",
+                 "pprof_demangle: no demangling style 'short'; there are simple, templates, full "
+                 "and none");
+}
+
+TEST(it_is_allowed_in_a_schema_and_in_the_sandbox) {
+    assert_rows("PRAGMA trusted_schema = OFF; SELECT pprof_config('sandbox', 1);"
+                "CREATE VIEW v AS SELECT pprof_demangle('main'); SELECT * FROM v",
+                "1\nmain");
+}
+
+#ifdef PP_WITH_IBERTY
+
+TEST(names_are_those_of_pprof) {
+    pp_str rest = symbols_file("demangle.tsv");
+    size_t count = 0;
+    for (pp_split(&rest, '\n'); rest.len > 0; count++) {
+        pp_str line = pp_split(&rest, '\n');
+        const char *name = pp_copy(test_pool(), pp_split(&line, '\t')).at;
+        assert_str(pp_split(&line, '\t'), demangled(name, "simple"));
+        assert_str(line, demangled(name, "full"));
+    }
+    assert_int_equal(count, 92);
+}
+
+TEST(each_style_shows_more) {
+    static const char *const cases[][4] = {
+        {"_ZNK3geo3VecIiLi8EEltERKS1_", "geo::Vec::operator<", "geo::Vec<int, 8>::operator<",
+         "geo::Vec<int, 8>::operator<(geo::Vec<int, 8> const&) const"},
+        {"_ZZ1fiENKUllE_clEl", "f()::{lambda(long)#1}::operator()",
+         "f()::{lambda(long)#1}::operator()", "f(int)::{lambda(long)#1}::operator()(long) const"},
+        {"_ZlsIiEvT_", "operator<<", "operator<< <int>", "void operator<< <int>(int)"},
+        {"_Z11my_operatorIiEvv", "my_operator", "my_operator<int>", "void my_operator<int>()"},
+        {"_ZN12_GLOBAL__N_11fEv.isra.0.cold", "(anonymous namespace)::f",
+         "(anonymous namespace)::f", "(anonymous namespace)::f()"},
+        {"__Z1fi", "f", "f", "f(int)"},
+        {"_ZN1a1b17h0123456789abcdefE.llvm.123", "a::b", "a::b", "a::b"},
+        {"_RINvC1a1bFEhE", "a::b::<>", "a::b::<fn() -> u8>", "a::b::<fn() -> u8>"},
+        {"_RNvCsFGabc_3foo6XDGabc", "foo::XDGabc", "foo::XDGabc", "foo::XDGabc"},
+    };
+    for (size_t i = 0; i < PP_COUNT(cases); i++) {
+        assert_string_equal(demangled(cases[i][0], "simple"), cases[i][1]);
+        assert_string_equal(demangled(cases[i][0], "templates"), cases[i][2]);
+        assert_string_equal(demangled(cases[i][0], "full"), cases[i][3]);
+    }
+}
+
+static const char *times(const char *piece, size_t count) {
+    return repeated(pp_cstr(piece), count).at;
+}
+
+// A function's parameters, each a pair of the one before it.
+static const char *pairs(size_t count) {
+    const char *list = "1AIiE";
+    for (size_t i = 0; i < count; i++) {
+        char last = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[i];
+        list = format("%sS_IS%c_S%c_E", list, last, last);
+    }
+    return list;
+}
+
+TEST(a_name_that_would_take_for_ever_is_kept) {
+    assert_string_equal(demangled(format("_Z1f%s", pairs(1)), "full"),
+                        "f(A<int>, A<A<int>, A<int> >)");
+    const char *names[] = {
+        format("_Z1f%s", pairs(35)),                                     // output
+        format("_Z1fDpFv%sE", pairs(35)),                                // a search for a pack
+        format("_ZN1Acv%si%sEv", times("T_I", 99), times("E", 99)),      // backtracking
+        format("_Z1f%si", times("P", 100000)),                           // the stack
+        format("_RINvC1a1b%shE", times("R", 10000)),                     // the same in Rust
+        "_RNvMINvC1a1bFGzzzzzzzzzz_EuEu1f",                              // unprinted lifetimes
+        "_RINvC1a1bFGzzzzzzzzzz_EuE",                                    // printed ones
+        format("_RINvC1a9000%s%sE", times("b", 9000), times("B0_", 99)), // output
+    };
+    for (size_t i = 0; i < PP_COUNT(names); i++)
+        assert_string_equal(demangled(names[i], "full"), names[i]);
+}
+
+TEST(the_filter_renames_functions_and_keeps_the_original) {
+    bind_mangled();
+    assert_string_equal(filtered("demangle"), "f=_Z1fIiEvv f=_Z1fIlEvv own=_Z1gi main=main");
+    assert_string_equal(filtered("demangle=full"),
+                        "void f<int>()=_Z1fIiEvv void f<long>()=_Z1fIlEvv g(int)=_Z1gi main=main");
+    assert_rows("SELECT name, flat FROM pprof_top(pprof_filter(:p, 'demangle', 'focus=^f$'))",
+                "f|3");
+    assert_rows("SELECT group_concat(name) FROM pprof_functions("
+                "pprof_filter(:p, 'demangle', 'demangle=none'))",
+                "_Z1fIiEvv,_Z1fIlEvv,_Z1gi,main");
+}
+
+#else
+
+TEST(the_missing_library_is_named) {
+    bind_mangled();
+    assert_non_null(strstr(demangled("_Z1fv", "full"), "error: pprof_demangle: this build has no "
+                                                       "libiberty"));
+    assert_non_null(strstr(filtered("demangle=full"), "this build has no libiberty"));
+    assert_rows("SELECT value LIKE 'names stay mangled: this build has no libiberty%' "
+                "FROM pprof_meta(pprof_filter(:p, 'demangle')) WHERE key = 'warning'",
+                "1");
+}
+
+#endif
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SQL_TEST(other_names_are_unchanged),
+        SQL_TEST(a_wrong_style_is_an_error),
+        SQL_TEST(it_is_allowed_in_a_schema_and_in_the_sandbox),
+#ifdef PP_WITH_IBERTY
+        SQL_TEST(names_are_those_of_pprof),
+        SQL_TEST(each_style_shows_more),
+        SQL_TEST(a_name_that_would_take_for_ever_is_kept),
+        SQL_TEST(the_filter_renames_functions_and_keeps_the_original),
+#else
+        SQL_TEST(the_missing_library_is_named),
+#endif
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
