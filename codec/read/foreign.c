@@ -11,13 +11,10 @@ struct signature {
 
 enum { HEAD_BYTES = 256 };
 
-#define GO_TEXT(kind) "a Go " kind " profile as text (debug=1); fetch it with debug=0"
 #define PICTURE(kind) kind " picture, not a profile; give the file that it was drawn from"
 #define SVG PICTURE("an SVG")
 #define MULTIPART "a multipart form upload; save only the part that holds the profile"
 #define EXECUTABLE "an executable, not a profile; give the file that the profiler wrote"
-#define GPERFTOOLS(kind)                                                                           \
-    "a legacy gperftools " kind " profile; convert it with: pprof -proto BINARY FILE"
 
 static const struct signature signatures[] = {
     {0, PP_STR_INIT("\x1f"), "\x08",
@@ -35,15 +32,6 @@ static const struct signature signatures[] = {
      "a GHC heap profile (.hp); give the .prof file that +RTS -P writes"},
     {0, PP_STR_INIT("go 1."), " trace",
      "a Go execution trace, not a profile; get one from it with: go tool trace -pprof=TYPE"},
-    {0, PP_STR_INIT("heap profile: "), "@ heap/", GO_TEXT("heap")},
-    {0, PP_STR_INIT("heap profile: "), "] @ ", GPERFTOOLS("heap")},
-    {0, PP_STR_INIT("goroutine profile: total "), NULL, GO_TEXT("goroutine")},
-    {0, PP_STR_INIT("goroutineleak profile: total "), NULL, GO_TEXT("goroutineleak")},
-    {0, PP_STR_INIT("threadcreate profile: total "), NULL, GO_TEXT("threadcreate")},
-    {0, PP_STR_INIT("--- mutex:"), "cycles/second", GO_TEXT("mutex")},
-    {0, PP_STR_INIT("--- contention:"), "cycles/second", GO_TEXT("block")},
-    {0, PP_STR_INIT("goroutine "), " [running]:\n",
-     "a dump of Go's goroutines (debug=2); fetch it with debug=0"},
     {0, PP_STR_INIT("--"), "\nContent-Disposition:", MULTIPART},
     {0, PP_STR_INIT("--"), "\ncontent-disposition:", MULTIPART},
     {0, PP_STR_INIT("\177ELF"), NULL, EXECUTABLE},
@@ -56,13 +44,6 @@ static const struct signature signatures[] = {
     {0, PP_STR_INIT("\3757zXZ\0"), NULL, "compressed with xz; decompress it first"},
     {0, PP_STR_INIT("\x02\x21\x4c\x18"), NULL, "in LZ4's legacy format; decompress it first"},
     {0, PP_STR_INIT("BZh"), "1AY&SY", "compressed with bzip2; decompress it first"},
-    {0, PP_STR_INIT("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"), NULL, GPERFTOOLS("CPU")},
-    {0, PP_STR_INIT("\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, GPERFTOOLS("CPU")},
-    {0, PP_STR_INIT("PERFILE2"), NULL,
-     "a Linux perf.data recording; convert it with perf_to_profile, or fold the output of perf "
-     "script"},
-    {0, PP_STR_INIT("FLR\0"), NULL,
-     "a Java Flight Recorder (JFR) file; convert it with: jfrconv -o pprof"},
     {0, PP_STR_INIT("PANDA\0\0\0"), NULL,
      "ArkCompiler bytecode (.abc); give the .aspt trace, and keep this file beside it"},
     {0, PP_STR_INIT("SQLite format 3\0"), NULL,
@@ -116,10 +97,6 @@ void pp_refuse_unknown(pp_context *ctx, pp_str text) {
                         pp_contains(content, PP_STR("flamegraph"))
                     ? "give the file that it was drawn from"
                     : "the download may have failed");
-    else if (is_json(content) && pp_contains(content, PP_STR("\"callFrame\"")))
-        pp_fail(ctx, PP_NOT_A_PROFILE,
-                "this is a V8 .cpuprofile; record pprof instead (@datadog/pprof), or convert it to "
-                "folded stacks");
     else if (is_json(content))
         pp_fail(ctx, PP_NOT_A_PROFILE, "this is JSON, not a profile; it begins: %s",
                 pp_excerpt(content).text);

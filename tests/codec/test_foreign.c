@@ -30,29 +30,6 @@ TEST(what_a_server_sends_instead) {
 TEST(other_output_of_go) {
     assert_is("go 1.22 trace\0\0\0", "a Go execution trace, not a profile; get one from it with: "
                                      "go tool trace -pprof=TYPE");
-    assert_is("heap profile: 1: 16 [2: 32] @ heap/1048576\n",
-              "a Go heap profile as text (debug=1); fetch it with debug=0");
-    assert_is("goroutine profile: total 4\n",
-              "a Go goroutine profile as text (debug=1); fetch it with debug=0");
-    assert_is("goroutineleak profile: total 0\n",
-              "a Go goroutineleak profile as text (debug=1); fetch it with debug=0");
-    assert_is("--- mutex:\ncycles/second=1000\n",
-              "a Go mutex profile as text (debug=1); fetch it with debug=0");
-    assert_is("goroutine 1 [running]:\nmain.main()\n",
-              "a dump of Go's goroutines (debug=2); fetch it with debug=0");
-}
-
-TEST(formats_of_other_profilers) {
-    assert_is("PERFILE2h\0\0\0", "a Linux perf.data recording; convert it with perf_to_profile, or "
-                                 "fold the output of perf script");
-    assert_is("FLR\0\0\2", "a Java Flight Recorder (JFR) file; convert it with: jfrconv -o pprof");
-    assert_is("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x10\x27",
-              "a legacy gperftools CPU profile; convert it with: pprof -proto BINARY FILE");
-    assert_is("heap profile: 1: 16 [2: 32] @ heapprofile\n",
-              "a legacy gperftools heap profile; convert it with: pprof -proto BINARY FILE");
-    assert_is("{\"nodes\":[{\"id\":1,\"callFrame\":{}}]}",
-              "a V8 .cpuprofile; record pprof instead (@datadog/pprof), or convert it to folded "
-              "stacks");
 }
 
 TEST(programs_and_archives) {
@@ -120,7 +97,6 @@ int main(void) {
         cmocka_unit_test(nothing_at_all),
         cmocka_unit_test(what_a_server_sends_instead),
         cmocka_unit_test(other_output_of_go),
-        cmocka_unit_test(formats_of_other_profilers),
         cmocka_unit_test(programs_and_archives),
         cmocka_unit_test(a_profile_that_was_treated_as_text),
         cmocka_unit_test(pictures_of_profiles),
