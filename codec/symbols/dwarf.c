@@ -47,7 +47,7 @@ struct reader {
 };
 
 // Runs `work`, which calls libdw.
-static void guard(pp_task *work, pp_context *ctx, void *reader, size_t task, size_t worker) {
+static void guard(pp_task *work, pp_context *ctx, void *shared, size_t task, size_t worker) {
     if (!pp_has_headroom(ctx))
         return;
     jmp_buf *outer = escape; // the host's callback for interrupts may come back into the extension
@@ -56,7 +56,7 @@ static void guard(pp_task *work, pp_context *ctx, void *reader, size_t task, siz
     if (setjmp(here))
         pp_out_of_memory(ctx);
     else
-        work(ctx, reader, task, worker);
+        work(ctx, shared, task, worker);
     escape = outer;
 }
 
@@ -237,6 +237,23 @@ bool pp_read_dwarf(pp_elf_file *file, pp_elf_file *supplement, pp_sites *sites) 
     if (is_split)
         pp_fail(ctx, PP_MALFORMED, "its inlined calls are in .dwo files, which are not read");
     return pp_ok(ctx);
+}
+
+static void get_cfi(pp_context *ctx, void *shared, size_t task, size_t worker) {
+    (void)ctx;
+    (void)task;
+    (void)worker;
+    pp_debug_frame *frame = shared;
+    frame->cfi = dwarf_getcfi(frame->dwarf);
+}
+
+pp_debug_frame pp_read_debug_frame(pp_elf_file *file) {
+    pp_debug_frame frame = {0};
+    if (pp_has_section(file, ".debug_frame") &&
+        pp_load_debug_sections(file, (const char *[]){"frame"}, 1) &&
+        (frame.dwarf = begin(file->ctx, file)))
+        guard(get_cfi, file->ctx, &frame, 0, 0);
+    return frame;
 }
 
 #endif
