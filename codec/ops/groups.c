@@ -36,6 +36,11 @@ static uint32_t find_group(struct grouping *job, pp_group group, uint64_t identi
 }
 
 static uint32_t group_of_number(struct grouping *job, int64_t number) {
+    // Times come in order, so most fall into the newest group.
+    const pp_group *newest = job->found.len > 0 ? &job->found.at[job->found.len - 1] : NULL;
+    if (newest && newest->kind == PP_NUMBER_LABEL && number >= newest->number &&
+        (uint64_t)number - (uint64_t)newest->number < (uint64_t)job->step)
+        return (uint32_t)job->found.len - 1;
     int64_t excess = number % job->step;
     pp_group group = {.kind = PP_NUMBER_LABEL};
     if (__builtin_sub_overflow(number, excess < 0 ? excess + job->step : excess, &group.number))

@@ -8,12 +8,13 @@
 #include "ops/long_names.h"
 #include "ops/top.h"
 
-// In bytes. A node shows the start of a long name, and its tooltip more; Graphviz refuses a string
-// of over 16 KB.
+// In bytes. A tooltip is cut too, as Graphviz refuses a string of over 16 KB.
 enum { LINE_WIDTH = 32, NAME_LINES = 4, TOOLTIP_WIDTH = 1024 };
 
-// Graphviz takes minutes over a dense graph, which nobody could read either.
-enum { EDGES_PER_NODE = 5 };
+// Graphviz takes minutes over a dense graph, which nobody could read either. For the same reason
+// `nslimit` bounds its search for the best places.
+enum { EDGES_PER_NODE = 4 };
+#define LEAST_INDIRECT_SHARE 0.001
 
 // A backslash, as it must be written: Graphviz reads a tooltip's escapes twice.
 #define IN_LABEL "\\\\"
@@ -27,7 +28,7 @@ struct graph {
     const uint32_t *row_of_node;
     double most_flat;
     pp_edges edges;
-    size_t drawn_edges; // the heaviest
+    PP_VEC(pp_edge) drawn;
 };
 
 // Appends text inside quotes. Graphviz reads escapes and HTML's entities there, and would copy to
@@ -70,6 +71,7 @@ static pp_str first_line(pp_str name) {
     return start_of(name, LINE_WIDTH);
 }
 
+// What is too long loses its middle, since a method's own name comes last.
 static void put_wrapped(pp_buffer *out, pp_str name) {
     for (int lines = 1; lines < NAME_LINES && name.len > LINE_WIDTH; lines++) {
         pp_str line = first_line(name);
@@ -77,7 +79,13 @@ static void put_wrapped(pp_buffer *out, pp_str name) {
         pp_put(out, PP_STR("\\n"));
         name = pp_skip(name, line.len);
     }
-    put_shortened(out, name, LINE_WIDTH, IN_LABEL);
+    if (name.len > LINE_WIDTH) {
+        pp_put(out, PP_STR("\u2026"));
+        name = pp_skip(name, name.len - LINE_WIDTH);
+        while (pp_text_prefix(name) == 0) // in the middle of a character
+            name = pp_skip(name, 1);
+    }
+    put_text(out, name, IN_LABEL);
 }
 
 static void put_value(const struct graph *graph, const char *before, int64_t value) {
@@ -137,7 +145,7 @@ static void put_head(const struct graph *graph, pp_str type, int64_t total) {
     pp_buffer *out = graph->out;
     pp_put(out, PP_STR("digraph profile {\n"
                        "  graph [fontname=Helvetica fontsize=16 labelloc=t labeljust=l "
-                       "ranksep=0.3 label=\""));
+                       "ranksep=0.3 nslimit=20 label=\""));
     put_shortened(out, type, LINE_WIDTH, IN_LABEL);
     pp_put(out, PP_STR(": "));
     pp_put_human(out, (double)total, graph->unit);
@@ -145,7 +153,7 @@ static void put_head(const struct graph *graph, pp_str type, int64_t total) {
                   " in all\\l%zu of %zu functions, %zu of %zu edges\\l\"]\n"
                   "  node [fontname=Helvetica shape=box style=filled]\n"
                   "  edge [fontname=Helvetica fontsize=10]\n",
-                  graph->nodes.names.len, graph->top.rows.len, graph->drawn_edges,
+                  graph->nodes.names.len, graph->top.rows.len, graph->drawn.len,
                   graph->edges.rows.len);
 }
 
@@ -172,6 +180,18 @@ static const bool *choose_nodes(pp_pool *scratch, struct graph *graph, const pp_
     return pp_ok(scratch->ctx) ? is_node : NULL;
 }
 
+// The heaviest, without the light detours that would otherwise lead from everywhere to the runtime.
+static void choose_edges(pp_pool *scratch, struct graph *graph, size_t most_nodes) {
+    for (size_t i = 0;
+         i < graph->edges.rows.len && graph->drawn.len / EDGES_PER_NODE < most_nodes &&
+         pp_proceed(scratch->ctx, 64);
+         i++) {
+        const pp_edge *edge = pp_edge_at(&graph->edges, i);
+        if (!edge->is_indirect || share_of(graph, edge->value) >= LEAST_INDIRECT_SHARE)
+            pp_push(scratch, &graph->drawn, *edge);
+    }
+}
+
 bool pp_write_dot(pp_buffer *out, const pp_frames *frames, uint32_t type, size_t most_nodes) {
     pp_context *ctx = out->pool->ctx;
     const pp_profile *profile = frames->profile;
@@ -183,14 +203,13 @@ bool pp_write_dot(pp_buffer *out, const pp_frames *frames, uint32_t type, size_t
     pp_top_init(&scratch, frames, type, PP_FUNCTIONS, &graph.top);
     const bool *is_node = choose_nodes(&scratch, &graph, frames, most_nodes);
     if (is_node && pp_edges_among(&scratch, frames, type, is_node, &graph.edges)) {
-        graph.drawn_edges =
-            pp_min(graph.edges.rows.len, EDGES_PER_NODE * pp_min(most_nodes, graph.edges.rows.len));
+        choose_edges(&scratch, &graph, most_nodes);
         put_head(&graph, pp_repair(&scratch, pp_type_name(profile, type)),
                  pp_narrow(ctx, pp_type_total(profile, type)));
         for (size_t i = 0; i < graph.nodes.names.len && pp_proceed(ctx, 256); i++)
             put_node(&graph, i);
-        for (size_t i = 0; i < graph.drawn_edges && pp_proceed(ctx, 256); i++)
-            put_edge(&graph, pp_edge_at(&graph.edges, i));
+        for (size_t i = 0; i < graph.drawn.len && pp_proceed(ctx, 256); i++)
+            put_edge(&graph, &graph.drawn.at[i]);
         pp_put(out, PP_STR("}\n"));
     }
     pp_pool_free(&scratch);

@@ -61,8 +61,8 @@ def main():
         [(lines, tooltip)] = draw(named(name))
         assert "".join(lines[:-2]) == shown, (lines, shown)
         assert tooltip == shown, (tooltip, shown)
-    [(lines, tooltip)] = draw(named(b"\\&" * 10000))
-    assert lines[-3].endswith("…") and tooltip.endswith("…"), lines
+    [(lines, tooltip)] = draw(named("\\&名".encode() * 3000))
+    assert lines[-3].startswith("…") and tooltip.endswith("…"), lines
     for path in Path("testdata").glob("*.pb.gz"):
         assert 0 < len(draw(f"'{path}'")) <= 80, path
     print("ok Graphviz shows every name as it is")

@@ -25,6 +25,8 @@ TEST(edges_pass_through_what_is_left_out) {
                                                 "n1 -> n2 5\n"
                                                 "n1 -> n2 3 dashed\n");
     assert_null(strstr(outline(":p"), "dashed"));
+    bind_stacks(":p", "m;x;a 1\nm;a 1000");
+    assert_null(strstr(outline(":p, NULL, 2"), "dashed"));
 }
 
 TEST(the_largest_flat_has_the_largest_letters) {
@@ -40,13 +42,13 @@ TEST(names_stay_text) {
                         "n1 a\\\"]\\\\N&amp;<\\\\x1b\\nflat 1 (100.0%)\\ncum 1 (100.0%)\n");
 }
 
-TEST(a_long_name_is_wrapped_and_then_cut) {
-    bind_stacks(":p",
-                format("example.com/some/package.(*Type).%s 1", repeated(PP_STR("x"), 20000).at));
+TEST(a_long_name_is_wrapped_and_loses_its_middle) {
+    bind_stacks(
+        ":p", format("example.com/some/package.(*Type).%s.End 1", repeated(PP_STR("x"), 20000).at));
     const char *row = repeated(PP_STR("x"), 24).at;
     assert_string_equal(
         outline(":p"),
-        format("n1 example.com/some/package.\\n(*Type).\\n%sxxxxxxxx\\n%sxxxxxxxx\u2026"
+        format("n1 example.com/some/package.\\n(*Type).\\n%sxxxxxxxx\\n\u2026%sxxxx.End"
                "\\nflat 1 (100.0%%)\\ncum 1 (100.0%%)\n",
                row, row));
     assert_rows("SELECT length(pprof_dot(:p)) < 2000", "1");
@@ -57,7 +59,7 @@ TEST(a_dense_graph_keeps_its_heaviest_edges_and_says_so) {
         "100)"
         " SELECT pprof_build(printf('f%d;f%d', i / 10, i % 10), i) AS p FROM n");
     assert_rows(
-        "SELECT pprof_dot(p, 0, 10) GLOB '*10 of 10 functions, 50 of 90 edges*',"
+        "SELECT pprof_dot(p, 0, 10) GLOB '*10 of 10 functions, 40 of 90 edges*',"
         " pprof_dot(p, 0, 10) GLOB '*\" 98\"*', pprof_dot(p, 0, 10) GLOB '*\" 1\"*' FROM dense",
         "1|1|0");
 }
@@ -78,7 +80,7 @@ int main(void) {
         SQL_TEST(edges_pass_through_what_is_left_out),
         SQL_TEST(the_largest_flat_has_the_largest_letters),
         SQL_TEST(names_stay_text),
-        SQL_TEST(a_long_name_is_wrapped_and_then_cut),
+        SQL_TEST(a_long_name_is_wrapped_and_loses_its_middle),
         SQL_TEST(a_dense_graph_keeps_its_heaviest_edges_and_says_so),
         SQL_TEST(nothing_to_draw_and_wrong_arguments),
     };
