@@ -1,0 +1,60 @@
+// Failed allocations in lookups and in the cache.
+#include "faults/allocator.h"
+#include "faults/failing.h"
+
+TEST(lookups) {
+    survives("SELECT count(*) FROM pprof_frames(?1) JOIN pprof_frames(?1) USING (filename, line)");
+    survives("SELECT count(*) FROM pprof_labels(?1) JOIN pprof_labels(?1) USING (key, str)");
+}
+
+TEST(reports_that_outlive_their_profiles) {
+    survives("SELECT pprof_config('cache_bytes', 8000), count(*) "
+             "FROM json_each('[\"[1]\", \"[2]\", \"[1, 2]\", \"[1]\"]'), "
+             "pprof_diff(?1, pprof_select(?1, value))");
+}
+
+// How many of the statement's allocations make it fail, if they fail once.
+static int fatal_failures(const char *sql, bool has_idle_profile) {
+    int count = 0;
+    bool has_failed = true;
+    for (long successes = 0; has_failed; successes++) {
+        sqlite3 *connection = open_connection(":memory:");
+        sqlite3_stmt *statement;
+        if (has_idle_profile)
+            assert_string_equal(query_on(connection, "SELECT pprof_error('idle')"), "NULL");
+        assert_int_equal(sqlite3_prepare_v2(connection, sql, -1, &statement, NULL), SQLITE_OK);
+        fail_allocation(successes, false);
+        int code = sqlite3_step(statement);
+        has_failed = stop_failing();
+        if (code == SQLITE_ROW)
+            assert_int_equal(sqlite3_column_type(statement, 0), SQLITE_NULL);
+        else
+            assert_int_equal(code, SQLITE_NOMEM);
+        count += code != SQLITE_ROW;
+        sqlite3_finalize(statement);
+        assert_int_equal(sqlite3_close(connection), SQLITE_OK);
+    }
+    return count;
+}
+
+// What is left are SQLite's own allocations, and a few small ones outside the pools.
+TEST(idle_profiles_go_before_a_statement_fails_and_a_good_file_gets_no_error) {
+    static const char *const statements[] = {
+        "SELECT error FROM pprof_files('testdata/small/fields.pb')",
+        "SELECT pprof_error('testdata/small/fields.pb')",
+    };
+    write_file("idle", PP_STR("main 1\n"));
+    for (size_t i = 0; i < PP_COUNT(statements); i++) {
+        assert_true(fatal_failures(statements[i], false) > 20);
+        assert_in_range(fatal_failures(statements[i], true), 0, 6);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SQL_TEST(lookups),
+        SQL_TEST(reports_that_outlive_their_profiles),
+        SQL_TEST(idle_profiles_go_before_a_statement_fails_and_a_good_file_gets_no_error),
+    };
+    return cmocka_run_group_tests(tests, failing_setup, NULL);
+}
