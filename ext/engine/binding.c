@@ -26,6 +26,8 @@ void pp_binding_free(pp_binding *binding) {
     leave_view(binding);
     for (int i = 0; i < PP_MAX_ARGUMENTS; i++)
         pp_let_go(binding->connection, &binding->holds[i]);
+    if (binding->is_circling && --binding->connection->cache.circling == 0)
+        pp_cache_trim(&binding->connection->cache);
     free(binding);
 }
 
@@ -65,6 +67,17 @@ static bool describe_view(pp_binding *binding, const pp_cell *values, pp_view *w
     return has_rows;
 }
 
+// A join that comes back to its first arguments will go through the others again, too. If their
+// reports did not all fit the cache, each would be dropped just before it is wanted.
+static void notice_circling(pp_binding *binding) {
+    if (!binding->first_identity) {
+        binding->first_identity = binding->identity;
+    } else if (binding->identity == binding->first_identity && !binding->is_circling) {
+        binding->is_circling = true;
+        binding->connection->cache.circling++;
+    }
+}
+
 bool pp_bind(pp_binding *binding, const pp_cell *values) {
     const pp_context *ctx = &binding->connection->ctx;
     for (int i = 0; i < pp_argument_count(binding->table) && pp_ok(ctx); i++) {
@@ -78,8 +91,10 @@ bool pp_bind(pp_binding *binding, const pp_cell *values) {
     }
     if (!binding->view && pp_ok(ctx)) {
         pp_view wanted = {.table = binding->table, .connection = binding->connection};
-        if (describe_view(binding, values, &wanted))
+        if (describe_view(binding, values, &wanted)) {
+            notice_circling(binding);
             binding->view = pp_enter_view(&wanted);
+        }
     }
     return pp_ok(ctx);
 }

@@ -14,6 +14,8 @@ typedef struct {
     pp_hold holds[PP_MAX_ARGUMENTS]; // of the arguments that are sources
     pp_view *view;                   // NULL if a required argument is NULL, which gives no rows
     uint64_t identity;               // a hash of the arguments
+    uint64_t first_identity;         // that of its first view
+    bool is_circling;
 } pp_binding;
 
 // NULL on failure.

@@ -215,7 +215,9 @@ void pp_cache_trim(pp_cache *cache) {
     shrink_down_to(cache, &cache->passing, pp_min(cache->limit, PASSING_BYTES), 0);
     size_t room = cache->limit - pp_min(cache->passing.bytes, cache->limit);
     shrink_down_to(cache, &cache->decoded, room, room - room / 4);
-    evict_down_to(&cache->reports_only, room - pp_min(cache->decoded.bytes, room / 2));
+    room -= pp_min(cache->decoded.bytes, room / 2);
+    evict_down_to(&cache->reports_only,
+                  cache->circling ? pp_max(room, cache->ctx->max_bytes) : room);
 }
 
 void pp_source_keep(pp_source *source, pp_derived *derived) {

@@ -49,6 +49,8 @@ typedef struct pp_cache {
     pp_context *ctx;
     size_t limit;
     uint64_t sources_added;
+    size_t circling; // scans that keep coming back to sources; while any does, reports may fill
+                     // max_bytes
     pp_idle_sources decoded, passing, reports_only;
     pp_source *buckets[1024];
 } pp_cache;

@@ -116,4 +116,4 @@ def run(bench: Bench) -> None:
     print("Joins: the best spelling, and the natural ones")
     many_sources(bench, path)
     any_columns(bench, quoted(path))
-    repeated_blob(bench, quoted(path))
+    repeated_blob(bench, quoted(bench.inputs.file("pprof", SAMPLES // 10)))

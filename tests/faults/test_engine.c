@@ -50,9 +50,38 @@ TEST(idle_profiles_go_before_a_statement_fails_and_a_good_file_gets_no_error) {
     }
 }
 
+// Whether the statement makes more than this many allocations, with a cache that holds one report.
+static bool allocates_more_than(const char *sql, long count) {
+    sqlite3 *connection = open_connection(":memory:");
+    assert_string_equal(
+        query_on(connection,
+                 "SELECT pprof_config('cache_bytes', 8000); CREATE TABLE watched(name);"
+                 "CREATE TABLE stored(data); WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 "
+                 "FROM n WHERE i < 20) INSERT INTO watched SELECT 'f' || i FROM n;"
+                 "INSERT INTO stored SELECT CAST(name || ' 1' AS BLOB) FROM watched"),
+        "8000");
+    fail_allocation(count, true);
+    sqlite3_exec(connection, sql, NULL, NULL, NULL);
+    bool has_failed = stop_failing();
+    assert_int_equal(sqlite3_close(connection), SQLITE_OK);
+    return has_failed;
+}
+
+// Allocations stand for work here: decoding each BLOB for each name would make 20 times as many.
+TEST(a_join_that_circles_through_sources_decodes_each_at_most_twice) {
+    long best = 100;
+    while (
+        allocates_more_than("SELECT cum FROM stored, pprof_top(data) WHERE name IN watched", best))
+        best += best / 10;
+    assert_false(allocates_more_than("SELECT cum FROM watched CROSS JOIN stored "
+                                     "LEFT JOIN pprof_top(data) USING (name)",
+                                     3 * best));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(lookups),
+        SQL_TEST(a_join_that_circles_through_sources_decodes_each_at_most_twice),
         SQL_TEST(reports_that_outlive_their_profiles),
         SQL_TEST(idle_profiles_go_before_a_statement_fails_and_a_good_file_gets_no_error),
     };
