@@ -31,18 +31,19 @@ void pp_binding_free(pp_binding *binding) {
     free(binding);
 }
 
-// SQLite puts different BLOBs at one address, so an address only stands for bytes that are ours.
-// sqlite3_value_frombind() is no help: the result of || can keep the mark of a parameter.
-static bool is_held(const pp_hold *hold, pp_cell value) {
-    if (!hold->source || value.type != hold->source->key.type)
-        return false;
-    pp_str key = hold->source->key.bytes;
-    return (value.bytes.at == key.at && value.bytes.len == key.len) || pp_equal(value.bytes, key);
+// SQLite puts different BLOBs at one address. So an address only stands for the bytes if they are
+// ours, or a parameter's.
+static bool is_held(const pp_binding *binding, int position, pp_cell value) {
+    const pp_source *source = binding->holds[position].source;
+    return source && value.type == source->key.type && value.bytes.len == source->key.bytes.len &&
+           (value.bytes.at == source->bytes || value.bytes.at == binding->parameters[position] ||
+            pp_equal(value.bytes, source->key.bytes));
 }
 
 static void hold_source(pp_binding *binding, int position, pp_cell value) {
     pp_connection *connection = binding->connection;
     pp_let_go(connection, &binding->holds[position]);
+    binding->parameters[position] = NULL;
     if (pp_has_bytes(value))
         pp_hold_undecoded(connection, &binding->holds[position], value, PP_TO_QUERY);
     else if (value.type != PP_NULL)
@@ -84,7 +85,7 @@ bool pp_bind(pp_binding *binding, const pp_cell *values) {
         if (binding->table->arguments[i]->role == PP_NO_SOURCE) {
             if (binding->view && !pp_same_cell(binding->view->given[i], values[i]))
                 leave_view(binding);
-        } else if (!is_held(&binding->holds[i], values[i])) {
+        } else if (!is_held(binding, i, values[i])) {
             leave_view(binding);
             hold_source(binding, i, values[i]);
         }

@@ -10,11 +10,13 @@ typedef struct {
     const pp_table *table;
     pp_pool pool; // for the scratch
     pp_buffer scratch;
-    bool is_sandboxed;               // as the connection was when the binding was made
-    pp_hold holds[PP_MAX_ARGUMENTS]; // of the arguments that are sources
-    pp_view *view;                   // NULL if a required argument is NULL, which gives no rows
-    uint64_t identity;               // a hash of the arguments
-    uint64_t first_identity;         // that of its first view
+    bool is_sandboxed;                        // as the connection was when the binding was made
+    pp_hold holds[PP_MAX_ARGUMENTS];          // of the arguments that are sources
+    const char *parameters[PP_MAX_ARGUMENTS]; // where a bound parameter has a held BLOB, if known
+    uint64_t statement;                       // those that were running when that was found; else 0
+    pp_view *view;           // NULL if a required argument is NULL, which gives no rows
+    uint64_t identity;       // a hash of the arguments
+    uint64_t first_identity; // that of its first view
     bool is_circling;
 } pp_binding;
 

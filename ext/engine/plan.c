@@ -182,7 +182,7 @@ int pp_best_index(sqlite3_vtab *table, sqlite3_index_info *info) {
     if (arguments.unusable & arguments.required)
         return SQLITE_CONSTRAINT;
     pp_access best = PP_BY_SCAN;
-    pp_plan plan = {arguments.usable, choose_keys(vtab, info, &best)};
+    pp_plan plan = {.given = arguments.usable, .keys = choose_keys(vtab, info, &best)};
     bool is_exact = pp_is_exact_lookup(vtab->table, plan.keys);
     int passed = 0;
     for (int at = 0; at < vtab->arguments; at++)
@@ -191,6 +191,7 @@ int pp_best_index(sqlite3_vtab *table, sqlite3_index_info *info) {
     for (int column = 0; column < vtab->columns; column++)
         if (plan.keys >> column & 1)
             pass(info, find_equality(info, column), &passed, is_exact);
+    plan.renews = pp_renews_values(info);
     info->idxNum = pp_plan_number(plan);
     estimate(vtab, info, plan, best);
     info->estimatedCost += arguments.required & ~arguments.usable ? MISSING_COST

@@ -7,6 +7,7 @@
 struct pp_scan {
     sqlite3_vtab_cursor base;
     pp_binding *binding; // NULL until it is first filtered
+    bool is_heir;        // and has not been filtered since
     pp_rows rows;
     size_t long_text_bytes; // given since it was last filtered
 };
@@ -29,10 +30,12 @@ int pp_scan_close(sqlite3_vtab_cursor *base) {
     struct pp_scan *heir = vtab->unstarted;
     vtab->unstarted = NULL;
     if (heir && heir != scan && scan->binding &&
-        scan->binding->is_sandboxed == vtab->connection->is_sandboxed)
+        scan->binding->is_sandboxed == vtab->connection->is_sandboxed) {
         heir->binding = scan->binding;
-    else if (scan->binding)
+        heir->is_heir = true;
+    } else if (scan->binding) {
         pp_binding_free(scan->binding);
+    }
     free(scan);
     return SQLITE_OK;
 }
@@ -46,6 +49,26 @@ static bool gather_arguments(const pp_vtab *vtab, pp_plan plan, sqlite3_value **
             return pp_fail_with_usage(ctx, vtab->table, vtab->table->arguments[i], "is missing");
     }
     return pp_ok(ctx);
+}
+
+// So that a large BLOB that is bound to a parameter is not compared again for every outer row.
+static void note_parameters(pp_binding *binding, pp_plan plan, sqlite3_value **argv,
+                            const pp_cell *values) {
+    enum { LARGE_BYTES = 16 << 10 };
+    for (int i = 0; plan.given >> i; argv += plan.given >> i & 1, i++) {
+        const pp_source *source = plan.given >> i & 1 ? binding->holds[i].source : NULL;
+        if (source && values[i].type == PP_BLOB && values[i].bytes.len >= LARGE_BYTES &&
+            !binding->parameters[i] && pp_is_parameter(*argv, source->key.bytes)) {
+            binding->parameters[i] = values[i].bytes.at;
+            binding->statement = pp_running_statements(binding->connection->db);
+        }
+    }
+}
+
+// An heir may be another statement's, by which time the parameters may be gone.
+static void check_inheritance(pp_binding *binding) {
+    if (binding->statement && binding->statement != pp_running_statements(binding->connection->db))
+        memset((void *)binding->parameters, 0, sizeof binding->parameters);
 }
 
 static pp_rows find_rows(pp_binding *binding, unsigned keys, sqlite3_value **argv) {
@@ -72,14 +95,20 @@ int pp_scan_filter(sqlite3_vtab_cursor *base, int number, const char *unused, in
     pp_vtab *vtab = (pp_vtab *)base->pVtab;
     pp_plan plan = pp_numbered_plan(number);
     pp_cell values[PP_MAX_ARGUMENTS];
+    bool is_repeated = scan->binding != NULL;
     vtab->unstarted = NULL;
     scan->rows = (pp_rows){0};
     scan->long_text_bytes = 0;
-    if (!scan->binding)
+    if (scan->is_heir)
+        check_inheritance(scan->binding);
+    scan->is_heir = false;
+    if (!is_repeated)
         scan->binding = pp_binding_new(vtab->connection, vtab->table);
     pp_binding *binding = scan->binding;
     if (binding && gather_arguments(vtab, plan, argv, values) && pp_bind(binding, values) &&
         binding->view) {
+        if (is_repeated && plan.renews)
+            note_parameters(binding, plan, argv, values);
         scan->rows = find_rows(binding, plan.keys, argv + argc - __builtin_popcount(plan.keys));
         pp_blame_view(binding->view);
     }

@@ -21,15 +21,16 @@ typedef struct {
 typedef struct {
     unsigned given; // a bit for each argument
     unsigned keys;  // a bit for each column to look up
+    bool renews;    // as pp_renews_values() says
 } pp_plan;
 
 static inline int pp_plan_number(pp_plan plan) {
-    return (int)(plan.keys << PP_MAX_ARGUMENTS | plan.given);
+    return (int)((plan.keys << PP_MAX_ARGUMENTS | plan.given) << 1 | plan.renews);
 }
 
 static inline pp_plan pp_numbered_plan(int number) {
-    return (pp_plan){(unsigned)number % (1 << PP_MAX_ARGUMENTS),
-                     (unsigned)number >> PP_MAX_ARGUMENTS};
+    unsigned bits = (unsigned)number >> 1;
+    return (pp_plan){bits % (1 << PP_MAX_ARGUMENTS), bits >> PP_MAX_ARGUMENTS, number % 2};
 }
 
 // In plan.c.

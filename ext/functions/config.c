@@ -37,16 +37,18 @@ static void set(pp_connection *connection, enum setting setting, size_t value) {
     if (setting == SANDBOX || setting == SYMBOLIZE ||
         (setting == MAX_BYTES && value < connection->ctx.max_bytes))
         pp_cache_forget_all(&connection->cache);
-    if (setting == MAX_BYTES)
+    if (setting == MAX_BYTES) {
         connection->ctx.max_bytes = value;
-    else if (setting == CACHE_BYTES)
+    } else if (setting == CACHE_BYTES) {
         connection->cache.limit = value;
-    else if (setting == THREADS)
+    } else if (setting == THREADS) {
         connection->ctx.threads = value;
-    else if (setting == SYMBOLIZE)
+    } else if (setting == SYMBOLIZE) {
         connection->ctx.symbolizes = value;
-    else
-        connection->is_sandboxed = true, connection->ctx.may_open = NULL;
+    } else {
+        connection->is_sandboxed = true;
+        connection->ctx.may_open = NULL;
+    }
     pp_cache_trim(&connection->cache);
 }
 

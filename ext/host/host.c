@@ -28,14 +28,35 @@ pp_cell pp_numeric_cell_of(pp_context *ctx, sqlite3_value *value) {
     return pp_cell_of(ctx, value);
 }
 
-bool pp_is_in_list(sqlite3_index_info *info, int constraint) {
-#if SQLITE_VERSION_NUMBER >= 3038000
-    return sqlite3_libversion_number() >= 3038000 && sqlite3_vtab_in(info, constraint, -1);
-#else
-    (void)info;
-    (void)constraint;
-    return false;
+#if SQLITE_VERSION_NUMBER < 3038000
+#define sqlite3_vtab_in(info, constraint, handles) ((void)(info), (void)(constraint), 0)
 #endif
+
+static bool tells_of_in_lists(void) {
+    return SQLITE_VERSION_NUMBER >= 3038000 && sqlite3_libversion_number() >= 3038000;
+}
+
+bool pp_is_in_list(sqlite3_index_info *info, int constraint) {
+    return tells_of_in_lists() && sqlite3_vtab_in(info, constraint, -1);
+}
+
+bool pp_renews_values(sqlite3_index_info *info) {
+    for (int i = 0; i < info->nConstraint; i++)
+        if (info->aConstraintUsage[i].argvIndex > 0 && pp_is_in_list(info, i))
+            return false;
+    return tells_of_in_lists();
+}
+
+// SQLite's own answer is not enough, as the result of || keeps the mark of a parameter that was in
+// its register before. But what SQLite computes ends in a NUL, and so is read as text where it is,
+// while a parameter has to be copied for that. In a UTF-16 database both move, and change.
+bool pp_is_parameter(sqlite3_value *value, pp_str same) {
+    if (!sqlite3_value_frombind(value))
+        return false;
+    uintptr_t before = (uintptr_t)sqlite3_value_blob(value);
+    const char *text = (const char *)sqlite3_value_text(value);
+    return text && (uintptr_t)text != before &&
+           pp_equal((pp_str){text, (size_t)sqlite3_value_bytes(value)}, same);
 }
 
 static int code_of(pp_status status) {

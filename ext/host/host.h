@@ -17,6 +17,14 @@ pp_cell pp_numeric_cell_of(pp_context *ctx, sqlite3_value *value);
 // Whether a constraint stands for an IN. Before 3.38 SQLite does not tell, and this is false.
 bool pp_is_in_list(sqlite3_index_info *info, int constraint);
 
+// Whether SQLite is known to work out a plan's values anew for each xFilter, as it does if none of
+// them is from an IN.
+bool pp_renews_values(sqlite3_index_info *info);
+
+// Whether a BLOB lies in a bound parameter's memory, which stays as it is while the statement runs.
+// `same` has the same bytes. This turns `value` into TEXT, so it must be one that SQLite renews.
+bool pp_is_parameter(sqlite3_value *value, pp_str same);
+
 // Gives SQLite a copy of the cell; or, if the context holds an error, that error, which it clears.
 void pp_set_result(pp_context *ctx, sqlite3_context *result, pp_cell cell);
 

@@ -108,7 +108,7 @@ def any_columns(bench: Bench, source: str) -> None:
 def repeated_blob(bench: Bench, source: str) -> None:
     join = f"""WITH m AS (SELECT pprof_merge({source}) AS p) SELECT count(*)
         FROM m, pprof_samples(m.p) AS s JOIN pprof_frames({{}}) USING (sample_id)"""
-    compare(bench, "a BLOB given twice", "", join.format("s.profile"), join.format("m.p"))
+    compare(bench, "a computed BLOB given twice", "", join.format("s.profile"), join.format("m.p"))
 
 
 def run(bench: Bench) -> None:

@@ -51,10 +51,50 @@ TEST(blobs_at_one_address_are_told_apart) {
 
 // The result of || may keep SQLite's mark of the parameter that was in its register.
 TEST(a_computed_blob_is_not_taken_for_a_parameter) {
-    run("CREATE TABLE lines(name, value); INSERT INTO lines VALUES ('a', 1), ('b', 2), ('c', 3)");
-    assert_rows("SELECT t.name, flat FROM lines AS l, "
-                "pprof_top(coalesce(:unset, CAST(l.name || ' ' || value AS BLOB))) AS t",
-                "a|1\nb|2\nc|3");
+    static const char *const encodings[] = {"UTF-8", "UTF-16"};
+    for (size_t i = 0; i < 2 * PP_COUNT(encodings); i++) {
+        sqlite3 *other = open_connection(":memory:");
+        // Only a large BLOB is worth knowing by its address. These differ in the middle alone.
+        bind_text(":padding", repeated(PP_STR("padding 0\n"), i % 2 ? 10000 : 1).at);
+        assert_string_equal(
+            query_on(
+                other,
+                format(
+                    "PRAGMA encoding = '%s'; CREATE TABLE lines(value);"
+                    "INSERT INTO lines VALUES (1), (2), (3), (4);"
+                    "SELECT flat FROM lines, pprof_top(coalesce(:unset, "
+                    "CAST(char(%s) || :padding || 'a ' || value || char(10) || :padding AS BLOB)))",
+                    encodings[i / 2], i / 2 ? "65279" : "")),
+            "1\n2\n3\n4");
+        assert_int_equal(sqlite3_close(other), SQLITE_OK);
+    }
+}
+
+TEST(a_large_parameter_stays_a_blob_through_an_in_and_among_others) {
+    bind_blob(":p", joined(PP_STR("a 1\nb 2\nc 3\n"), repeated(PP_STR("padding 0\n"), 10000)));
+    bind_blob(":q", joined(PP_STR("a 7\nb 8\nc 9\n"), repeated(PP_STR("padding 0\n"), 10000)));
+    assert_rows("SELECT sum(flat) FROM pprof_top(:p) WHERE name IN ('a', 'b', 'c')", "6");
+    assert_rows("SELECT flat FROM json_each('[0, 0, 0, 1, 1, 0]') "
+                "CROSS JOIN pprof_top(CASE WHEN value THEN :q ELSE :p END) WHERE name = 'a'",
+                "1\n1\n1\n7\n7\n1");
+}
+
+// The test breaks the rules, and spoils the bytes, to show that they are not read again.
+TEST(a_large_parameter_is_not_compared_for_every_row) {
+    if (sqlite3_libversion_number() < 3038000 || SQLITE_VERSION_NUMBER < 3038000)
+        skip();
+    pp_str profile = joined(proto_of_stacks("a 1"), repeated(proto("2{1:[1] 2:[1]}"), 10000));
+    sqlite3_stmt *join;
+    sqlite3_prepare_v2(
+        db, "SELECT name FROM pprof_samples(?1) CROSS JOIN pprof_frames(?1) USING (sample_id)", -1,
+        &join, NULL);
+    sqlite3_bind_blob(join, 1, profile.at, (int)profile.len, SQLITE_STATIC);
+    for (int row = 0; row < 10; row++) {
+        if (row == 3)
+            memset((char *)profile.at, 0xff, profile.len);
+        assert_int_equal(sqlite3_step(join), SQLITE_ROW);
+    }
+    sqlite3_finalize(join);
 }
 
 TEST(arguments_from_two_tables_survive_a_later_join) {
@@ -249,6 +289,8 @@ int main(void) {
         SQL_TEST(an_or_keeps_its_rows_when_an_argument_is_null),
         SQL_TEST(blobs_at_one_address_are_told_apart),
         SQL_TEST(a_computed_blob_is_not_taken_for_a_parameter),
+        SQL_TEST(a_large_parameter_stays_a_blob_through_an_in_and_among_others),
+        SQL_TEST(a_large_parameter_is_not_compared_for_every_row),
         SQL_TEST(arguments_from_two_tables_survive_a_later_join),
         SQL_TEST(tables_may_be_joined_on_arguments_that_are_left_out),
         SQL_TEST(a_parameter_may_change_in_place_between_runs),

@@ -14,17 +14,22 @@ static void enter_sandbox(void) {
 static pp_str routes(void) {
     return pp_cstr(query(
         "SELECT 'SELECT * FROM ' || name || CASE name WHEN 'pprof_diff' THEN '(:blob, :p)' "
-        "ELSE '(:p)' END FROM pragma_module_list WHERE name GLOB 'pprof_*' UNION ALL "
+        "WHEN 'pprof_compare' THEN '(:blob, :p)' WHEN 'pprof_top_by' THEN '(:p, ''run'')' "
+        "WHEN 'pprof_source' THEN '(:p, ''.'')' ELSE '(:p)' END FROM pragma_module_list "
+        "WHERE name GLOB 'pprof_*' AND name != 'pprof_help' UNION ALL "
         "SELECT 'SELECT ' || column1 FROM (VALUES ('* FROM pprof_diff(:p, :blob)'), "
+        "('* FROM pprof_compare(:p, :blob)'), ('pprof_dot(:p)'), ('pprof_rename(:p, ''{}'')'), "
         "('pprof_encode(:p)'), ('pprof_folded(:p)'), ('pprof_rprof(:p)'), ('pprof_merge(:p)'), "
         "('pprof_flamegraph(:p)'), ('pprof_flamegraph(:blob, NULL, :p)'), "
         "('pprof_filter(:p, ''noinlines'')'), ('pprof_select(:p, ''[1]'')'))"));
 }
 
 TEST(the_sandbox_answers_the_same_whatever_a_path_leads_to) {
-    write_file("cached", PP_STR(SECRET));
+    pp_str runs = proto("1{1:$'samples' 2:$'count'} 4{1:1 4{1:1}} 5{1:1 2:$'main'} "
+                        "2{1:1 2:1 3{1:$'run' 3:1}} 2{1:1 2:1 3{1:$'run' 3:2}}");
+    write_file("cached", runs);
     write_file("unread", PP_STR(SECRET));
-    bind_blob(":blob", PP_STR("main 1\n"));
+    bind_blob(":blob", runs);
     bind_text(":p", "cached");
     const pp_str all = routes();
     for (pp_str rest = all; rest.len > 0;) {
