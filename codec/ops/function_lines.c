@@ -79,7 +79,7 @@ bool pp_function_lines_init(pp_pool *pool, const pp_frames *frames, uint32_t typ
             if (pair_of(&chosen, &top.rows.at[i]) != PP_NONE)
                 top.rows.at[count++] = top.rows.at[i];
     const uint32_t *order = pp_sorted(&scratch, count, compare_places, top.rows.at);
-    for (uint32_t i = 0, previous = PP_NONE; order && i < count; i++) {
+    for (uint32_t i = 0, previous = PP_NONE; order && chosen.start_lines.at && i < count; i++) {
         const pp_top_row *row = &top.rows.at[order[i]];
         uint32_t pair = pair_of(&chosen, row);
         pp_push(pool, lines,

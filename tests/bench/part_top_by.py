@@ -64,4 +64,6 @@ def run(bench: Bench) -> None:
     print(f"Every row of the top of {SAMPLES:,} labelled samples, from the gzipped file")
     costs = bench.in_turns(*commands)
     for title, cost, (_, rows) in zip(tables, costs, answers, strict=True):
-        print(f"  {title:15}{cost} {int(rows):9,} rows, {cost.seconds / costs[0].seconds:.2f} times")
+        print(
+            f"  {title:15}{cost} {int(rows):9,} rows, {cost.seconds / costs[0].seconds:.2f} times"
+        )
