@@ -128,43 +128,44 @@ static void add_values(const struct draft *draft, const struct path *path, pp_fl
     }
 }
 
-// The call that the paths from the root to the present one have at some depth, and what was cut
-// from below it so far.
-struct level {
-    uint32_t call;
-    pp_flame_call cut;
-};
-
 static void add_call(pp_pool *pool, pp_flame *flame, pp_flame_call call) {
     pp_push(pool, &flame->calls, call);
     flame->rows = (uint32_t)pp_max(flame->rows, call.depth + 1);
 }
 
+// For each call from the root to the last one, what has been cut from below it so far. It has the
+// name PP_CUT_NAME once there is any.
+typedef PP_VEC(pp_flame_call) open_cuts;
+
+static void close_cuts(pp_pool *pool, pp_flame *flame, open_cuts *cuts, size_t depth) {
+    for (; cuts->len > depth; cuts->len--)
+        if (cuts->at[cuts->len - 1].name == PP_CUT_NAME)
+            add_call(pool, flame, cuts->at[cuts->len - 1]);
+}
+
 static void list_calls(const struct draft *draft, pp_pool *pool, pp_flame *flame) {
     const uint32_t *names = list_names(draft, pool, flame);
-    PP_VEC(struct level) levels = {0};
-    for (size_t i = 0; i <= draft->paths.len && pp_proceed(pool->ctx, 8); i++) {
-        const struct path *path = i < draft->paths.len ? &draft->paths.at[i] : NULL;
-        for (; levels.len > (path ? path->depth : 0); levels.len--)
-            if (levels.at[levels.len - 1].cut.name == PP_CUT_NAME)
-                add_call(pool, flame, levels.at[levels.len - 1].cut);
-        if (!path || path->depth > levels.len)
+    open_cuts cuts = {0};
+    for (size_t i = 0; names && i < draft->paths.len && pp_proceed(pool->ctx, 8); i++) {
+        const struct path *path = &draft->paths.at[i];
+        if (path->depth > cuts.len) // it is below one that was cut
             continue;
-        struct level *parent = levels.len > 0 ? &levels.at[levels.len - 1] : NULL;
-        if (parent && path->is_cut) {
-            parent->cut.name = PP_CUT_NAME;
-            add_values(draft, path, &parent->cut);
+        close_cuts(pool, flame, &cuts, path->depth);
+        pp_flame_call *cut = cuts.len > 0 ? &cuts.at[cuts.len - 1] : NULL;
+        if (cut && path->is_cut) {
+            cut->name = PP_CUT_NAME;
+            add_values(draft, path, cut);
             continue;
         }
-        uint32_t number = (uint32_t)flame->calls.len;
-        pp_flame_call call = {.name = parent ? names[path->name] : PP_ROOT_NAME,
-                              .parent = parent ? parent->call : PP_NONE,
+        pp_flame_call call = {.name = cut ? names[path->name] : PP_ROOT_NAME,
+                              .parent = cut ? cut->parent : PP_NONE,
                               .depth = path->depth};
         add_values(draft, path, &call);
+        pp_push(draft->pool, &cuts,
+                (pp_flame_call){.parent = (uint32_t)flame->calls.len, .depth = call.depth + 1});
         add_call(pool, flame, call);
-        pp_push(draft->pool, &levels,
-                (struct level){number, {.parent = number, .depth = call.depth + 1}});
     }
+    close_cuts(pool, flame, &cuts, 0);
 }
 
 static pp_flame_side side_of(const pp_flame_input *input) {
@@ -186,11 +187,11 @@ bool pp_flame_init(pp_pool *pool, const pp_flame_input *profile, const pp_flame_
                    pp_flame *flame) {
     pp_pool scratch = pp_pool_for(pool->ctx, pool->contents);
     struct draft draft = {&scratch, .names = pp_names_in(&scratch)};
-    const pp_flame_input *inputs[PP_SIDES] = {profile, base};
-    *flame = (pp_flame){.side_count = base ? PP_SIDES : 1};
-    for (size_t side = 0; side < flame->side_count; side++) {
-        flame->sides[side] = side_of(inputs[side]);
-        add_side(&draft, &draft.sides[side], &inputs[side]->tree);
+    *flame = (pp_flame){.sides = {side_of(profile)}, .side_count = 1};
+    add_side(&draft, &draft.sides[PP_PROFILE_SIDE], &profile->tree);
+    if (base) {
+        flame->sides[flame->side_count++] = side_of(base);
+        add_side(&draft, &draft.sides[PP_BASE_SIDE], &base->tree);
     }
     find_signs(profile, flame);
     draft.ranks = pp_name_ranks(&scratch, &draft.names);

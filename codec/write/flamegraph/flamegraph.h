@@ -18,9 +18,4 @@ typedef struct {
 void pp_write_flame_graph(pp_buffer *out, const pp_flame_input *profile, const pp_flame_input *base,
                           const pp_flame_options *options);
 
-static inline void pp_write_flamegraph(pp_buffer *out, const pp_flame_input *profile,
-                                       const pp_flame_input *base) {
-    pp_write_flame_graph(out, profile, base, &(pp_flame_options){0});
-}
-
 #endif
