@@ -8,3 +8,9 @@ tests/ext/test_docs: $(SHELL_EXTENSION)
 
 $(BUILD)/plain/pprof.$(SUFFIX): FORCE
 	@$(MAKE) --no-print-directory SANITIZE= BUILD=$(@D) $@
+
+# The reader that docs/architecture.md shows is compiled into a suite.
+$(BUILD)/tests/codec/test_new_format.o tidy/tests/codec/test_new_format.c: $(BUILD)/calls_format.inc
+$(BUILD)/calls_format.inc: docs/architecture.md
+	@mkdir -p $(@D)
+	@sed -n '/^```c$$/,/^```$$/{/^```/!p;}' $< > $@
