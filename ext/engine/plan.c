@@ -11,11 +11,12 @@
 // - Two lookups cost more than one scan, so that SQLite never splits an OR into lookups. It would
 //   then test the hidden columns again, and a NULL argument would lose every row.
 // - Both are small beside the rows, or a scan of json_each(), which claims to cost 1, would look
-//   cheaper than a lookup. For the same reason a name or a value is taken to match many rows.
+//   cheaper than a lookup. For the same reason a name is taken to match many rows. Any other
+//   value is taken to match nearly half, as in `position = 0`, so that no join is built around it.
 static const double SCAN_COST = 10, LOOKUP_COST = 6;
 static const sqlite3_int64 rows_by_access[] = {
-    [PP_BY_SCAN] = 1000000, [PP_BY_VALUE] = 10000, [PP_BY_NAME] = 1000,    [PP_BY_ID] = 20,
-    [PP_BY_ORDER] = 10,     [PP_BY_UNIQUE_ID] = 1, [PP_BY_ROW_NUMBER] = 1,
+    [PP_BY_SCAN] = 1000000, [PP_BY_VALUE] = 400000, [PP_BY_NAME] = 1000,    [PP_BY_ID] = 20,
+    [PP_BY_ORDER] = 10,     [PP_BY_UNIQUE_ID] = 1,  [PP_BY_ROW_NUMBER] = 1,
 };
 
 // A join on a column without a lookup must cost more than an automatic index on the other side.

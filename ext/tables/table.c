@@ -71,7 +71,7 @@ static pp_cell take_granularity(pp_view *view, pp_cell value) {
     else if (value.type != PP_NULL)
         pp_fail(ctx, PP_BAD_ARGUMENT, "granularity must be a name, such as 'lines'");
     pp_blame_source(view->source);
-    return pp_text_cell(pp_cstr(pp_granularity_name(view->granularity)));
+    return pp_text_cell(pp_cstr(pp_granularity_name(PP_FUNCTIONS)));
 }
 
 const pp_argument pp_base_argument = {"base", "'old.pb.gz'", PP_BASE_SOURCE, take_base};
