@@ -161,7 +161,7 @@ static int by_falling_size(const void *items, uint32_t a, uint32_t b) {
 static bool plan_tasks(struct reader *reader) {
     pp_sites *sites = reader->sites;
     for (size_t i = 0; i < sites->len && pp_ok(sites->pool->ctx); i++)
-        if (reader->unit_of[i] != PP_NONE)
+        if (reader->unit_of[i] < reader->units.len)
             pp_push(sites->pool, &reader->units.at[reader->unit_of[i]].sites,
                     (pp_site){sites->at[i].address, (uint32_t)i, .scope = PP_NONE});
     uint64_t most = 0;
@@ -212,12 +212,28 @@ static bool load_sections(pp_elf_file *file) {
     return !file->elf || pp_load_debug_sections(file, needed, PP_COUNT(needed));
 }
 
+// The linker leaves the lines of code that it has discarded at address 0, from where those of a
+// long function reach into live code, and libdw mixes the two. So in libelf's copy, each 64-bit
+// DW_LNE_set_address of 0 gets an address that no code has.
+static void move_discarded_lines(pp_str tables) {
+    const pp_str operation = PP_STR("\0\x09\x02\0\0\0\0\0\0\0\0");
+    for (size_t at = 0; at + operation.len <= tables.len; at++) {
+        const char *length = memchr(tables.at + at + 1, 9, tables.len - at - operation.len + 1);
+        if (!length)
+            return;
+        at = (size_t)(length - tables.at) - 1;
+        if (pp_starts_with(pp_skip(tables, at), operation))
+            memset((char *)tables.at + at + 3, 0x7f, 8);
+    }
+}
+
 bool pp_read_dwarf(pp_elf_file *file, pp_elf_file *supplement, pp_sites *sites) {
     pp_context *ctx = file->ctx;
     if (!load_sections(file) || !load_sections(supplement))
         return false;
     struct reader reader = {file, supplement, sites, pp_loaded_section(file, ".debug_line"),
                             .unit_of = pp_alloc_none(sites->pool, sites->len)};
+    move_discarded_lines(reader.line_tables);
     guard(find_units, ctx, &reader, 0, 0);
     if (plan_tasks(&reader))
         pp_parallel(ctx, reader.units.len, read_unit_guarded, &reader);

@@ -86,7 +86,7 @@ TEST(lines_are_innermost_first_with_their_places) {
 }
 
 TEST(a_binary_is_found_in_each_of_its_places) {
-    static const char *const places[] = {"d/" LLD_ID "/lib.so", "d/lib.so", "d/gone/lib.so",
+    static const char *const places[] = {"d/ccb4784106805419/lib.so", "d/lib.so", "d/gone/lib.so",
                                          "d/.build-id/cc/b4784106805419/elf", "gone/lib.so"};
     for (size_t i = 0; i < PP_COUNT(places); i++) {
         install(places[i], symbols_file("libprice-lld.so"));

@@ -181,6 +181,14 @@ class Programs(unittest.TestCase):
             self.c("clang", "-fuse-ld=lld", "-ffunction-sections", "-Wl,--gc-sections")
         )
 
+    def test_a_long_function_that_the_linker_has_discarded(self):
+        header = self.folder / "unused.h"
+        header.write_text(
+            "static volatile int n;\nvoid UNUSED(void) {\n" + "n += n * 3;\n" * 2000 + "}"
+        )
+        options = ["-include", header, "-DUNUSED=__attribute__((weak)) unused"]
+        self.check_frames(self.c("gcc", *options, "-ffunction-sections", "-Wl,--gc-sections"))
+
     def test_cxx_by_gcc(self):
         binary = self.cxx("g++")
         self.check_frames(binary)
