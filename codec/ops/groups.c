@@ -23,6 +23,7 @@ struct grouping {
     uint32_t *group_of_string; // so that each is read once
     uint32_t unlabelled;
     PP_VEC(struct member) members;
+    uint64_t stack_bytes;
 };
 
 // These three return PP_NONE on failure.
@@ -60,18 +61,28 @@ static uint32_t group_of_text(struct grouping *job, pp_string string) {
     return *group;
 }
 
-static void join(struct grouping *job, uint32_t number, uint32_t index, pp_sample sample) {
-    if (number == PP_NONE || job->last_samples.at[number] == index)
-        return;
-    job->last_samples.at[number] = index;
-    pp_push(job->scratch, &job->members, (struct member){index, number});
-    pp_group *group = &job->found.at[number];
+static void join(struct grouping *job, uint32_t number, uint32_t sample) {
+    if (number != PP_NONE && job->last_samples.at[number] != sample) {
+        job->last_samples.at[number] = sample;
+        pp_push(job->scratch, &job->members, (struct member){sample, number});
+    }
+}
+
+// Adds the sample to the groups that it has just joined. Whoever works on those will walk its
+// stack for each, so the stacks count against max_bytes as if they were copied.
+static void count_sample(struct grouping *job, pp_sample sample, size_t first_member) {
     int64_t value = sample.values[job->type];
-    group->count++;
-    group->total += value;
-    group->size += pp_magnitude(value);
-    if (pp_is_base_sample(job->labels.profile, sample))
-        group->base_size += pp_magnitude(value);
+    bool is_base = pp_is_base_sample(job->labels.profile, sample);
+    for (size_t i = first_member; i < job->members.len; i++) {
+        pp_group *group = &job->found.at[job->members.at[i].group];
+        group->count++;
+        group->total += value;
+        group->size += pp_magnitude(value);
+        group->base_size += is_base ? pp_magnitude(value) : 0;
+        job->stack_bytes += sample.depth * sizeof *sample.stack;
+    }
+    if (job->stack_bytes > job->pool->ctx->max_bytes)
+        pp_too_large(job->pool->ctx, "the stacks of the groups");
 }
 
 static void place_sample(struct grouping *job, uint32_t index) {
@@ -83,13 +94,14 @@ static void place_sample(struct grouping *job, uint32_t index) {
             join(job,
                  pp_label_is_number(&job->labels, label) ? group_of_number(job, label->num)
                                                          : group_of_text(job, label->str),
-                 index, sample);
+                 index);
     }
-    if (job->members.len > before)
-        return;
-    if (job->unlabelled == PP_NONE)
-        job->unlabelled = find_group(job, (pp_group){.kind = PP_UNLABELLED}, 0);
-    join(job, job->unlabelled, index, sample);
+    if (job->members.len == before) {
+        if (job->unlabelled == PP_NONE)
+            job->unlabelled = find_group(job, (pp_group){.kind = PP_UNLABELLED}, 0);
+        join(job, job->unlabelled, index);
+    }
+    count_sample(job, sample, before);
 }
 
 static int compare_groups(const void *items, uint32_t a, uint32_t b) {

@@ -22,6 +22,18 @@ TEST(a_sample_counts_once_under_each_of_its_values) {
     assert_rows(TOTALS("'k'") " WHERE label = '9'", "'9'|5");
 }
 
+TEST(a_deep_stack_under_many_values_is_charged_for_each) {
+    const char *labels = "";
+    for (int value = 1; value <= 100; value++)
+        labels = format("%s 3{1:$'k' 3:%d}", labels, value);
+    write_proto("p", format(HEAD "2{1:[%s] 2:1 %s}", repeated(PP_STR(" 1"), 1000).at, labels));
+    query("SELECT pprof_config('max_bytes', 399999)");
+    assert_non_null(
+        strstr(query("SELECT * FROM pprof_top_by('p', 'k')"), "the stacks of the groups"));
+    query("SELECT pprof_config('max_bytes', 400000)");
+    assert_rows("SELECT count(*) FROM pprof_top_by('p', 'k')", "100");
+}
+
 TEST(a_step_rounds_down) {
     bind_blob(":p",
               proto(HEAD "2{1:1 2:1 3{1:$'t' 3:-1}} 2{1:1 2:2 3{1:$'t' 3:-10}}"
@@ -96,6 +108,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(each_value_has_its_own_top),
         SQL_TEST(a_sample_counts_once_under_each_of_its_values),
+        SQL_TEST(a_deep_stack_under_many_values_is_charged_for_each),
         SQL_TEST(a_step_rounds_down),
         SQL_TEST(shares_of_a_difference_are_of_the_groups_base),
         SQL_TEST(a_wrong_key_is_an_error),
