@@ -94,16 +94,16 @@ int pp_scan_filter(sqlite3_vtab_cursor *base, int number, const char *unused, in
     struct pp_scan *scan = (struct pp_scan *)base;
     pp_vtab *vtab = (pp_vtab *)base->pVtab;
     pp_plan plan = pp_numbered_plan(number);
-    pp_cell values[PP_MAX_ARGUMENTS];
+    pp_cell values[PP_MAX_ARGUMENTS] = {0};
     bool is_repeated = scan->binding != NULL;
     vtab->unstarted = NULL;
     scan->rows = (pp_rows){0};
     scan->long_text_bytes = 0;
-    if (scan->is_heir)
-        check_inheritance(scan->binding);
-    scan->is_heir = false;
     if (!is_repeated)
         scan->binding = pp_binding_new(vtab->connection, vtab->table);
+    else if (scan->is_heir)
+        check_inheritance(scan->binding);
+    scan->is_heir = false;
     pp_binding *binding = scan->binding;
     if (binding && gather_arguments(vtab, plan, argv, values) && pp_bind(binding, values) &&
         binding->view) {

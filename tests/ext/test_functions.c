@@ -81,8 +81,8 @@ TEST(settings_belong_to_one_connection) {
 
 TEST(bad_settings_are_refused) {
     assert_error("SELECT pprof_config('maxbytes')",
-                 "pprof_config: no setting 'maxbytes'; there are max_bytes, cache_bytes, threads "
-                 "and sandbox");
+                 "pprof_config: no setting 'maxbytes'; there are max_bytes, cache_bytes, threads, "
+                 "sandbox and symbolize");
     const char *values[] = {"0", "-1", "1.5", "'1GB'", "NULL", "1e30"};
     for (size_t i = 0; i < PP_COUNT(values); i++)
         assert_error(format("SELECT pprof_config('max_bytes', %s)", values[i]),
