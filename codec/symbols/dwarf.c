@@ -206,10 +206,19 @@ static void collect(pp_sites *sites, const pp_sites *part) {
     }
 }
 
+// libdw would read on past the end.
+static bool ends_its_strings(pp_elf_file *file, const char *section) {
+    pp_str strings = pp_loaded_section(file, section);
+    return strings.len == 0 || strings.at[strings.len - 1] == '\0' ||
+           pp_fail(file->ctx, PP_MALFORMED, "its %s is damaged", section);
+}
+
 static bool load_sections(pp_elf_file *file) {
     static const char *const needed[] = {"info",     "abbrev", "line",   "line_str",   "str",
                                          "rnglists", "addr",   "ranges", "str_offsets"};
-    return !file->elf || pp_load_debug_sections(file, needed, PP_COUNT(needed));
+    return !file->elf ||
+           (pp_load_debug_sections(file, needed, PP_COUNT(needed)) &&
+            ends_its_strings(file, ".debug_str") && ends_its_strings(file, ".debug_line_str"));
 }
 
 // The linker leaves the lines of code that it has discarded at address 0, from where those of a

@@ -105,7 +105,11 @@ static void add_scope(struct reader *reader, Dwarf_Die die, uint32_t outer) {
     struct description is = {.call_file = UINT64_MAX};
     for (int hops = 0; hops < 16 && !(is.linkage_name && is.start_line); hops++) {
         is.origin.code = 0;
-        dwarf_getattrs(&die, read_attribute, &is, 0);
+        if (dwarf_getattrs(&die, read_attribute, &is, 0) < 0) {
+            is.name = is.linkage_name = NULL; // one may have no end
+            reader->unit->is_damaged = true;
+            break;
+        }
         if (!is.origin.code || !dwarf_formref_die(&is.origin, &die))
             break;
     }
@@ -224,6 +228,10 @@ void pp_read_unit(Dwarf *dwarf, pp_unit *unit) {
     if (!pp_ok(ctx) || !dwarf_offdie(dwarf, unit->offset, root))
         return;
     reader.end = (char *)root->addr + unit->size;
+    // Only a pass over all the attributes shows that the strings among them end.
+    unit->is_damaged = dwarf_getattrs(root, read_attribute, &(struct description){0}, 0) < 0;
+    if (unit->is_damaged)
+        return;
     Dwarf_Attribute attribute;
     if (dwarf_attr(root, DW_AT_comp_dir, &attribute))
         reader.directory = dwarf_formstring(&attribute);

@@ -186,8 +186,10 @@ class Programs(unittest.TestCase):
         header.write_text(
             "static volatile int n;\nvoid UNUSED(void) {\n" + "n += n * 3;\n" * 2000 + "}"
         )
-        options = ["-include", header, "-DUNUSED=__attribute__((weak)) unused"]
-        self.check_frames(self.c("gcc", *options, "-ffunction-sections", "-Wl,--gc-sections"))
+        # llvm-symbolizer is misled by it too, so it is asked about the program without.
+        options = ["-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
+        unused = ["-include", header, "-DUNUSED=__attribute__((weak)) unused"]
+        self.check_frames(self.c("gcc", *options), then=lambda: self.c("gcc", *options, *unused))
 
     def test_cxx_by_gcc(self):
         binary = self.cxx("g++")
