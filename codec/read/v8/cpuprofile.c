@@ -1,0 +1,29 @@
+#include "read/v8/run.h"
+#include "read/v8/v8.h"
+
+// The start time comes after the tree, so a file that is cut off may lack it. A heap snapshot has
+// nodes too.
+static pp_verdict detect_cpuprofile(const pp_input *input) {
+    const pp_json_object *members = &input->members;
+    if (!pp_json_find(members, "nodes", NULL) && !pp_json_find(members, "head", NULL))
+        return PP_NO;
+    if (pp_json_find(members, "startTime", NULL))
+        return PP_SURE;
+    return input->is_sound_json || pp_json_find(members, "snapshot", NULL) ? PP_NO : PP_MAYBE;
+}
+
+static void read_cpuprofile(pp_builder *builder, const pp_input *input) {
+    if (!pp_require_sound_json(input))
+        return;
+    pp_pool pool = pp_pool_for(builder->ctx, "the parsed input");
+    pp_recorder recorder = pp_v8_recorder_for(builder);
+    pp_v8_run run = {.tree = pp_v8_tree_in(&pool)};
+    pp_json json = pp_json_of(input->pool, input->data);
+    pp_v8_read_run(&run, &input->members);
+    pp_v8_record_run(&run, &recorder, PP_NO_LABELS, &json);
+    pp_pool_free(&pool);
+    pp_finish_recording(&recorder, NULL);
+}
+
+const pp_format pp_cpuprofile_format = {
+    .name = "cpuprofile", .detect = detect_cpuprofile, .read = read_cpuprofile};
