@@ -5,15 +5,21 @@
 #include "read/proto/proto.h"
 #include "read/read.h"
 #include "read/rprof.h"
+#include "read/speedscope.h"
+#include "read/v8/v8.h"
 
 // Of two that give the same answer, the earlier one reads: so the least distinctive come last.
 const pp_format *const pp_formats[] = {
-    &pp_mlpd_format,   // Mono's log profiler
-    &pp_mprof_format,  // Mono's logging profiler
-    &pp_rprof_format,  // R
-    &pp_ghc_format,    // Haskell
-    &pp_aspt_format,   // ArkCompiler
-    &pp_folded_format, // a stack and a count on each line
-    &pp_proto_format,  // pprof
+    &pp_mlpd_format,         // Mono's log profiler
+    &pp_mprof_format,        // Mono's logging profiler
+    &pp_rprof_format,        // R
+    &pp_ghc_format,          // Haskell
+    &pp_speedscope_format,   // py-spy, rbspy and others
+    &pp_chrome_trace_format, // Chrome's DevTools
+    &pp_cpuprofile_format,   // V8
+    &pp_heapprofile_format,  // V8
+    &pp_aspt_format,         // ArkCompiler
+    &pp_folded_format,       // a stack and a count on each line
+    &pp_proto_format,        // pprof
     NULL,
 };
