@@ -18,6 +18,7 @@ def total_of(source):
 
 
 # $ stands for the source.
+TWO_RUNS = "(SELECT pprof_merge(pprof_filter($, 'tag=run=' || column1)) FROM (VALUES (1), (2)))"
 QUERIES = {
     "total": total_of("$"),
     "types": scan("sample_types", "type", "unit"),
@@ -45,6 +46,13 @@ QUERIES = {
     "filter": total_of("pprof_filter($, 'focus=.', 'hide=none')"),
     "chain": total_of("pprof_filter($, 'noinlines', 'noinlines')"),
     "tags": total_of("pprof_filter($, 'tagfocus=key=.', 'tagroot=key')"),
+    "relabel": total_of("pprof_filter($, 'tag=k=v', 'tagignore=5kb:', 'taghide=none', 'reverse')"),
+    "rename": total_of("pprof_rename($, json_object('main', 'm'))"),
+    "info": scan("info", "total"),
+    "top_by": scan("top_by", "label", arguments="$, 'key'"),
+    "compare": scan("compare", "q", arguments=f"{TWO_RUNS}, {TWO_RUNS}"),
+    "source": scan("source", "text", arguments="$, '.'"),
+    "dot": "SELECT typeof(pprof_dot($))",
     "encode": "SELECT typeof(pprof_encode($))",
     "folded": "SELECT typeof(pprof_folded($))",
     "rprof": "SELECT typeof(pprof_rprof($))",
