@@ -1,0 +1,78 @@
+#include "read/jfr/encoding.h"
+
+#include <inttypes.h>
+
+#include "parse/modified_utf8.h"
+
+pp_jfr_string pp_jfr_take_string(pp_bytes *in) {
+    size_t start = in->at;
+    uint64_t tag = pp_take_fixed(in, 1);
+    pp_jfr_string string = {.bytes = PP_STR("")};
+    if (tag > PP_JFR_LATIN1) {
+        pp_reject(in, start, "a string has the unknown encoding %" PRIu64, tag);
+        return string;
+    }
+    string.encoding = (unsigned)tag;
+    if (tag == PP_JFR_POOLED) {
+        string.key = pp_jfr_take_varint(in);
+    } else if (tag == PP_JFR_UTF16) {
+        size_t units = pp_jfr_take_count(in);
+        start = in->at;
+        pp_jfr_skip_varints(in, units);
+        string.bytes = pp_slice(in->data, start, in->at);
+    } else if (tag >= PP_JFR_UTF8) {
+        string.bytes = pp_take_bytes(in, pp_jfr_take_varint(in));
+    }
+    return string;
+}
+
+static void put_utf16(pp_buffer *out, pp_bytes units) {
+    while (pp_remaining(&units) > 0 && pp_proceed(units.ctx, 1)) {
+        uint32_t character = (uint16_t)pp_jfr_take_varint(&units);
+        if (pp_is_surrogate(character)) {
+            pp_bytes ahead = units;
+            uint32_t low = pp_remaining(&ahead) > 0 ? (uint16_t)pp_jfr_take_varint(&ahead) : 0;
+            character = pp_surrogate_pair(character, low);
+            if (character)
+                units = ahead;
+            else
+                character = PP_REPLACEMENT_CHARACTER;
+        }
+        pp_put_utf8(out, character);
+    }
+}
+
+pp_str pp_jfr_decode(pp_pool *pool, pp_jfr_string string) {
+    pp_str bytes = string.bytes;
+    pp_buffer out = pp_buffer_in(pool);
+    if (string.encoding == PP_JFR_UTF16)
+        put_utf16(&out, pp_bytes_of(pool->ctx, bytes));
+    else if (string.encoding == PP_JFR_LATIN1)
+        for (size_t i = 0; i < bytes.len && pp_proceed(pool->ctx, 1); i++)
+            pp_put_utf8(&out, (uint8_t)bytes.at[i]);
+    else if (pp_text_prefix(bytes) < bytes.len)
+        pp_put_modified_utf8(&out, bytes);
+    else
+        return bytes;
+    return pp_contents(&out);
+}
+
+bool pp_jfr_next_record(pp_bytes *chunk, pp_jfr_record *record) {
+    if (pp_remaining(chunk) == 0 || !pp_proceed(chunk->ctx, 16))
+        return false;
+    size_t start = chunk->at;
+    uint64_t size = pp_jfr_take_varint(chunk);
+    record->offset = start;
+    record->type_id = pp_jfr_take_varint(chunk);
+    if (size < chunk->at - start || size > chunk->data.len - start) {
+        pp_reject(chunk, start, "a record of %" PRIu64 " bytes %s", size,
+                  size < chunk->at - start ? "is too small for its own size and type"
+                                           : "runs past the end of its chunk");
+        return false;
+    }
+    size_t end = start + (size_t)size;
+    record->content =
+        (pp_bytes){chunk->ctx, pp_slice(chunk->data, 0, end), chunk->at, "its record"};
+    chunk->at = end;
+    return pp_ok(chunk->ctx);
+}
