@@ -1,8 +1,10 @@
 #include "read/ark/aspt.h"
 #include "read/folded.h"
 #include "read/ghc/ghc.h"
+#include "read/jfr/jfr.h"
 #include "read/mono/mono.h"
 #include "read/proto/proto.h"
+#include "read/pstats/pstats.h"
 #include "read/read.h"
 #include "read/rprof.h"
 #include "read/speedscope.h"
@@ -12,6 +14,8 @@
 const pp_format *const pp_formats[] = {
     &pp_mlpd_format,         // Mono's log profiler
     &pp_mprof_format,        // Mono's logging profiler
+    &pp_jfr_format,          // Java
+    &pp_pstats_format,       // Python's cProfile
     &pp_rprof_format,        // R
     &pp_ghc_format,          // Haskell
     &pp_speedscope_format,   // py-spy, rbspy and others
