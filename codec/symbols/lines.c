@@ -114,8 +114,11 @@ void pp_add_lines(pp_builder *builder, const pp_sites *sites, pp_name_style styl
                             .text = pp_buffer_in(sites->pool),
                             .name_keys = pp_keys_in(sites->pool, 2),
                             .file_keys = pp_keys_in(sites->pool, 2)};
-    for (size_t i = 0; i < sites->len && pp_proceed(builder->ctx, 64); i++)
+    for (size_t i = 0; i < sites->len && pp_proceed(builder->ctx, 64); i++) {
+        // The locations are in another order, and the lines take a while to make.
+        __builtin_prefetch(&builder->profile->locations.at[sites->at[i].location].mapping, 1);
         add_site(&writer, sites, &sites->at[i]);
+    }
 }
 
 void pp_order_lines(pp_builder *builder) {

@@ -34,14 +34,10 @@ bool pp_make_sites(pp_sites *sites, pp_wanted *wanted, size_t count) {
 
 size_t pp_site_from(const pp_sites *sites, uint64_t address) {
     size_t low = 0;
-    for (size_t high = sites->len; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (sites->at[middle].address < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t count = sites->len;
+    for (; count > 1; count -= count / 2) // with no branch to mispredict
+        low += sites->at[low + count / 2 - 1].address < address ? count / 2 : 0;
+    return low + (count > 0 && sites->at[low].address < address);
 }
 
 bool pp_begin_scan(pp_symbol_scan *scan, pp_sites *sites) {
