@@ -1,0 +1,33 @@
+// Turns the addresses of a sample into a stack, by the mappings that its process has at that time.
+#ifndef PP_READ_PERF_CHAINS_H
+#define PP_READ_PERF_CHAINS_H
+
+#include "model/stacks.h"
+#include "read/perf/machine.h"
+#include "symbols/unwind.h"
+
+typedef struct {
+    pp_perf_machine *machine;
+    pp_keys frames;                // (map, address)
+    struct pp_known_frame *recent; // saves most addresses the search of their space
+    pp_indexes stack;
+    pp_unwinder unwinder;
+    const char *not_unwound; // why a sample's callers are missing, if any are
+    size_t cut_stacks;
+} pp_perf_chains;
+
+// pp_end_chains() must follow, also after a failure.
+void pp_begin_chains(pp_perf_chains *chains, pp_perf_machine *machine, pp_pool *pool);
+
+// Warns of the callers that are missing.
+void pp_end_chains(pp_perf_chains *chains);
+
+// Replaces `chains->stack` with the sample's frames, leaf first. `mode` is from its record's
+// `misc`.
+void pp_follow_chain(pp_perf_chains *chains, const pp_perf_event *event,
+                     const pp_perf_sample *sample, unsigned mode, pp_space process);
+
+// A frame's location, for pp_late_names.
+uint32_t pp_locate_perf_frame(void *chains, uint32_t frame);
+
+#endif

@@ -1,0 +1,152 @@
+// perf.data is a log of what the kernel saw. It is replayed in order of time, so that each sample
+// meets the names and mappings that its thread had then.
+#include "read/perf/chains.h"
+#include "read/perf/perf.h"
+#include "read/perf/samples.h"
+
+struct reader {
+    pp_pool *pool;
+    pp_perf_file file;
+    pp_perf_machine machine;
+    pp_perf_chains chains;
+    pp_perf_samples samples;
+    uint32_t *types;  // by event; PP_NONE for a dummy
+    pp_keys counters; // (id, thread)
+    PP_VEC(uint64_t) last_values;
+    size_t strays; // samples of no known event
+};
+
+// Two events of one name are still two types: the later has its position added.
+static void add_types(struct reader *reader) {
+    const pp_perf_events *events = &reader->file.events;
+    pp_names names = pp_names_in(reader->pool);
+    reader->types = pp_alloc_none(reader->pool, events->len);
+    for (size_t i = 0; i < events->len && pp_proceed(reader->pool->ctx, 64); i++) {
+        if (pp_is_dummy_event(&events->at[i]))
+            continue;
+        pp_str name = pp_perf_event_name(reader->pool, &events->at[i]);
+        if (pp_names_find(&names, name) != PP_NONE) {
+            pp_buffer numbered = pp_buffer_in(reader->pool);
+            pp_put(&numbered, name);
+            pp_put_format(&numbered, "#%zu", i + 1);
+            name = pp_contents(&numbered);
+        }
+        pp_names_add(&names, name);
+        reader->types[i] = pp_perf_type(&reader->samples, name, true);
+    }
+}
+
+// An inherited event counts for each thread by itself.
+static uint64_t rise_of(struct reader *reader, const pp_perf_event *event,
+                        const pp_perf_sample *sample, uint64_t id, uint64_t value) {
+    uint32_t counter = pp_keys_add(
+        &reader->counters, (uint64_t[]){id, event->is_inherited ? (uint32_t)sample->tid : 0});
+    if (counter == reader->last_values.len)
+        pp_push(reader->pool, &reader->last_values, 0);
+    if (!pp_ok(reader->pool->ctx))
+        return 0;
+    uint64_t last = reader->last_values.at[counter];
+    reader->last_values.at[counter] = value;
+    return value > last ? value - last : 0;
+}
+
+static void add_sample(struct reader *reader, const pp_perf_origin *origin, pp_stack *stack,
+                       uint32_t event, uint64_t period) {
+    reader->strays += event == PP_NONE;
+    if (event == PP_NONE || reader->types[event] == PP_NONE)
+        return;
+    if (*stack == PP_EMPTY_STACK)
+        *stack = pp_list_frames(&reader->samples.recorder.stacks, reader->chains.stack.at,
+                                reader->chains.stack.len);
+    pp_add_perf_sample(&reader->samples, *stack, origin, reader->types[event], period);
+}
+
+static void read_sample(struct reader *reader, pp_perf_record *record) {
+    const pp_perf_events *events = &reader->file.events;
+    uint32_t number = pp_event_of_sample(events, record->body);
+    if (number == PP_NONE) {
+        reader->strays++;
+        return;
+    }
+    const pp_perf_event *event = &events->at[number];
+    pp_perf_sample sample;
+    pp_take_perf_sample(&record->body, event, &sample);
+    if (!pp_ok(reader->pool->ctx))
+        return;
+
+    pp_perf_origin origin = {.has_cpu = event->fields & PP_PERF_CPU,
+                             .has_time = event->fields & PP_PERF_TIME,
+                             .tid = sample.tid,
+                             .pid = sample.pid,
+                             .cpu = sample.cpu,
+                             .nanos = (int64_t)sample.time};
+    pp_perf_task process = {0};
+    if (event->fields & PP_PERF_TID) {
+        process = pp_task_with_id(&reader->machine, sample.pid);
+        origin.has_pid = origin.has_tid = true;
+        origin.process = process.name;
+        origin.thread = pp_task_with_id(&reader->machine, sample.tid).name;
+    }
+    if (process.program)
+        pp_map_numbered(&reader->machine, process.program)->samples++;
+    pp_follow_chain(&reader->chains, event, &sample, record->misc & PP_PERF_MODE_BITS,
+                    process.space);
+
+    pp_stack stack = PP_EMPTY_STACK;
+    reader->samples.recorder.position = record->offset;
+    if (sample.counters.len == 0)
+        add_sample(reader, &origin, &stack, number, sample.period);
+    for (uint64_t id, value; pp_take_perf_counter(event, &sample.counters, &id, &value);) {
+        uint64_t rise = rise_of(reader, event, &sample, id, value);
+        if (rise > 0)
+            add_sample(reader, &origin, &stack, pp_event_with_id(events, id), rise);
+    }
+}
+
+static void replay(struct reader *reader) {
+    pp_context *ctx = reader->pool->ctx;
+    for (size_t i = 0; i < reader->file.records.len && pp_ok(ctx); i++) {
+        pp_perf_record record = pp_perf_record_at(&reader->file, i);
+        pp_proceed(ctx, pp_remaining(&record.body));
+        if (record.type == PP_PERF_SAMPLE)
+            read_sample(reader, &record);
+        else
+            pp_change_machine(&reader->machine, &record);
+        pp_blame_perf_record(&record);
+    }
+}
+
+static const char *objection_to(pp_str data) {
+    if (pp_starts_with(data, PP_STR("2ELIFREP")))
+        return "from a big-endian machine";
+    return pp_starts_with(data, PP_STR("PERFFILE")) ? "of the first version (PERFFILE)" : NULL;
+}
+
+static void read_perf(pp_builder *builder, const pp_input *input) {
+    if (objection_to(input->data))
+        pp_fail(builder->ctx, PP_NOT_A_PROFILE,
+                "this is a perf.data %s, which is not read; give the output of `perf script`",
+                objection_to(input->data));
+    struct reader reader = {.pool = input->pool, .counters = pp_keys_in(input->pool, 2)};
+    if (!pp_open_perf_file(&reader.file, builder, input->pool, input->data))
+        return;
+    reader.samples = pp_begin_perf_samples(builder, "offset");
+    add_types(&reader);
+    pp_start_machine(&reader.machine, &reader.file, input->pool);
+    pp_begin_chains(&reader.chains, &reader.machine, input->pool);
+    replay(&reader);
+    pp_end_chains(&reader.chains);
+    pp_add_executable_maps(&reader.machine);
+    pp_finish_perf_samples(&reader.samples,
+                           &(pp_late_names){&reader.chains, .location = pp_locate_perf_frame});
+    if (reader.strays > 0)
+        pp_warn(builder, "%zu samples have the id of no event, and were dropped", reader.strays);
+}
+
+static pp_verdict detect_perf(const pp_input *input) {
+    return pp_starts_with(input->data, PP_STR("PERFILE2")) || objection_to(input->data) ? PP_SURE
+                                                                                        : PP_NO;
+}
+
+const pp_format pp_perf_format = {"perf", .detect = detect_perf, .read = read_perf,
+                                  .holds_addresses = true};

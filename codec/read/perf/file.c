@@ -1,0 +1,352 @@
+// In file mode the events come before the records and their names after. In pipe mode all is
+// records. Either way the file is walked once for what describes it, before anything is replayed.
+#include "read/perf/file.h"
+
+#include <inttypes.h>
+
+#include "base/ranking.h"
+#include "read/decompress.h"
+
+enum { WORD = 8, RECORD_HEADER = 8, PIPE_HEADER = 16, FEATURE_BITS_AT = 72, FEATURE_COUNT = 256 };
+enum { BUILD_IDS = 2, EVENT_NAMES = 12, DIRECTORY = 24 };
+enum { BUILD_ID_BYTES = 20, HAS_BUILD_ID_SIZE = 1 << 15, UPDATE_OF_NAME = 2 };
+
+enum {
+    LOST = 2,
+    LOST_SAMPLES = 13,
+    ATTR = 64,
+    TRACING_DATA = 66,
+    BUILD_ID = 67,
+    AUXTRACE = 71,
+    EVENT_UPDATE = 78,
+    FEATURE = 80,
+    COMPRESSED = 81,
+    COMPRESSED_WITH_SIZE = 83,
+};
+
+static pp_pool *pool_of(const pp_perf_file *file) {
+    return file->binaries.pool;
+}
+
+pp_str pp_take_perf_name(pp_bytes *in) {
+    pp_str rest = pp_take_bytes(in, pp_remaining(in));
+    return pp_split(&rest, '\0');
+}
+
+// False at the end, on an error, and at a record that is cut off, where `in` then stays.
+static bool take_record(pp_bytes *in, pp_perf_record *record) {
+    if (pp_remaining(in) < RECORD_HEADER)
+        return false;
+    uint64_t header = pp_little_endian(in->data.at + in->at, RECORD_HEADER);
+    size_t size = (size_t)(header >> 48);
+    if (size < RECORD_HEADER)
+        pp_reject(in, in->at, "a record of %zu bytes is shorter than its header", size);
+    if (size < RECORD_HEADER || size > pp_remaining(in))
+        return false;
+    *record = (pp_perf_record){(uint32_t)header, (uint16_t)(header >> 32), .offset = in->at};
+    in->at += RECORD_HEADER;
+    record->body = pp_take_part(in, size - RECORD_HEADER, "its record");
+    return true;
+}
+
+static void read_build_id(pp_perf_file *file, pp_perf_record *record) {
+    pp_take_bytes(&record->body, 4); // a pid
+    pp_str id = pp_take_bytes(&record->body, BUILD_ID_BYTES);
+    uint8_t size = (uint8_t)pp_take_fixed(&record->body, 4);
+    if (record->misc & HAS_BUILD_ID_SIZE)
+        id.len = pp_min(id.len, size);
+    if (pp_names_add(&file->binaries, pp_take_perf_name(&record->body)) == file->build_ids.len)
+        pp_push(pool_of(file), &file->build_ids, id);
+}
+
+pp_str pp_listed_build_id(const pp_perf_file *file, pp_str name) {
+    uint32_t number = pp_names_find(&file->binaries,
+                                    pp_starts_with(name, PP_PERF_KERNEL) ? PP_PERF_KERNEL : name);
+    return number == PP_NONE ? PP_STR("") : file->build_ids.at[number];
+}
+
+static void read_event_names(pp_perf_file *file, pp_bytes *in) {
+    uint64_t count = pp_take_fixed(in, 4);
+    uint64_t attr_size = pp_take_fixed(in, 4);
+    for (size_t i = 0; i < count && i < file->events.len && pp_proceed(in->ctx, 64); i++) {
+        pp_take_bytes(in, attr_size);
+        uint64_t ids = pp_take_fixed(in, 4);
+        pp_bytes name = pp_take_part(in, pp_take_fixed(in, 4), "a name");
+        file->events.at[i].name = pp_take_perf_name(&name);
+        pp_take_bytes(in, ids * WORD);
+    }
+}
+
+static void refuse_directory(pp_bytes *in, size_t offset) {
+    pp_reject(in, offset,
+              "this was recorded with --threads, so its samples are in other files; give the "
+              "output of `perf script` instead");
+}
+
+static void read_feature(pp_perf_file *file, uint64_t feature, pp_bytes *in) {
+    if (feature == EVENT_NAMES)
+        read_event_names(file, in);
+    if (feature == DIRECTORY)
+        refuse_directory(in, in->at);
+    if (feature != BUILD_IDS)
+        return;
+    for (pp_perf_record record; pp_proceed(in->ctx, 64) && take_record(in, &record);)
+        read_build_id(file, &record);
+    if (pp_remaining(in) > 0)
+        pp_reject(in, in->at, "a record runs past the end of the build ids");
+}
+
+static void read_attr_record(pp_perf_file *file, pp_bytes *body) {
+    pp_bytes ahead = *body;
+    pp_bytes attr = pp_take_part(body, pp_take_fixed(&ahead, WORD) >> 32, "its attribute");
+    pp_add_perf_event(&file->events, attr, *body);
+}
+
+static void read_event_update(pp_perf_file *file, pp_bytes *body) {
+    uint64_t kind = pp_take_fixed(body, WORD);
+    uint32_t event = pp_event_with_id(&file->events, pp_take_fixed(body, WORD));
+    if (kind == UPDATE_OF_NAME && event != PP_NONE)
+        file->events.at[event].name = pp_take_perf_name(body);
+}
+
+static void add_saturating(uint64_t *sum, uint64_t count) {
+    *sum = count > UINT64_MAX - *sum ? UINT64_MAX : *sum + count;
+}
+
+// Returns how many bytes that follow the record belong to it.
+static uint64_t note_record(pp_perf_file *file, pp_perf_record *record) {
+    pp_bytes *body = &record->body;
+    switch (record->type) {
+    case PP_PERF_MMAP:
+    case PP_PERF_MMAP2:
+    case PP_PERF_COMM:
+    case PP_PERF_FORK:
+    case PP_PERF_SAMPLE:
+        pp_push(pool_of(file), &file->records,
+                (struct pp_perf_entry){.position = record->offset +
+                                                   (record->was_compressed ? file->data.len : 0)});
+        break;
+    case LOST:
+        pp_take_bytes(body, WORD); // an id
+        add_saturating(&file->lost_records, pp_take_fixed(body, WORD));
+        break;
+    case LOST_SAMPLES:
+        add_saturating(&file->lost_samples, pp_take_fixed(body, WORD));
+        break;
+    case ATTR:
+        read_attr_record(file, body);
+        break;
+    case FEATURE:
+        read_feature(file, pp_take_fixed(body, WORD), body);
+        break;
+    case BUILD_ID:
+        read_build_id(file, record);
+        break;
+    case EVENT_UPDATE:
+        read_event_update(file, body);
+        break;
+    case TRACING_DATA:
+        return pp_take_fixed(body, 4);
+    case AUXTRACE:
+        return pp_take_fixed(body, WORD);
+    case COMPRESSED:
+    case COMPRESSED_WITH_SIZE:
+        if (record->was_compressed)
+            pp_reject(body, record->offset, "a compressed record is inside another");
+        pp_put(&file->compressed,
+               pp_take_bytes(body, record->type == COMPRESSED ? pp_remaining(body)
+                                                              : pp_take_fixed(body, WORD)));
+        break;
+    default:
+        break;
+    }
+    return 0;
+}
+
+void pp_blame_perf_record(const pp_perf_record *record) {
+    if (record->was_compressed && record->body.ctx->status != PP_TOO_LARGE)
+        pp_blame(record->body.ctx, "the decompressed records");
+}
+
+// Returns the offset of the first compressed record, if there is one.
+static size_t list_records(pp_perf_file *file, pp_bytes in, bool was_compressed) {
+    size_t first_compressed = 0;
+    for (pp_perf_record record; take_record(&in, &record);) {
+        if (!pp_proceed(in.ctx, in.at - record.offset))
+            break;
+        if (file->compressed.len == 0)
+            first_compressed = record.offset;
+        record.was_compressed = was_compressed;
+        uint64_t following = note_record(file, &record);
+        if (following > pp_remaining(&in)) {
+            in.at = record.offset;
+            break;
+        }
+        in.at += (size_t)following;
+    }
+    pp_blame_perf_record(&(pp_perf_record){.was_compressed = was_compressed, .body = in});
+    if (pp_remaining(&in) > 0)
+        pp_warn(file->builder, "offset %zu%s: the last record is cut off, and was dropped", in.at,
+                was_compressed ? " of the decompressed records" : "");
+    return first_compressed;
+}
+
+// All compressed records are pieces of one stream, which holds further records.
+static void read_records(pp_perf_file *file, pp_bytes in) {
+    size_t offset = list_records(file, in, false);
+    pp_str stream = pp_contents(&file->compressed);
+    if (stream.len == 0 || !pp_ok(in.ctx))
+        return;
+    const pp_compression *compression = pp_compression_of(stream);
+    if (compression)
+        pp_decompress_unended(&file->decompressed, compression, stream);
+    else
+        pp_fail(in.ctx, PP_COMPRESSION, "a compressed record holds no zstd data");
+    if (in.ctx->status == PP_COMPRESSION)
+        pp_blame(in.ctx, "offset %zu", offset);
+    pp_release(pool_of(file), file->compressed.at);
+    file->compressed = pp_buffer_in(pool_of(file));
+    if (pp_ok(in.ctx))
+        list_records(file, pp_bytes_of(in.ctx, pp_contents(&file->decompressed)), true);
+}
+
+struct section {
+    uint64_t offset, size;
+};
+
+static struct section take_section(pp_bytes *in) {
+    uint64_t offset = pp_take_fixed(in, WORD);
+    return (struct section){offset, pp_take_fixed(in, WORD)};
+}
+
+static bool is_whole(const pp_perf_file *file, struct section section) {
+    return section.offset <= file->data.len && section.size <= file->data.len - section.offset;
+}
+
+static pp_bytes contents_of(const pp_perf_file *file, struct section section, const char *name) {
+    pp_bytes in = pp_bytes_of(file->builder->ctx, file->data);
+    if (!is_whole(file, section))
+        pp_reject(&in, in.data.len, "the file ends before the end of %s", name);
+    pp_seek(&in, section.offset);
+    return pp_take_part(&in, section.size, name);
+}
+
+static void read_attrs(pp_perf_file *file, struct section section, uint64_t entry_size) {
+    pp_bytes in = contents_of(file, section, "the attributes");
+    uint64_t id_bytes = 0;
+    while (pp_remaining(&in) > 0 && pp_ok(in.ctx)) {
+        pp_bytes attr = pp_take_part(&in, entry_size - 2 * WORD, "its attribute");
+        struct section ids = take_section(&in);
+        pp_add_perf_event(&file->events, attr, contents_of(file, ids, "the ids of an attribute"));
+        if ((id_bytes += ids.size) > file->data.len)
+            pp_reject(&in, attr.at, "the ids of the attributes overlap");
+    }
+}
+
+static bool has_feature(pp_str bits, unsigned feature) {
+    return feature / 8 < bits.len && (uint8_t)bits.at[feature / 8] >> feature % 8 & 1;
+}
+
+// False if they are cut off.
+static bool read_features(pp_perf_file *file, pp_bytes table, pp_str bits) {
+    for (unsigned feature = 0; feature < FEATURE_COUNT && pp_ok(table.ctx); feature++) {
+        if (!has_feature(bits, feature))
+            continue;
+        if (pp_remaining(&table) < 2 * WORD)
+            return false;
+        struct section section = take_section(&table);
+        if (!is_whole(file, section))
+            return false;
+        pp_bytes contents = contents_of(file, section, "its feature");
+        read_feature(file, feature, &contents);
+    }
+    return true;
+}
+
+// perf fills in the size of the data, and adds the features, only as it ends.
+static void read_file_mode(pp_perf_file *file, pp_bytes *in, uint64_t header_size) {
+    pp_bytes header = contents_of(file, (struct section){0, header_size}, "the header");
+    pp_take_bytes(&header, PIPE_HEADER);
+    uint64_t entry_size = pp_take_fixed(&header, WORD);
+    struct section attrs = take_section(&header);
+    struct section data = take_section(&header);
+    take_section(&header); // no longer used
+    pp_str bits = pp_take_bytes(&header, pp_remaining(&header));
+    if (has_feature(bits, DIRECTORY))
+        refuse_directory(&header, FEATURE_BITS_AT + DIRECTORY / 8);
+    read_attrs(file, attrs, entry_size);
+    pp_seek(in, data.offset);
+    bool is_finished = data.size > 0 && is_whole(file, data);
+    pp_bytes records = pp_take_part(in, is_finished ? data.size : pp_remaining(in), "the data");
+    if (!is_finished || !read_features(file, *in, bits))
+        pp_warn(file->builder,
+                "the recording is unfinished (perf was killed or still runs, or the file was cut "
+                "short), so it may lack samples, the names of events and build ids");
+    read_records(file, records);
+}
+
+static pp_perf_record record_at(const pp_perf_file *file, size_t position) {
+    bool was_compressed = position >= file->data.len;
+    pp_bytes in = pp_bytes_of(file->builder->ctx,
+                              was_compressed ? pp_contents(&file->decompressed) : file->data);
+    in.at = position - (was_compressed ? file->data.len : 0);
+    pp_perf_record record = {.body = in};
+    take_record(&in, &record);
+    record.was_compressed = was_compressed;
+    return record;
+}
+
+pp_perf_record pp_perf_record_at(const pp_perf_file *file, size_t rank) {
+    return record_at(file, file->records.at[file->order ? file->order[rank] : rank].position);
+}
+
+static int by_time(const void *items, uint32_t a, uint32_t b) {
+    const struct pp_perf_entry *entries = items;
+    return PP_ORDER(entries[a].time, entries[b].time);
+}
+
+// perf empties the buffer of each CPU in turn, so a sample may precede the mapping that it is in.
+static void sort_records(pp_perf_file *file) {
+    struct pp_perf_entry *entries = file->records.at;
+    bool is_sorted = true;
+    for (size_t i = 0; i < file->records.len && pp_proceed(file->builder->ctx, 16); i++) {
+        pp_perf_record record = record_at(file, entries[i].position);
+        entries[i].time =
+            pp_time_of_record(&file->events, record.body, record.type == PP_PERF_SAMPLE);
+        pp_blame_perf_record(&record);
+        is_sorted &= i == 0 || entries[i - 1].time <= entries[i].time;
+    }
+    if (!is_sorted)
+        file->order = pp_sorted(pool_of(file), file->records.len, by_time, entries);
+}
+
+// Newer versions of perf count a lost sample in both ways.
+static void warn_of_losses(const pp_perf_file *file) {
+    uint64_t lost =
+        file->lost_records > file->lost_samples ? file->lost_records : file->lost_samples;
+    if (lost > 0)
+        pp_warn(file->builder,
+                "perf lost %" PRIu64 " records; record with a lower -F or a larger -m", lost);
+}
+
+bool pp_open_perf_file(pp_perf_file *file, pp_builder *builder, pp_pool *pool, pp_str data) {
+    *file = (pp_perf_file){.builder = builder,
+                           .data = data,
+                           .compressed = pp_buffer_in(pool),
+                           .decompressed = pp_buffer_in(pool),
+                           .events = {.ids = pp_keys_in(pool, 1)},
+                           .binaries = pp_names_in(pool)};
+    pp_bytes in = pp_bytes_of(builder->ctx, data);
+    pp_take_bytes(&in, WORD); // the signature
+    uint64_t header_size = pp_take_fixed(&in, WORD);
+    if (header_size == PIPE_HEADER)
+        read_records(file, in);
+    else
+        read_file_mode(file, &in, header_size);
+    if (file->events.len == 0)
+        pp_reject(&in, PIPE_HEADER, "there is no attribute, so no event was recorded");
+    else if (file->events.at[0].has_trailers)
+        sort_records(file);
+    warn_of_losses(file);
+    return pp_ok(builder->ctx);
+}

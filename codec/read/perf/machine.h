@@ -1,0 +1,54 @@
+// The recorded machine as the replay goes on: its threads, and what each process has mapped.
+#ifndef PP_READ_PERF_MACHINE_H
+#define PP_READ_PERF_MACHINE_H
+
+#include "read/perf/file.h"
+#include "read/perf/spaces.h"
+
+// The low bits of a record's `misc` say whose code it is about.
+enum { PP_PERF_MODE_BITS = 7, PP_PERF_KERNEL_MODE = 1, PP_PERF_USER_MODE = 2 };
+
+// A thread. If it is the first of its process, it holds what is known of that too.
+typedef struct {
+    pp_string name;
+    pp_space space;
+    uint32_t program; // the map of its executable, or 0
+} pp_perf_task;
+
+// Maps are numbered from 1, in order of time.
+typedef struct {
+    pp_mapping mapping;
+    bool is_executable;
+    uint32_t index; // in the profile, or PP_NONE
+    size_t samples; // of the processes whose program it is
+} pp_perf_map;
+
+typedef struct {
+    const pp_perf_file *file;
+    pp_spaces spaces;
+    pp_space kernel;
+    PP_VEC(pp_perf_map) maps;
+    pp_keys ids;
+    PP_VEC(pp_perf_task) tasks; // one for each of the ids
+} pp_perf_machine;
+
+void pp_start_machine(pp_perf_machine *machine, const pp_perf_file *file, pp_pool *pool);
+
+// Takes any of the listed records but a sample.
+void pp_change_machine(pp_perf_machine *machine, pp_perf_record *record);
+
+// Zeroed if there is none.
+pp_perf_task pp_task_with_id(const pp_perf_machine *machine, int32_t id);
+
+// NULL for map 0.
+static inline pp_perf_map *pp_map_numbered(const pp_perf_machine *machine, uint32_t map) {
+    return map ? &machine->maps.at[map - 1] : NULL;
+}
+
+// Gives the profile the executable mappings, and first that of the program with the most samples.
+void pp_add_executable_maps(pp_perf_machine *machine);
+
+// The map's index among the profile's mappings, to which it is added if need be. PP_NONE for 0.
+uint32_t pp_mapping_of_map(pp_perf_machine *machine, uint32_t map);
+
+#endif

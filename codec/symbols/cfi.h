@@ -1,0 +1,42 @@
+// DWARF's call-frame information for x86-64: the rules that give a caller's registers at each
+// address. libdw finds and decodes them, and they are kept here in a form that is quick to apply.
+#ifndef PP_SYMBOLS_CFI_H
+#define PP_SYMBOLS_CFI_H
+
+#include "base/text.h"
+
+// DWARF's numbers.
+enum { PP_FRAME_POINTER = 6, PP_STACK_POINTER = 7, PP_PROGRAM_COUNTER = 16, PP_REGISTERS };
+
+// A function that is running, or waits for its callee.
+typedef struct {
+    uint64_t registers[PP_REGISTERS];
+    bool is_calling;      // so the program counter is a return address
+    pp_str stack;         // all that is known of the thread's memory
+    uint64_t stack_start; // the address of that
+} pp_activation;
+
+typedef enum {
+    PP_STEP_TAKEN,
+    PP_STEP_NONE,        // there is no caller, or no way to find it
+    PP_STEP_BEYOND_COPY, // the caller is in a part of the stack that is not known
+} pp_step;
+
+// A program for one address is a run of these. Start with `pool` alone.
+typedef struct {
+    pp_pool *pool;
+    struct pp_cfi_op *at;
+    size_t len, cap;
+} pp_cfi_programs;
+
+struct Dwarf_CFI_s;
+
+// Adds the program for an ELF address, and returns where it starts. PP_NONE if `cfi` has no rules
+// for that address, and on failure. Exists only with libdw, as does the rest.
+uint32_t pp_compile_cfi(pp_cfi_programs *programs, struct Dwarf_CFI_s *cfi, uint64_t address);
+
+// These two replace `activation` by its caller, if they say that the step was taken.
+pp_step pp_run_cfi(const pp_cfi_programs *programs, uint32_t program, pp_activation *activation);
+pp_step pp_follow_frame_pointer(pp_activation *activation);
+
+#endif

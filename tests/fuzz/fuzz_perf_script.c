@@ -1,0 +1,7 @@
+// The output of `perf script`.
+#include "fuzz/target.h"
+#include "read/perf/perf.h"
+
+void fuzz(pp_context *ctx, pp_str input) {
+    fuzz_reader(ctx, &pp_perf_script_format, input);
+}
