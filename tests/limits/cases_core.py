@@ -50,7 +50,7 @@ def lz4_bomb():
     return lz4_zeros(4 << 30)
 
 
-@refused("error: p0: gzip data is corrupt: the length in the trailer is wrong")
+@refused("error: p0: gzip data is corrupt or fails its checksum: incorrect length check")
 def false_size():
     return gzipped(ONE_TYPE + ONE_SAMPLE + strings())[:-4] + struct.pack("<I", 2**32 - 1)
 
