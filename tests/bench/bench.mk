@@ -1,4 +1,4 @@
-# make bench [PARTS="pprof folded"] [PROFILE=path] [RUNS=5]; needs Go and Python 3.10.
+# make bench [PARTS="pprof folded"] [PROFILE=path] [GROW=path] [RUNS=5]; needs Go and Python 3.10.
 # A part is a file part_NAME.py, whose head says what it measures.
 
 BENCH_TOOLS := $(BUILD)/tests/bench/measure $(BUILD)/tests/bench/inflate
@@ -9,6 +9,8 @@ $(BENCH_TOOLS): %: %.o
 
 .PHONY: bench
 bench: export BENCH_PROFILE = $(value PROFILE)
+bench: export BENCH_GROW = $(value GROW)
 bench: $(EXTENSION) $(BENCH_TOOLS)
 	@python3 -B -u tests/bench/bench.py $(PARTS) --build $(BUILD) --inputs build/bench-inputs \
-		--sqlite3 '$(SQLITE3)' --runs $(or $(RUNS),5) --profile "$$BENCH_PROFILE"
+		--sqlite3 '$(SQLITE3)' --runs $(or $(RUNS),5) --profile "$$BENCH_PROFILE" \
+		--grow "$$BENCH_GROW"

@@ -18,6 +18,7 @@ def main() -> None:
     parser.add_argument("--sqlite3", default="sqlite3")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--profile", help="compare with pprof on this file alone")
+    parser.add_argument("--grow", help="grow the inputs from this real profile")
     options = parser.parse_args()
     bench = Bench(options)
     if options.profile:

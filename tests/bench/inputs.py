@@ -1,13 +1,15 @@
-"""Seeded, synthetic inputs for the benchmark: one imaginary program, in every format."""
+"""Seeded inputs for the benchmark: one program, in every format."""
 
 import gzip
 import itertools
 import random
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-Stack = list[int]  # locations, root first
+from program import Program, Stack
+
+ROUTES, THREADS, SECONDS = 20, 64, 60  # of a labelled profile
 
 
 def varint(number: int) -> bytes:
@@ -28,48 +30,24 @@ def message(*values: int) -> bytes:
     return b"".join(field(number, value) for number, value in enumerate(values, 1) if value)
 
 
-class Program:
-    """A call graph with the skew of a real one: a few functions and call sites are very hot."""
+def labels(count: int, string: Callable[[str], int]) -> Iterator[bytes]:
+    """For each sample a route, of which a few are hot, a thread, and the time."""
+    rng = random.Random(1)
 
-    SITES = 4  # locations in each function
+    def texts(key: str, values: int) -> list[bytes]:
+        return [field(3, message(string(key), string(f"{key}-{n}"))) for n in range(values)]
 
-    def __init__(self, functions: int = 10_000):
-        rng = random.Random(1)
-        skew = list(itertools.accumulate(1 / rank for rank in range(1, functions + 1)))
-        by_heat = rng.sample(range(functions), functions)
-
-        def some(count: int) -> list[int]:
-            return rng.choices(by_heat, cum_weights=skew, k=count)
-
-        self.names = [
-            f"example.com/fleet/pkg{f % 211}.(*Type{f % 53}).method{f}" for f in range(functions)
-        ]
-        self.roots = some(64)
-        locations = range(functions * self.SITES)
-        # Three locations in ten hold inlined calls. The lines are innermost first.
-        inlined = rng.choices(range(4), [70, 20, 7, 3], k=len(locations))
-        self.lines = [some(inlined[at]) + [at // self.SITES] for at in locations]
-        # A site mostly calls one function, and sometimes others, as through an interface.
-        self.callees = [some(1) * 5 + some(2) + [rng.randrange(functions)] for _ in locations]
-
-    def stacks(self, count: int, seed: int = 1) -> Iterator[Stack]:
-        rng = random.Random(seed)
-        sites = (0, 0, 0, 0, 1, 1, 2, 3)
-        for _ in range(count):
-            function, stack = rng.choice(self.roots), []
-            for dice in rng.randbytes(max(1, round(rng.gauss(12, 4)))):
-                stack.append(function * self.SITES + sites[dice & 7])
-                function = self.callees[stack[-1]][dice >> 5]
-            yield stack
-
-    def frames(self, stack: Stack) -> list[int]:
-        """The functions, root first."""
-        return [function for at in stack for function in reversed(self.lines[at])]
+    routes, threads = texts("route", ROUTES), texts("thread", THREADS)
+    clock, unit = string("timestamp"), string("nanoseconds")
+    heat = [1 / rank for rank in range(1, ROUTES + 1)]
+    for at, route in enumerate(rng.choices(routes, heat, k=count)):
+        time = message(clock, 0, at * SECONDS * 10**9 // count, unit)
+        yield route + rng.choice(threads) + field(3, time)
 
 
-def pprof(program: Program, samples: int, seed: int = 1) -> bytes:
+def pprof(program: Program, stacks: list[Stack], is_labelled: bool = False) -> bytes:
     """As Go writes it: ids in order of first use, only what is used, and the strings last."""
-    rng = random.Random(seed)
+    rng = random.Random(1)
     strings = {text: at for at, text in enumerate(["", "samples", "count", "cpu", "nanoseconds"])}
     locations: dict[int, bytes] = {}
     functions: dict[int, int] = {}
@@ -87,28 +65,21 @@ def pprof(program: Program, samples: int, seed: int = 1) -> bytes:
         field(12, 10**7),
     ]
     values = [field(2, varint(ticks) + varint(ticks * 10**7)) for ticks in (1, 1, 1, 1, 2, 2, 3, 7)]
-    for stack in program.stacks(samples, seed):
+    extras = labels(len(stacks), string) if is_labelled else itertools.repeat(b"")
+    for stack, extra in zip(stacks, extras, strict=False):
         ids = b"".join([locations.get(at) or location(at) for at in reversed(stack)])
-        out.append(field(2, field(1, ids) + rng.choice(values)))
+        out.append(field(2, field(1, ids) + rng.choice(values) + extra))
     out.append(
         field(3, message(1, 0x400000, 0x4000000, 0, string("/bin/fleet"), string("f1ee7"), 1))
     )
     for number, at in enumerate(locations, 1):
         lines = (
-            message(functions.setdefault(f, len(functions) + 1), 10 + at % 500)
+            field(4, message(functions.setdefault(f, len(functions) + 1), 10 + at % 500))
             for f in program.lines[at]
         )
-        out.append(
-            field(
-                4,
-                message(number, 1, 0x400000 + 16 * at) + b"".join(field(4, line) for line in lines),
-            )
-        )
+        out.append(field(4, message(number, 1, 0x400000 + 16 * at) + b"".join(lines)))
     for function, number in functions.items():
-        name, file = (
-            string(program.names[function]),
-            string(f"pkg{function % 211}/file{function % 7}.go"),
-        )
+        name, file = string(program.names[function]), string(program.files[function])
         out.append(field(5, message(number, name, name, file, 10)))
     out += [field(6, text.encode()) for text in strings]
     return gzip.compress(b"".join(out), 6, mtime=0)
@@ -125,7 +96,7 @@ def folded(program: Program, samples: int) -> bytes:
 
 def rprof(program: Program, samples: int) -> bytes:
     lines = (
-        "".join([f'"f{at // 4}" ' for at in reversed(stack)]) + "\n"
+        "".join([f'"f{program.lines[at][-1]}" ' for at in reversed(stack)]) + "\n"
         for stack in program.stacks(samples)
     )
     return ("sample.interval=10000\n" + "".join(lines)).encode()
@@ -156,7 +127,7 @@ def mprof(program: Program, samples: int) -> bytes:
     methods = b"".join(
         v(at + 1) + v(1) + f"M{at} ()\0".encode() for at in range(len(program.names))
     )
-    frames = [v((at // 4 + 1) << 3 | 1) for at in range(len(program.lines))]
+    frames = [v((lines[-1] + 1) << 3 | 1) for lines in program.lines]
     hits = (
         frames[stack[-1]]
         + v(len(stack) << 3 | 5)
@@ -186,7 +157,7 @@ def mlpd(program: Program, samples: int) -> bytes:
         events.append(
             b"\x07\1\1\0"
             + varint(len(stack))
-            + b"".join([method(at // 4 + 1) for at in reversed(stack)])
+            + b"".join([method(program.lines[at][-1] + 1) for at in reversed(stack)])
         )
     payload = b"".join(events)
     header = b"\x01ZPM\3\0\x11\x08" + bytes(30) + b"\1\0\0\0\0" * 3
@@ -194,7 +165,7 @@ def mlpd(program: Program, samples: int) -> bytes:
 
 
 def aspt(program: Program, samples: int) -> bytes:
-    frames = [struct.pack("<QQ", 64 + at // 4, 4096) for at in range(len(program.lines))]
+    frames = [struct.pack("<QQ", 64 + lines[-1], 4096) for lines in program.lines]
     return b"".join(
         struct.pack("<IIQ", 1, 1, len(stack)) + b"".join([frames[at] for at in reversed(stack)])
         for stack in program.stacks(samples)
@@ -205,24 +176,38 @@ WRITERS = {writer.__name__: writer for writer in (folded, rprof, ghc, mprof, mlp
 
 
 class Inputs:
-    """Makes each file on first use, and keeps it in `folder`."""
+    """Makes each file on first use, and keeps it in a folder of `root` named after the program."""
 
-    def __init__(self, folder: Path):
-        self.folder, self.program = folder, Program()
+    def __init__(self, root: Path, program: Program):
+        self.folder, self.program = root / program.title, program
+        self.folder.mkdir(parents=True, exist_ok=True)
 
-    def file(self, kind: str, samples: int, seed: int = 1, subfolder: str = "") -> Path:
-        path = self.folder / subfolder / f"{samples}-{seed:03}.{kind}"
+    def kept(self, name: str, make: Callable[[], bytes]) -> Path:
+        path = self.folder / name
         if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            data = (
-                pprof(self.program, samples, seed)
-                if kind == "pprof"
-                else WRITERS[kind](self.program, samples)
-            )
+            path.parent.mkdir(exist_ok=True)
             unfinished = path.with_name(".unfinished")
-            unfinished.write_bytes(data)
+            unfinished.write_bytes(make())
             unfinished.rename(path)
         return path
 
+    def file(self, kind: str, samples: int, seed: int = 1) -> Path:
+        """`kind` is "pprof", "labelled" or one of WRITERS."""
+
+        def make() -> bytes:
+            if kind in WRITERS:
+                return WRITERS[kind](self.program, samples)
+            return pprof(self.program, list(self.program.stacks(samples, seed)), kind == "labelled")
+
+        return self.kept(f"{samples}-{seed:03}.{kind}", make)
+
     def fleet(self, files: int, samples: int) -> list[Path]:
-        return [self.file("pprof", samples, seed, f"fleet-{files}") for seed in range(1, files + 1)]
+        """Each host has some of the program's recorded stacks."""
+
+        def host(seed: int) -> Path:
+            recorded = self.program.recorded
+            stacks = random.Random(seed).sample(recorded, min(samples, len(recorded)))
+            name = f"fleet-{files}-{samples}/{seed:03}.pprof"
+            return self.kept(name, lambda: pprof(self.program, stacks))
+
+        return [host(seed) for seed in range(files)]

@@ -43,3 +43,5 @@ def run(bench: Bench) -> None:
     large, fleet = bench.inputs.file("pprof", 1_000_000), bench.inputs.fleet(100, 4000)
     against_pprof(bench, "1,000,000 samples, gzipped", large, [large])
     against_pprof(bench, "A glob of 100 profiles of 4,000 samples", fleet[0].parent / "*", fleet)
+    labelled = bench.inputs.file("labelled", 100_000)
+    against_pprof(bench, "100,000 samples with a route, a thread and a time", labelled, [labelled])

@@ -1,15 +1,19 @@
 """What the parts share: timing commands and statements in turns, for medians."""
 
 import argparse
+import json
 import re
 import statistics
 import subprocess
 import sys
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from inputs import Inputs
+from program import Program, imaginary, real
 
 Command = Sequence[str | Path]
 
@@ -36,7 +40,6 @@ def output_of(command: Command, script: str = "") -> str:
 class Bench:
     def __init__(self, options: argparse.Namespace):
         self.options = options
-        self.inputs = Inputs(options.inputs)
         self.shell: Command = [
             options.sqlite3,
             "-bail",
@@ -44,6 +47,20 @@ class Bench:
             f".load {quoted(options.build / 'pprof')}",
             ":memory:",
         ]
+        program = self.program_of(Path(options.grow)) if options.grow else imaginary()
+        self.inputs = Inputs(options.inputs, program)
+
+    def program_of(self, path: Path) -> Program:
+        def rows(columns: str, table: str) -> list[Any]:
+            query = f"SELECT json_array({columns}) FROM pprof_{table}({quoted(path)})"
+            return [json.loads(line) for line in output_of([*self.shell, query]).splitlines()]
+
+        return real(
+            f"grown-{zlib.crc32(path.read_bytes()):08x}",
+            rows("function_id, name, filename", "functions"),
+            rows("location_id, function_id", "lines"),
+            rows("json(locations)", "samples"),
+        )
 
     def top(self, source: str | Path, limit: int = 20) -> Command:
         return [
