@@ -223,22 +223,47 @@ static void add_labels(pp_profile *profile, const pp_sample *sample) {
     pp_push(&profile->pool, starts, (uint32_t)profile->labels.len);
 }
 
+// Completes a sample whose stack has been given.
+PP_INLINE void add_values_and_labels(pp_profile *profile, const pp_sample *sample) {
+    if (!pp_reserve(&profile->pool, &profile->values, profile->types.len))
+        return;
+    int64_t *values = profile->values.at + profile->values.len;
+    for (size_t i = 0, types = profile->types.len; i < types; i++)
+        values[i] = sample->values[i];
+    profile->values.len += profile->types.len;
+    if (sample->label_count > 0 || profile->labels.len > 0)
+        add_labels(profile, sample);
+    profile->sample_count++;
+}
+
 void pp_add_sample(pp_builder *builder, const pp_sample *sample) {
     pp_profile *profile = builder->profile;
     if (!pp_proceed(builder->ctx, sample->depth) ||
-        !pp_reserve(&profile->pool, &profile->stacks, sample->depth) ||
-        !pp_reserve(&profile->pool, &profile->values, profile->types.len))
+        !pp_reserve(&profile->pool, &profile->stacks, sample->depth))
         return;
     if (sample->depth > 0)
         memcpy(profile->stacks.at + profile->stacks.len, sample->stack,
                sample->depth * sizeof *sample->stack);
     profile->stacks.len += sample->depth;
-    for (size_t i = 0; i < profile->types.len; i++)
-        profile->values.at[profile->values.len++] = sample->values[i];
+    if (profile->stack_of.len > 0)
+        pp_push(&profile->pool, &profile->stack_of, (uint32_t)profile->stack_starts.len - 1);
     pp_push(&profile->pool, &profile->stack_starts, (uint32_t)profile->stacks.len);
-    if (sample->label_count > 0 || profile->labels.len > 0)
-        add_labels(profile, sample);
-    profile->sample_count++;
+    add_values_and_labels(profile, sample);
+}
+
+void pp_add_sample_like(pp_builder *builder, const pp_sample *sample, size_t earlier) {
+    pp_profile *profile = builder->profile;
+    pp_indexes *stack_of = &profile->stack_of;
+    if (!pp_ok(builder->ctx))
+        return;
+    while (stack_of->len < profile->sample_count)
+        if (!pp_push(&profile->pool, stack_of, (uint32_t)stack_of->len))
+            return;
+    uint32_t stack = stack_of->at[earlier];
+    profile->shared_entries +=
+        profile->stack_starts.at[stack + 1] - profile->stack_starts.at[stack];
+    pp_push(&profile->pool, stack_of, stack);
+    add_values_and_labels(profile, sample);
 }
 
 static uint64_t hash_sample(uint64_t hash, const pp_sample *sample) {

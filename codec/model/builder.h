@@ -55,6 +55,10 @@ uint32_t pp_add_frame(pp_builder *builder, pp_str name, pp_str filename, int64_t
 // Appends a sample. Readers leave this to model/recorder.h.
 void pp_add_sample(pp_builder *builder, const pp_sample *sample);
 
+// The same, but with the stack of sample `earlier`, which is not stored again. Each type's absolute
+// values must add up within 64 bits, so that those of one stack may be summed unchecked.
+void pp_add_sample_like(pp_builder *builder, const pp_sample *sample, size_t earlier);
+
 // Adds the values to those of the sample with the same stack and the same labels in the same order
 // that an earlier call made, or else appends it. A sum that ends outside 64 bits fails the finish.
 void pp_sum_sample(pp_builder *builder, const pp_sample *sample);

@@ -83,7 +83,8 @@ static bool place_frames(pp_context *ctx, pp_frames *frames) {
     }
     frames->starts[profile->locations.len] = (uint32_t)count;
     size_t allowed = pp_min(ctx->max_bytes / BYTES_PER_FRAME, PP_NONE - 1);
-    bool surely_fits = profile->stacks.len * widest <= allowed; // spares a pass over the stacks
+    bool surely_fits =
+        pp_stack_entries(profile) * widest <= allowed; // spares a pass over the stacks
     if (count > INT32_MAX || (!surely_fits && pp_frames_total(frames) > allowed))
         return pp_too_large(ctx, "the profile's frames");
     return true;

@@ -78,9 +78,11 @@ typedef struct {
     size_t sample_count;
     PP_VEC(int64_t) values;
     pp_indexes stacks;
-    pp_indexes stack_starts; // one more than there are samples
+    pp_indexes stack_starts; // one more than there are stacks
+    pp_indexes stack_of;     // by sample; empty if each has its own
+    size_t shared_entries;   // how much longer `stacks` would be if each had
     PP_VEC(pp_label) labels;
-    pp_indexes label_starts; // likewise, but empty if there are no labels
+    pp_indexes label_starts; // one more than there are samples, but empty if there are no labels
 } pp_profile;
 
 // `profile` may be NULL.
@@ -96,8 +98,18 @@ static inline pp_str pp_string_at(const pp_profile *profile, pp_string string) {
     return (pp_str){profile->string_bytes.at + start[0], start[1] - start[0]};
 }
 
+// The sum of the samples' depths.
+static inline uint64_t pp_stack_entries(const pp_profile *profile) {
+    return (uint64_t)profile->stacks.len + profile->shared_entries;
+}
+
+// Samples with the same number have the same stack. Others may too.
+static inline size_t pp_stack_number(const pp_profile *profile, size_t sample) {
+    return profile->stack_of.len > 0 ? profile->stack_of.at[sample] : sample;
+}
+
 static inline pp_sample pp_sample_at(const pp_profile *profile, size_t index) {
-    const uint32_t *start = &profile->stack_starts.at[index];
+    const uint32_t *start = &profile->stack_starts.at[pp_stack_number(profile, index)];
     pp_sample sample = {.stack = profile->stacks.at + start[0],
                         .depth = start[1] - start[0],
                         .values = profile->values.at + index * profile->types.len};

@@ -12,7 +12,8 @@ struct output {
     // Of the sample in hand.
     int64_t *values;
     pp_indexes stack;
-    PP_VEC(pp_label) labels;
+    PP_VEC(pp_label) labels; // those of `spelled_set`
+    pp_label_set spelled_set;
 };
 
 static uint32_t ask_once(struct output *out, uint32_t (*ask)(void *, uint32_t), pp_indexes *answers,
@@ -43,6 +44,9 @@ static void spell_values(struct output *out, size_t sample) {
 static void spell_labels(struct output *out, pp_label_set set) {
     if (out->names.labels)
         set = ask_once(out, out->names.labels, &out->label_sets, set);
+    if (set == out->spelled_set)
+        return;
+    out->spelled_set = set;
     out->labels.len = 0;
     while (set != PP_NO_LABELS && pp_proceed(out->builder->ctx, 1)) {
         const uint64_t *key = pp_key(&out->recorder->label_sets, set - 1);
@@ -75,12 +79,6 @@ static void spell_stack(struct output *out, pp_stack stack) {
     out->stack.len = 0;
     if (!pp_reserve(&builder->scratch, &out->stack, depth + 1))
         return;
-    if (out->sample_with[stack] != PP_NONE) { // a copy is several times as fast as a walk
-        pp_sample earlier = pp_sample_at(builder->profile, out->sample_with[stack]);
-        memcpy(out->stack.at, earlier.stack, earlier.depth * sizeof *earlier.stack);
-        out->stack.len = earlier.depth;
-        return;
-    }
     pp_spell_stack(&out->recorder->stacks, stack, out->stack.at);
     out->stack.len = depth;
     if (out->names.location)
@@ -90,7 +88,8 @@ static void spell_stack(struct output *out, pp_stack stack) {
             pp_add_frame(builder, pp_cstr(out->recorder->no_stack), PP_STR(""), 0, 0);
 }
 
-// A chain of n calls is n stacks of n^2 / 2 frames in all. Find that out before spelling any.
+// A chain of n calls is n stacks of n^2 / 2 frames in all. Find that out before spelling any. A
+// stack counts for each sample that shares it, since whoever reads the profile may walk them all.
 //
 // If each sample has a listed stack of its own, the profile takes that list over, and writes in it
 // only where it has been read.
@@ -98,17 +97,27 @@ static bool reserve_samples(struct output *out) {
     pp_recorder *recorder = out->recorder;
     pp_context *ctx = out->builder->ctx;
     pp_profile *profile = out->builder->profile;
+    bool *is_seen = pp_alloc_zeroed(&out->builder->scratch, recorder->stacks.nodes.len + 1, 1);
     uint64_t frames = 0;
+    uint64_t shared_frames = 0;
     size_t samples = 0;
+    size_t sharers = 0;
     bool is_in_place = true;
     for (size_t i = 0; i < recorder->samples.len && pp_proceed(ctx, 1); i++) {
-        if (out->is_kept[i]) {
-            pp_stack_node top = pp_stack_top(&recorder->stacks, recorder->samples.at[i].stack);
-            is_in_place &= top.caller == PP_NONE && top.frame >= frames;
-            frames += top.depth;
-            samples++;
+        if (!out->is_kept[i])
+            continue;
+        struct pp_recorded_sample recorded = recorder->samples.at[i];
+        pp_stack_node top = pp_stack_top(&recorder->stacks, recorded.stack);
+        is_in_place &= top.caller == PP_NONE && top.frame >= frames;
+        frames += top.depth;
+        samples++;
+        if (recorded.kind != PP_SUMMED_SAMPLE) {
+            shared_frames += is_seen[recorded.stack] ? top.depth : 0;
+            sharers += is_seen[recorded.stack];
+            is_seen[recorded.stack] = true;
         }
     }
+    pp_release(&out->builder->scratch, is_seen);
     if (frames > ctx->max_bytes / sizeof(uint32_t))
         return pp_too_large(ctx, "the call stacks");
     if ((uint64_t)samples * out->types.len > ctx->max_bytes / sizeof(int64_t))
@@ -117,9 +126,29 @@ static bool reserve_samples(struct output *out) {
         pp_release(&profile->pool, profile->stacks.at);
         profile->stacks = (pp_indexes){recorder->stacks.listed.at, 0, recorder->stacks.listed.cap};
     }
-    return pp_reserve(&profile->pool, &profile->stacks, (size_t)frames) &&
-           pp_reserve(&profile->pool, &profile->stack_starts, samples) &&
+    return pp_reserve(&profile->pool, &profile->stacks, (size_t)(frames - shared_frames)) &&
+           pp_reserve(&profile->pool, &profile->stack_starts, samples - sharers) &&
+           pp_reserve(&profile->pool, &profile->stack_of, sharers > 0 ? samples : 0) &&
            pp_reserve(&profile->pool, &profile->values, samples * out->types.len);
+}
+
+static void add_sample(struct output *out, struct pp_recorded_sample recorded) {
+    pp_sample sample = {NULL, 0, out->values, out->labels.at, out->labels.len};
+    uint32_t *earlier = &out->sample_with[recorded.stack];
+    if (*earlier != PP_NONE && recorded.kind != PP_SUMMED_SAMPLE) {
+        pp_add_sample_like(out->builder, &sample, *earlier);
+        return;
+    }
+    spell_stack(out, recorded.stack);
+    sample.stack = out->stack.at;
+    sample.depth = out->stack.len;
+    if (recorded.kind ==
+        PP_SUMMED_SAMPLE) { // stacks that differ may have been given the same names
+        pp_sum_sample(out->builder, &sample);
+    } else {
+        *earlier = (uint32_t)out->builder->profile->sample_count;
+        pp_add_sample(out->builder, &sample);
+    }
 }
 
 static void add_samples(struct output *out) {
@@ -136,21 +165,14 @@ static void add_samples(struct output *out) {
             continue;
         spell_values(out, i);
         spell_labels(out, recorded.labels);
+        size_t set_size = out->labels.len;
         if (recorded.kind == PP_EVENT_SAMPLE)
             pp_push(&builder->scratch, &out->labels,
                     (pp_label){.key = clock.type,
                                .num = recorder->timestamps.at[events - 1],
                                .num_unit = clock.unit});
-        spell_stack(out, recorded.stack);
-        pp_sample sample = {out->stack.at, out->stack.len, out->values, out->labels.at,
-                            out->labels.len};
-        if (recorded.kind ==
-            PP_SUMMED_SAMPLE) { // stacks that differ may have been given the same names
-            pp_sum_sample(builder, &sample);
-        } else {
-            out->sample_with[recorded.stack] = (uint32_t)builder->profile->sample_count;
-            pp_add_sample(builder, &sample);
-        }
+        add_sample(out, recorded);
+        out->labels.len = set_size;
     }
 }
 

@@ -117,10 +117,9 @@ pp_sum pp_type_total(const pp_profile *profile, uint32_t type) {
     return total;
 }
 
-bool pp_is_base_sample(const pp_profile *profile, pp_sample sample) {
-    for (size_t i = 0; i < sample.label_count; i++)
-        if (pp_equal(pp_string_at(profile, sample.labels[i].key), PP_STR("pprof::base")) &&
-            pp_equal(pp_string_at(profile, sample.labels[i].str), PP_STR("true")))
+bool pp_may_have_base(const pp_profile *profile) {
+    for (pp_string i = 0; profile->labels.len > 0 && i < pp_string_count(profile); i++)
+        if (pp_equal(pp_string_at(profile, i), PP_STR("pprof::base")))
             return true;
     return false;
 }
@@ -128,10 +127,11 @@ bool pp_is_base_sample(const pp_profile *profile, pp_sample sample) {
 pp_sum pp_percent_total(const pp_profile *profile, uint32_t type) {
     pp_sum total = 0;
     pp_sum base_total = 0;
+    bool may_have_base = pp_may_have_base(profile);
     for (size_t i = 0; i < profile->sample_count; i++) {
         uint64_t magnitude = pp_magnitude(pp_value_at(profile, i, type));
         total += magnitude;
-        if (profile->labels.len > 0 && pp_is_base_sample(profile, pp_sample_at(profile, i)))
+        if (may_have_base && pp_is_base_sample(profile, pp_sample_at(profile, i)))
             base_total += magnitude;
     }
     return base_total ? base_total : total;

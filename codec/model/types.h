@@ -46,8 +46,17 @@ pp_type_list pp_list_types(const pp_profile *profile);
 // The sum of its values.
 pp_sum pp_type_total(const pp_profile *profile, uint32_t type);
 
+// False if no sample can be one of the base. It takes a look at each string, not at each label.
+bool pp_may_have_base(const pp_profile *profile);
+
 // Whether it is labelled pprof::base = true, as pprof marks the base in a difference.
-bool pp_is_base_sample(const pp_profile *profile, pp_sample sample);
+static inline bool pp_is_base_sample(const pp_profile *profile, pp_sample sample) {
+    for (size_t i = 0; i < sample.label_count; i++)
+        if (pp_equal(pp_string_at(profile, sample.labels[i].key), PP_STR("pprof::base")) &&
+            pp_equal(pp_string_at(profile, sample.labels[i].str), PP_STR("true")))
+            return true;
+    return false;
+}
 
 // What percentages are of: the sum of the absolute values, or of only those labelled pprof::base =
 // true if that is above 0.

@@ -16,6 +16,7 @@ struct grouping {
     pp_labels labels;
     uint32_t type, key;
     int64_t step;
+    bool may_have_base;
     pp_groups found;           // in order of first appearance
     pp_indexes last_samples;   // by group
     pp_keys values;            // a group's kind, and its number or its number among `texts`
@@ -72,7 +73,7 @@ static void join(struct grouping *job, uint32_t number, uint32_t sample) {
 // stack for each, so the stacks count against max_bytes as if they were copied.
 static void count_sample(struct grouping *job, pp_sample sample, size_t first_member) {
     int64_t value = sample.values[job->type];
-    bool is_base = pp_is_base_sample(job->labels.profile, sample);
+    bool is_base = job->may_have_base && pp_is_base_sample(job->labels.profile, sample);
     for (size_t i = first_member; i < job->members.len; i++) {
         pp_group *group = &job->found.at[job->members.at[i].group];
         group->count++;
@@ -135,6 +136,7 @@ const uint32_t *pp_group_samples(pp_pool *pool, pp_pool *scratch, const pp_profi
                            .scratch = scratch,
                            .type = type,
                            .step = step,
+                           .may_have_base = pp_may_have_base(profile),
                            .values = pp_keys_in(scratch, 2),
                            .texts = pp_names_in(scratch),
                            .group_of_string = pp_alloc_none(scratch, pp_string_count(profile)),

@@ -24,7 +24,7 @@ struct tally {
     pp_sum *flat;    // by group
     struct cum *cum; // by group
     bool *is_used;   // by location
-    uint32_t *used;  // those locations, and room for one more
+    uint32_t *used;  // those locations
     size_t used_count;
 };
 
@@ -36,6 +36,9 @@ struct pp_top_job {
     uint32_t *group_of_frame, *row_of_group;
     const uint32_t *samples; // NULL for all
     size_t sample_count, groups, slices, workers;
+    // If the profile's samples share stacks, one stands for all that have its stack.
+    uint32_t *representatives, *position_of_stack;
+    int64_t *sums; // by position in `representatives`
     struct tally tallies[PP_MAX_THREADS];
 };
 
@@ -88,9 +91,10 @@ PP_INLINE void add_to_groups(struct cum *cums, const uint32_t *groups, size_t co
 }
 
 PP_INLINE void mark_used(struct tally *tally, uint32_t location) {
-    tally->used[tally->used_count] = location;
-    tally->used_count += !tally->is_used[location];
+    if (__builtin_expect(tally->is_used[location], true))
+        return;
     tally->is_used[location] = true;
+    tally->used[tally->used_count++] = location;
 }
 
 // Chosen samples lie far apart, so the processor is told which will be next.
@@ -103,7 +107,8 @@ PP_INLINE pp_sample sample_at(const pp_top_job *job, size_t position) {
         __builtin_prefetch(soon.stack);
         __builtin_prefetch(soon.stack + soon.depth);
         __builtin_prefetch(soon.values);
-        __builtin_prefetch(&profile->stack_starts.at[job->samples[position + 2 * LOOK_AHEAD]]);
+        size_t later = pp_stack_number(profile, job->samples[position + 2 * LOOK_AHEAD]);
+        __builtin_prefetch(&profile->stack_starts.at[later]);
     }
     return pp_shown_sample(job->frames, job->samples[position]);
 }
@@ -121,7 +126,7 @@ static void tally_slice(pp_context *ctx, void *shared, size_t slice, size_t work
     uint32_t gathered[256];
     for (size_t i = (size_t)(samples * slice / job->slices); i < end; i++) {
         pp_sample sample = sample_at(job, i);
-        int64_t value = sample.values[job->type];
+        int64_t value = job->sums ? job->sums[i] : sample.values[job->type];
         if (sample.depth > 0)
             tally.flat[groups[starts[sample.stack[0]]]] += value;
         size_t count = 0;
@@ -148,7 +153,7 @@ static void init_tally(const pp_top_job *job, struct tally *tally) {
     tally->flat = pp_alloc_zeroed(&tally->pool, job->groups, sizeof *tally->flat);
     tally->cum = pp_alloc_zeroed(&tally->pool, job->groups, sizeof *tally->cum);
     tally->is_used = pp_alloc_zeroed(&tally->pool, locations, sizeof *tally->is_used);
-    tally->used = pp_alloc(&tally->pool, locations + 1, sizeof *tally->used);
+    tally->used = pp_alloc(&tally->pool, locations, sizeof *tally->used);
 }
 
 // Touches only what the last samples did, so that few samples take little time in any profile.
@@ -166,11 +171,32 @@ static void clear_tally(const pp_top_job *job, struct tally *tally) {
     }
 }
 
+static void sum_by_stack(pp_top_job *job) {
+    const pp_profile *profile = job->frames->profile;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < job->sample_count; i++) {
+        uint32_t sample = job->samples ? job->samples[i] : i;
+        uint32_t *position = &job->position_of_stack[profile->stack_of.at[sample]];
+        if (*position == PP_NONE) {
+            job->representatives[count] = sample;
+            job->sums[count] = 0;
+            *position = count++;
+        }
+        job->sums[*position] += pp_value_at(profile, sample, job->type);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        job->position_of_stack[profile->stack_of.at[job->representatives[i]]] = PP_NONE;
+    job->samples = job->representatives;
+    job->sample_count = count;
+}
+
 // Leaves all the locations that were used in the first tally's list.
 static bool tally_samples(pp_context *ctx, pp_top_job *job) {
     const pp_profile *profile = job->frames->profile;
+    if (job->sums)
+        sum_by_stack(job);
     uint64_t entries =
-        (uint64_t)profile->stacks.len * job->sample_count / pp_max(profile->sample_count, 1);
+        pp_stack_entries(profile) * job->sample_count / pp_max(profile->sample_count, 1);
     for (size_t i = 0; i < job->workers; i++)
         clear_tally(job, &job->tallies[i]);
     job->slices = (size_t)(entries / STACK_ENTRIES_PER_SLICE + 1);
@@ -225,6 +251,12 @@ pp_top_job *pp_top_job_new(pp_pool *scratch, const pp_frames *frames, uint32_t t
     *job = (pp_top_job){scratch, frames, type, granularity, .samples = NULL};
     if (group_frames(scratch, job))
         job->row_of_group = pp_alloc_none(scratch, job->groups);
+    if (frames->profile->stack_of.len > 0) {
+        size_t stacks = frames->profile->stack_starts.len - 1;
+        job->representatives = pp_alloc(scratch, stacks, sizeof *job->representatives);
+        job->position_of_stack = pp_alloc_none(scratch, stacks);
+        job->sums = pp_alloc(scratch, stacks, sizeof *job->sums);
+    }
     return pp_ok(scratch->ctx) ? job : NULL;
 }
 

@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
-from inputs import Program
+from program import Program
 
 Node = dict[str, Any]
 

@@ -185,3 +185,21 @@ int main(void) {
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
+
+TEST(samples_share_a_stack_that_recurs) {
+    start();
+    const char *stacks[] = {"ab", "c", "ab", "d", "c", "ab"};
+    for (size_t i = 0; i < PP_COUNT(stacks); i++)
+        pp_count(&recorder, pp_record_sample(&recorder, pushed(stacks[i]), PP_NO_LABELS), 0, 1);
+    pp_finish_recording(&recorder, NULL);
+    pp_profile *profile = pp_builder_finish(&builder);
+    assert_int_equal(profile->stacks.len, 4);
+    assert_int_equal(pp_stack_entries(profile), 9);
+    pp_pool pool = pp_pool_for(&ctx, "the text");
+    pp_buffer text = pp_buffer_in(&pool);
+    for (size_t i = 0; i < profile->sample_count; i++)
+        put_sample(&text, profile, pp_sample_at(profile, i));
+    assert_true(pp_equal(pp_contents(&text), PP_STR("ab 1|c 1|ab 1|d 1|c 1|ab 1|")));
+    pp_pool_free(&pool);
+    pp_profile_free(profile);
+}
