@@ -3,6 +3,7 @@
 #include "read/ghc/ghc.h"
 #include "read/jfr/jfr.h"
 #include "read/mono/mono.h"
+#include "read/perf/perf.h"
 #include "read/proto/proto.h"
 #include "read/pstats/pstats.h"
 #include "read/read.h"
@@ -15,6 +16,7 @@ const pp_format *const pp_formats[] = {
     &pp_mlpd_format,         // Mono's log profiler
     &pp_mprof_format,        // Mono's logging profiler
     &pp_jfr_format,          // Java
+    &pp_perf_format,         // Linux
     &pp_pstats_format,       // Python's cProfile
     &pp_rprof_format,        // R
     &pp_ghc_format,          // Haskell
