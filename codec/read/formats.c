@@ -24,6 +24,7 @@ const pp_format *const pp_formats[] = {
     &pp_chrome_trace_format, // Chrome's DevTools
     &pp_cpuprofile_format,   // V8
     &pp_heapprofile_format,  // V8
+    &pp_perf_script_format,  // perf's text
     &pp_aspt_format,         // ArkCompiler
     &pp_folded_format,       // a stack and a count on each line
     &pp_proto_format,        // pprof
