@@ -18,6 +18,8 @@ SEEDS_json := ghc/json.prof small/json.prof
 SEEDS_mlpd := mono/*.mlpd small/*.mlpd
 SEEDS_mprof := mono/*.mprof
 SEEDS_pattern := folded/*.folded
+SEEDS_perf := small/*.data perf/*.data
+SEEDS_perf_script := small/perf-script.txt perf/*.txt
 SEEDS_proto := small/*.pb* small/*.folded go-heap-before.pb.gz
 SEEDS_sql := small/*.pb small/*.prof small/*.mlpd folded/*.folded rprof/*.out ark/a64-single.aspt
 
