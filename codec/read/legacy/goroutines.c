@@ -1,0 +1,169 @@
+//     goroutine 26 [select, 2 minutes]:
+//     main.(*Server).wait(0xc000012000)
+//             example.com/shop/main.go:73 +0x14
+//     created by main.main in goroutine 1
+//             example.com/shop/main.go:70 +0x376
+#include "read/legacy/goroutines.h"
+
+#include "read/legacy/go_syntax.h"
+
+struct heading {
+    pp_str number;
+    pp_str status; // what the brackets hold
+};
+
+struct frame {
+    pp_str name, file;
+    int64_t line;
+    bool is_inlined;
+};
+
+struct dump {
+    pp_legacy reader;
+    pp_label_set labels;     // of the goroutine in hand
+    PP_VEC(pp_line) inlined; // into a frame that is yet to come
+};
+
+static bool parse_heading(pp_str line, struct heading *heading) {
+    if (!pp_take_prefix(&line, PP_STR("goroutine ")) || !pp_take_digits(&line, &heading->number) ||
+        !pp_take_suffix(&line, PP_STR("]:")) || !pp_contains(line, PP_STR(" [")))
+        return false;
+    pp_str details = pp_split(&line, '[');
+    heading->status = line;
+    return details.len == 1 || pp_starts_with(details, PP_STR(" gp="));
+}
+
+static pp_str before(pp_str text, pp_str mark) {
+    return pp_slice(text, 0, pp_find(text, mark));
+}
+
+// Takes the next of `lines` if it and `call` are a frame. Where a dump was pasted, the tab may have
+// become spaces.
+static bool take_frame(pp_str call, pp_text_lines *lines, struct frame *frame) {
+    pp_text_lines ahead = *lines;
+    pp_str position;
+    if (!pp_ends_with(call, PP_STR(")")) || !pp_next_filled_line(&ahead, &position) ||
+        !pp_is_blank(position.at[0]))
+        return false;
+    frame->is_inlined = pp_ends_with(call, PP_STR("(...)"));
+    for (frame->name = call; frame->name.len > 0 && !pp_take_suffix(&frame->name, PP_STR("("));)
+        frame->name.len--;
+    pp_str place = before(before(position, PP_STR(" fp=")), PP_STR(" +0x"));
+    bool is_whole = ahead.ended || place.len < position.len; // or the line's number may be cut
+    if (frame->name.len == 0 || !is_whole ||
+        !pp_parse_go_position(pp_trim_start(place), &frame->file, &frame->line))
+        return false;
+    *lines = ahead;
+    return true;
+}
+
+bool pp_has_goroutines(pp_str data) {
+    pp_str head = pp_legacy_head(data);
+    if (!pp_contains(head, PP_STR("goroutine ")))
+        return false;
+    pp_text_lines lines = {.rest = pp_slice(head, 0, pp_plain_prefix(head))};
+    struct heading heading;
+    struct frame frame;
+    bool follows_heading = false;
+    for (pp_str line; pp_next_filled_line(&lines, &line);) {
+        if (follows_heading && take_frame(line, &lines, &frame))
+            return true;
+        follows_heading = parse_heading(pp_trim_start(line), &heading);
+    }
+    return false;
+}
+
+static void end_location(struct dump *dump) {
+    pp_builder *builder = dump->reader.builder;
+    pp_location location = {.mapping = PP_NONE, .line_count = (uint32_t)dump->inlined.len};
+    if (dump->inlined.len > 0)
+        pp_push(&builder->scratch, &dump->reader.stack,
+                pp_add_location(builder, location, dump->inlined.at));
+    dump->inlined.len = 0;
+}
+
+static void add_frame(struct dump *dump, struct frame frame) {
+    pp_builder *builder = dump->reader.builder;
+    if (pp_equal(frame.name, PP_STR("runtime.goexit")))
+        return;
+    pp_function function = {.name = pp_add_string(builder, frame.name)};
+    function.system_name = function.name;
+    function.filename = pp_add_string(builder, frame.file);
+    pp_line line = {.line = frame.line, .function = pp_add_function(builder, function)};
+    pp_push(&builder->scratch, &dump->inlined, line);
+    if (!frame.is_inlined)
+        end_location(dump);
+}
+
+// False if the line in hand is no further part of the goroutine's stack.
+static bool read_stack_line(struct dump *dump) {
+    pp_legacy *reader = &dump->reader;
+    pp_str line = reader->line;
+    struct frame frame;
+    if (pp_take_prefix(&line, PP_STR("created by "))) {
+        if (reader->lines.ended)
+            dump->labels = pp_with_text(&reader->recorder, dump->labels, "created_by",
+                                        before(line, PP_STR(" in goroutine ")));
+        return false;
+    }
+    if (take_frame(line, &reader->lines, &frame)) {
+        add_frame(dump, frame);
+    } else if (pp_starts_with(line, PP_STR("...")) && pp_ends_with(line, PP_STR(" elided..."))) {
+        end_location(dump);
+        add_frame(dump, (struct frame){PP_STR("..."), PP_STR(""), 0, false});
+    } else {
+        return reader->is_indented || pp_starts_with(line, PP_STR("non-Go function"));
+    }
+    return true;
+}
+
+static pp_label_set labels_of(pp_legacy *reader, struct heading heading) {
+    pp_recorder *recorder = &reader->recorder;
+    pp_str parts = before(heading.status, PP_STR(" labels:{"));
+    pp_str own = pp_skip(heading.status, parts.len);
+    pp_label_set labels = pp_with_text(recorder, PP_NO_LABELS, "goroutine", heading.number);
+    labels = pp_with_text(recorder, labels, "state", pp_split(&parts, ','));
+    while (parts.len > 0) {
+        pp_str part = pp_split(&parts, ',');
+        pp_str minutes;
+        if (pp_take_shape(&part, " # minutes", &minutes) && part.len == 0)
+            labels =
+                pp_with_number(recorder, labels, "wait_minutes", pp_value_of(reader, minutes), "");
+    }
+    return pp_take_prefix(&own, PP_STR(" labels:")) ? pp_with_go_labels(reader, labels, own)
+                                                    : labels;
+}
+
+// Stops with the line in hand that ends it.
+static void read_goroutine(struct dump *dump, struct heading heading) {
+    pp_legacy *reader = &dump->reader;
+    dump->labels = labels_of(reader, heading);
+    reader->stack.len = 0;
+    while (pp_advance(reader) && !parse_heading(reader->line, &heading) && read_stack_line(dump)) {
+    }
+    end_location(dump);
+    pp_record_values(reader, dump->labels, (pp_sum[]){1});
+}
+
+void pp_read_goroutines(pp_builder *builder, pp_str data) {
+    struct dump dump = {.reader = pp_legacy_over(builder, data)};
+    pp_legacy *reader = &dump.reader;
+    pp_start_counting(reader, PP_STR("goroutine"));
+    for (pp_advance(reader); reader->line.len > 0;) {
+        struct heading heading;
+        // Goroutine 0 is a thread's own stack.
+        if (parse_heading(reader->line, &heading) && !pp_equal(heading.number, PP_STR("0"))) {
+            read_goroutine(&dump, heading);
+            continue;
+        }
+        if (pp_starts_with(reader->line, PP_STR("panic:")) ||
+            pp_starts_with(reader->line, PP_STR("fatal error:")))
+            pp_add_comment(builder, reader->line);
+        pp_advance(reader);
+    }
+    if (!reader->lines.ended)
+        pp_warn(builder,
+                "line %zu has no line end, so the dump may be cut off; whole frames are kept",
+                reader->lines.number);
+    pp_finish_recording(&reader->recorder, NULL);
+}

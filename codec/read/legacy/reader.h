@@ -1,0 +1,74 @@
+// What the readers in this folder share. Their records are a few numbers and a stack of addresses,
+// leaf first, and what names the addresses comes last.
+#ifndef PP_READ_LEGACY_READER_H
+#define PP_READ_LEGACY_READER_H
+
+#include "model/recorder.h"
+#include "parse/lines.h"
+
+typedef struct {
+    pp_builder *builder;
+    pp_context *ctx;
+    pp_recorder recorder;
+    pp_text_lines lines;
+    pp_str line;       // the one in hand, without blanks around it; empty at the end
+    bool is_indented;  // as it is in the file
+    pp_keys addresses; // their numbers stand in for locations until those can be made
+    pp_indexes stack;  // of the record in hand
+} pp_legacy;
+
+// Has no line in hand yet.
+pp_legacy pp_legacy_over(pp_builder *builder, pp_str text);
+
+// As much of the input as a format is told from.
+pp_str pp_legacy_head(pp_str data);
+
+// The first line of the head that is neither blank nor a # line.
+pp_str pp_legacy_heading(pp_str data);
+
+// Takes the next line that is not blank. False at the end, and after an error.
+bool pp_advance(pp_legacy *reader);
+
+// The same, past # lines.
+bool pp_advance_past_comments(pp_legacy *reader);
+
+// Whether `text` has the mark that a memory map follows.
+bool pp_announces_map(pp_str text);
+
+// Whether the line in hand may be read as a record. Not if the records have ended, nor if it lacks
+// its line end: that is a warning.
+bool pp_is_at_record(pp_legacy *reader);
+
+void pp_warn_of_cut(pp_legacy *reader, size_t line);
+
+// Records that the line in hand is not `what`, and is false.
+bool pp_expected(pp_legacy *reader, const char *what);
+
+// Removes `shape` from the start of `*text`, if all of it is there. A space in it stands for any
+// blanks or none, # for digits, and ~ for digits after an optional minus. Those go to `numbers`.
+bool pp_take_shape(pp_str *text, const char *shape, pp_str *numbers);
+
+// The value of such a number, or 0 and an error.
+int64_t pp_value_of(pp_legacy *reader, pp_str number);
+
+// Removes the 0x number that `*text` starts with. One above 64 bits is an error.
+bool pp_take_address(pp_legacy *reader, pp_str *text, uint64_t *address);
+
+void pp_push_address(pp_legacy *reader, uint64_t address);
+
+// Makes the stack of the 0x numbers that `text` consists of, each less `adjustment`. A return
+// address less 1 lies in the call.
+bool pp_read_addresses(pp_legacy *reader, pp_str text, uint64_t adjustment);
+
+// Makes a sample of the stack in hand, with a value for each type.
+uint32_t pp_record_values(pp_legacy *reader, pp_label_set labels, const pp_sum *values);
+
+// `real` without its fraction. If that does not fit 64 bits, nor does the result.
+pp_sum pp_truncated(double real);
+
+void pp_set_period(pp_legacy *reader, const char *type, const char *unit, int64_t period);
+
+// Gives the profile one sample type, `name`, of which each sample is a count.
+void pp_start_counting(pp_legacy *reader, pp_str name);
+
+#endif
