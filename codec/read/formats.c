@@ -1,7 +1,9 @@
 #include "read/ark/aspt.h"
+#include "read/callgrind/callgrind.h"
 #include "read/folded.h"
 #include "read/ghc/ghc.h"
 #include "read/jfr/jfr.h"
+#include "read/legacy/legacy.h"
 #include "read/mono/mono.h"
 #include "read/perf/perf.h"
 #include "read/proto/proto.h"
@@ -26,6 +28,10 @@ const pp_format *const pp_formats[] = {
     &pp_heapprofile_format,  // V8
     &pp_perf_script_format,  // perf's text
     &pp_aspt_format,         // ArkCompiler
+    &pp_gperftools_format,   // C and C++
+    &pp_jemalloc_format,     // C, C++ and Rust
+    &pp_callgrind_format,    // Valgrind
+    &pp_go_text_format,      // also a panic in the midst of a log
     &pp_folded_format,       // a stack and a count on each line
     &pp_proto_format,        // pprof
     NULL,
