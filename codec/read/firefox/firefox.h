@@ -1,0 +1,9 @@
+// The Firefox Profiler's processed JSON, which samply writes too.
+#ifndef PP_READ_FIREFOX_FIREFOX_H
+#define PP_READ_FIREFOX_FIREFOX_H
+
+#include "read/format.h"
+
+extern const pp_format pp_firefox_format;
+
+#endif
