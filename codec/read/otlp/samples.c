@@ -1,0 +1,172 @@
+#include "read/otlp/samples.h"
+
+#include "model/labels.h"
+
+typedef PP_VEC(int64_t) numbers;
+
+struct reader {
+    pp_otlp_dictionary *dictionary;
+    pp_builder *builder;
+    pp_otlp_attribute clock;
+    int64_t *row;    // a value for each type, all 0 between samples
+    pp_indexes last; // by key: where it last occurs in the lists being merged
+    // The attributes that each level states, and those that hold there.
+    pp_otlp_attributes of_resource, of_profile, of_sample;
+    pp_otlp_attributes in_resource, in_profile, in_sample;
+    bool is_profile_merged; // that waits for a sample, so that work never outgrows the result
+    // Of the Sample in hand.
+    uint32_t stack;
+    numbers values, times;
+    PP_VEC(pp_label) labels;
+};
+
+// Keeps the last attribute of each key, if that makes a label.
+static void merge(struct reader *reader, const pp_otlp_attributes *outer,
+                  const pp_otlp_attributes *inner, pp_otlp_attributes *merged) {
+    pp_pool *pool = &reader->builder->scratch;
+    size_t count = outer->len + inner->len;
+    merged->len = 0;
+    if (!pp_proceed(pool->ctx, count) || !pp_reserve(pool, merged, count) ||
+        !pp_reserve(pool, &reader->last, reader->dictionary->keys.count))
+        return;
+    for (uint32_t i = 0; i < count; i++) {
+        merged->at[i] = i < outer->len ? outer->at[i] : inner->at[i - outer->len];
+        reader->last.at[merged->at[i].key] = i;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (reader->last.at[merged->at[i].key] == i && !pp_label_is_bare(&merged->at[i].label))
+            merged->at[merged->len++] = merged->at[i];
+}
+
+static void read_values(struct reader *reader, pp_wire wire) {
+    for (uint64_t value;
+         wire.next < wire.end && pp_proceed(wire.ctx, 1) && pp_read_varint(&wire, &value);)
+        pp_push(&reader->builder->scratch, &reader->values, (int64_t)value);
+}
+
+static void read_times(struct reader *reader, pp_wire wire) {
+    for (uint64_t time;
+         wire.next < wire.end && pp_proceed(wire.ctx, 1) && pp_read_fixed(&wire, 8, &time);)
+        pp_push(&reader->builder->scratch, &reader->times, (int64_t)time);
+}
+
+static void decode_sample(struct reader *reader, pp_str bytes) {
+    const pp_otlp_dictionary *dictionary = reader->dictionary;
+    size_t link = 0;
+    reader->stack = 0;
+    reader->values.len = reader->times.len = reader->of_sample.len = 0;
+    for (pp_otlp_fields in = pp_otlp_open(dictionary->outline, bytes, &pp_otlp_sample_message);
+         pp_otlp_next(&in);) {
+        if (in.field.number == PP_OTLP_SAMPLE_STACK)
+            reader->stack = pp_otlp_take_index(dictionary, PP_OTLP_STACKS, &in.field.bytes);
+        else if (in.field.number == PP_OTLP_SAMPLE_ATTRIBUTES)
+            pp_otlp_put_attributes(dictionary, in.field.bytes, &reader->of_sample);
+        else if (in.field.number == PP_OTLP_SAMPLE_LINK)
+            link = pp_otlp_take_index(dictionary, PP_OTLP_LINKS, &in.field.bytes);
+        else if (in.field.number == PP_OTLP_SAMPLE_VALUES)
+            read_values(reader, pp_wire_within(&in.wire, in.field.bytes));
+        else
+            read_times(reader, pp_wire_within(&in.wire, in.field.bytes));
+    }
+    for (size_t i = 0; link > 0 && i < 2; i++)
+        pp_push(&reader->builder->scratch, &reader->of_sample,
+                dictionary->links.at[2 * (link - 1) + i]);
+}
+
+// If there are times, the last label is for them.
+static bool spell_labels(struct reader *reader) {
+    pp_pool *pool = &reader->builder->scratch;
+    if (!reader->is_profile_merged)
+        merge(reader, &reader->in_resource, &reader->of_profile, &reader->in_profile);
+    reader->is_profile_merged = true;
+    if (reader->times.len > 0)
+        pp_push(pool, &reader->of_sample, reader->clock);
+    merge(reader, &reader->in_profile, &reader->of_sample, &reader->in_sample);
+    reader->labels.len = 0;
+    for (size_t i = 0; i < reader->in_sample.len; i++)
+        pp_push(pool, &reader->labels, reader->in_sample.at[i].label);
+    return pp_ok(pool->ctx);
+}
+
+static void add_observations(struct reader *reader, size_t count, uint32_t type) {
+    pp_builder *builder = reader->builder;
+    const uint32_t *start = &reader->dictionary->stack_starts.at[reader->stack];
+    pp_sample sample = {reader->dictionary->frames.at + start[0], start[1] - start[0], reader->row,
+                        reader->labels.at, reader->labels.len};
+    size_t size = sample.depth * sizeof *sample.stack + sample.label_count * sizeof *sample.labels +
+                  builder->profile->types.len * sizeof *sample.values;
+    if (count > builder->ctx->max_bytes / size)
+        pp_too_large(builder->ctx, "the samples");
+    for (size_t i = 0; i < count && pp_proceed(builder->ctx, size / 4); i++) {
+        reader->row[type] = reader->values.len > 0 ? reader->values.at[i] : 1;
+        if (reader->times.len > 0)
+            reader->labels.at[reader->labels.len - 1].num = reader->times.at[i];
+        pp_add_sample(builder, &sample);
+    }
+    reader->row[type] = 0;
+}
+
+// False if it has no observation.
+static bool read_sample(struct reader *reader, pp_str bytes, uint32_t type) {
+    decode_sample(reader, bytes);
+    size_t values = reader->values.len;
+    size_t times = reader->times.len;
+    if (values > 0 && times > 0 && values != times)
+        pp_fail(reader->builder->ctx, PP_MALFORMED,
+                "offset %zu: a Sample's values and timestamps differ in number: %zu and %zu",
+                pp_otlp_offset(reader->dictionary->outline, bytes), values, times);
+    size_t count = pp_max(values, times);
+    if (count > 0 && spell_labels(reader))
+        add_observations(reader, count, type);
+    return count > 0;
+}
+
+// Returns how many of its Samples were skipped.
+static size_t read_profile(struct reader *reader, pp_str bytes, uint32_t type) {
+    const pp_otlp_fields all =
+        pp_otlp_open(reader->dictionary->outline, bytes, &pp_otlp_profile_message);
+    reader->of_profile.len = 0;
+    reader->is_profile_merged = false;
+    for (pp_otlp_fields in = all; pp_otlp_next(&in);)
+        if (in.field.number == PP_OTLP_PROFILE_ATTRIBUTES)
+            pp_otlp_put_attributes(reader->dictionary, in.field.bytes, &reader->of_profile);
+    size_t skipped = 0;
+    for (pp_otlp_fields in = all; pp_otlp_next(&in);)
+        if (in.field.number == PP_OTLP_PROFILE_SAMPLES)
+            skipped += !read_sample(reader, in.field.bytes, type);
+    return skipped;
+}
+
+static void read_resource(struct reader *reader, pp_str owner) {
+    const pp_otlp_outline *outline = reader->dictionary->outline;
+    reader->of_resource.len = 0;
+    for (pp_otlp_fields in = pp_otlp_open(outline, owner, &pp_otlp_resource_profiles_message);
+         pp_otlp_next(&in);) {
+        if (in.field.number != PP_OTLP_RESOURCE)
+            continue;
+        pp_otlp_fields pairs = pp_otlp_open(outline, in.field.bytes, &pp_otlp_resource_message);
+        while (pp_otlp_next(&pairs))
+            pp_push(&reader->builder->scratch, &reader->of_resource,
+                    pp_otlp_pair(reader->dictionary, pairs.field.bytes));
+    }
+    merge(reader, &(pp_otlp_attributes){0}, &reader->of_resource, &reader->in_resource);
+}
+
+void pp_otlp_read_samples(pp_otlp_dictionary *dictionary, const uint32_t *types) {
+    pp_builder *builder = dictionary->builder;
+    struct reader reader = {.dictionary = dictionary, .builder = builder};
+    pp_value_type clock = pp_value_type_of(builder, "timestamp", "nanoseconds");
+    reader.clock =
+        pp_otlp_attribute_of(dictionary, (pp_label){.key = clock.type, .num_unit = clock.unit});
+    reader.row =
+        pp_alloc_zeroed(&builder->scratch, builder->profile->types.len, sizeof *reader.row);
+    const pp_otlp_profile *profiles = dictionary->outline->profiles.at;
+    size_t skipped = 0;
+    for (size_t i = 0; i < dictionary->outline->profiles.len && pp_ok(builder->ctx); i++) {
+        if (i == 0 || profiles[i].owner.at != profiles[i - 1].owner.at)
+            read_resource(&reader, profiles[i].owner);
+        skipped += read_profile(&reader, profiles[i].bytes, types[i]);
+    }
+    if (skipped > 0)
+        pp_warn(builder, "Samples with neither values nor timestamps were skipped: %zu", skipped);
+}

@@ -1,0 +1,11 @@
+// Turns each observation of each Sample into a sample. They go straight to the builder: like
+// profile.proto, OTLP may have empty stacks and values of 0, which a recorder would not keep.
+#ifndef PP_READ_OTLP_SAMPLES_H
+#define PP_READ_OTLP_SAMPLES_H
+
+#include "read/otlp/dictionary.h"
+
+// The builder must have all sample types. `types` has that of each Profile of the outline.
+void pp_otlp_read_samples(pp_otlp_dictionary *dictionary, const uint32_t *types);
+
+#endif
