@@ -1,5 +1,6 @@
 #include "read/ark/aspt.h"
 #include "read/callgrind/callgrind.h"
+#include "read/firefox/firefox.h"
 #include "read/folded.h"
 #include "read/ghc/ghc.h"
 #include "read/jfr/jfr.h"
@@ -23,6 +24,7 @@ const pp_format *const pp_formats[] = {
     &pp_rprof_format,        // R
     &pp_ghc_format,          // Haskell
     &pp_speedscope_format,   // py-spy, rbspy and others
+    &pp_firefox_format,      // samply, the Firefox Profiler
     &pp_chrome_trace_format, // Chrome's DevTools
     &pp_cpuprofile_format,   // V8
     &pp_heapprofile_format,  // V8
