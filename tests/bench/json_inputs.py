@@ -92,7 +92,9 @@ def chrome_trace(program: Program, samples: int) -> bytes:
             profile = {"nodes": nodes[known:needed], "samples": ids[at : at + 100]}
             args = {"data": {"cpuProfile": profile, "timeDeltas": deltas[at : at + 100]}}
             yield common | {"name": "ProfileChunk", "ph": "P", "id": "0x1", "ts": ts, "args": args}
-            yield from [common | {"name": "RunTask", "ph": "X", "ts": ts, "dur": 9, "args": {}}] * 20
+            yield from [
+                common | {"name": "RunTask", "ph": "X", "ts": ts, "dur": 9, "args": {}}
+            ] * 20
             known = needed
 
     return dumped({"traceEvents": list(events())})
@@ -107,4 +109,6 @@ def speedscope(program: Program, samples: int) -> bytes:
     return dumped({"profiles": [profile | lists], "shared": {"frames": frames}})
 
 
-WRITERS = {writer.__name__: writer for writer in (cpuprofile, heapprofile, chrome_trace, speedscope)}
+WRITERS = {
+    writer.__name__: writer for writer in (cpuprofile, heapprofile, chrome_trace, speedscope)
+}

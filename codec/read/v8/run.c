@@ -21,6 +21,7 @@ void pp_v8_read_samples(pp_v8_run *run, pp_json *json) {
 }
 
 static void read_times(pp_v8_run *run, pp_json *json, bool are_deltas) {
+    run->times_offset = pp_json_offset(json);
     int64_t last = run->times.len > 0 ? run->times.at[run->times.len - 1] : run->start;
     for (pp_json_open(json, '['); pp_json_next_item(json);) {
         size_t offset = pp_json_offset(json);
@@ -69,10 +70,6 @@ bool pp_v8_has_samples(const pp_v8_run *run) {
     return found;
 }
 
-static pp_v8_node *node_of(const pp_v8_run *run, uint32_t leaf) {
-    return &run->tree.nodes.at[run->tree.mentions.at[leaf].node];
-}
-
 // Without a time for each sample, all are taken to be equally long.
 static void record_counts(pp_v8_run *run, pp_recorder *recorder, pp_label_set labels) {
     pp_context *ctx = recorder->builder->ctx;
@@ -83,7 +80,7 @@ static void record_counts(pp_v8_run *run, pp_recorder *recorder, pp_label_set la
         total += nodes[i].weight;
     }
     for (size_t i = 0; i < run->leaves.len && pp_proceed(ctx, 1); i++)
-        node_of(run, run->leaves.at[i])->weight++;
+        nodes[run->tree.mentions.at[run->leaves.at[i]].node].weight++;
     pp_sum interval =
         total > 0 && run->end > run->start ? ((pp_sum)run->end - run->start) / total : 0;
     for (size_t i = 0; i < run->tree.nodes.len && pp_proceed(ctx, 4); i++) {
@@ -131,13 +128,17 @@ static void record_events(pp_v8_run *run, pp_recorder *recorder, pp_label_set la
     const uint32_t *order = sort_by_insertion(ctx, run->times.at, run->leaves.at, count)
                                 ? NULL
                                 : pp_sorted(run->tree.pool, count, by_time, times);
+    // Apart from their nodes, the stacks stay in the processor's cache.
+    pp_stack *stacks = pp_alloc(run->tree.pool, run->tree.mentions.len, sizeof *stacks);
+    for (size_t i = 0; stacks && i < run->tree.mentions.len; i++)
+        stacks[i] = run->tree.nodes.at[run->tree.mentions.at[i].node].stack;
+    recorder->position = run->times_offset;
     int64_t first = times[order ? order[0] : 0];
     for (size_t i = 0; i < count && pp_proceed(ctx, 4); i++) {
         size_t at = order ? order[i] : i;
         pp_sum wall = i + 1 < count ? (pp_sum)times[order ? order[i + 1] : i + 1] - times[at]
                                     : ((pp_sum)times[at] - first) / (pp_sum)pp_max(i, 1);
-        pp_stack stack = node_of(run, run->leaves.at[at])->stack;
-        uint32_t sample = pp_record_event(recorder, stack, labels, times[at]);
+        uint32_t sample = pp_record_event(recorder, stacks[run->leaves.at[at]], labels, times[at]);
         pp_count(recorder, sample, SAMPLES, 1);
         pp_count(recorder, sample, WALL, wall);
         run->end = times[at];

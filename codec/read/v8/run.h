@@ -9,6 +9,7 @@ typedef struct {
     pp_indexes leaves;     // of the samples, as positions in the tree's mentions
     PP_VEC(int64_t) times; // of the samples; like the next two, in nanoseconds
     int64_t start, end;    // once it is recorded, `end` is the time of the last sample, if known
+    size_t times_offset;   // of the last array of times
 } pp_v8_run;
 
 // A recorder with the two sample types of runs.

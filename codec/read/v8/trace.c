@@ -23,6 +23,7 @@ struct event {
 // A thread, or with no tid a process.
 struct task {
     pp_str name;
+    pp_string stored;   // the name in the profile, from its first use on
     int64_t busy_until; // the last sample of the profiles that were taken
 };
 
@@ -145,7 +146,7 @@ static struct task *task_of(struct trace *trace, const struct event *event, bool
                       is_thread ? (uint64_t)number_of(trace, event, TID) : 0};
     uint32_t number = pp_keys_add(&trace->task_keys, key);
     if (number == trace->tasks.len)
-        pp_push(trace->pool, &trace->tasks, (struct task){PP_STR(""), INT64_MIN});
+        pp_push(trace->pool, &trace->tasks, (struct task){PP_STR(""), 0, INT64_MIN});
     return pp_ok(trace->pool->ctx) ? &trace->tasks.at[number] : NULL;
 }
 
@@ -233,15 +234,24 @@ static void read_chunk(const struct trace *trace, const struct event *chunk, pp_
     }
 }
 
+static pp_label_set with_name(struct trace *trace, pp_label_set labels, const char *key,
+                              struct task *task) {
+    pp_builder *builder = trace->recorder.builder;
+    if (!task || task->name.len == 0)
+        return labels;
+    if (!task->stored)
+        task->stored = pp_add_string(builder, task->name);
+    pp_label label = {.key = pp_add_string(builder, pp_cstr(key)), .str = task->stored};
+    return pp_with_label(&trace->recorder, labels, label);
+}
+
 static pp_label_set labels_of(struct trace *trace, const struct event *profile) {
     pp_recorder *recorder = &trace->recorder;
     pp_label_set labels =
         pp_with_number(recorder, PP_NO_LABELS, "pid", number_of(trace, profile, PID), "");
     labels = pp_with_number(recorder, labels, "tid", number_of(trace, profile, TID), "");
-    const struct task *process = task_of(trace, profile, false);
-    labels = process ? pp_with_text(recorder, labels, "process", process->name) : labels;
-    const struct task *thread = task_of(trace, profile, true);
-    return thread ? pp_with_text(recorder, labels, "thread", thread->name) : labels;
+    labels = with_name(trace, labels, "process", task_of(trace, profile, false));
+    return with_name(trace, labels, "thread", task_of(trace, profile, true));
 }
 
 // Two profilers that sample one thread at once would count its time twice.
@@ -257,7 +267,6 @@ static void record_unless_overlapping(struct trace *trace, const struct event *p
     }
     pp_json json = json_at(trace, 0);
     trace->lost_nodes += pp_v8_supply_lost_nodes(&run->tree);
-    trace->recorder.position = profile->offsets[NAME];
     pp_v8_record_run(run, &trace->recorder, labels, &json);
     thread->busy_until = run->end;
 }

@@ -1,0 +1,7 @@
+// V8's sampled heap profiles.
+#include "fuzz/target.h"
+#include "read/v8/v8.h"
+
+void fuzz(pp_context *ctx, pp_str input) {
+    fuzz_reader(ctx, &pp_heapprofile_format, input);
+}
