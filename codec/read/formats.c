@@ -6,6 +6,7 @@
 #include "read/jfr/jfr.h"
 #include "read/legacy/legacy.h"
 #include "read/mono/mono.h"
+#include "read/otlp/otlp.h"
 #include "read/perf/perf.h"
 #include "read/proto/proto.h"
 #include "read/pstats/pstats.h"
@@ -35,6 +36,7 @@ const pp_format *const pp_formats[] = {
     &pp_callgrind_format,    // Valgrind
     &pp_go_text_format,      // also a panic in the midst of a log
     &pp_folded_format,       // a stack and a count on each line
+    &pp_otlp_format,         // OpenTelemetry
     &pp_proto_format,        // pprof
     NULL,
 };
