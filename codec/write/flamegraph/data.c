@@ -41,8 +41,9 @@ static void put_facts(pp_buffer *out, const pp_flame *flame) {
 static void put_number(pp_buffer *out, double number) {
     enum { BASE = 32, ZERO = 63 };
     do {
-        double rest = floor(number / BASE);
-        pp_put_char(out, (char)(ZERO + (int)(number - rest * BASE) + (rest > 0 ? BASE : 0)));
+        double rest = floor(number / (double)BASE);
+        pp_put_char(out,
+                    (char)(ZERO + (int)(number - rest * (double)BASE) + (rest > 0 ? BASE : 0)));
         number = rest;
     } while (number > 0);
 }

@@ -39,7 +39,7 @@ static void put_legend(pp_buffer *out, const pp_flame *flame, int y) {
     for (int step = -STEPS; step <= STEPS; step++)
         pp_put_format(out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"#%06x\"/>",
                       LEFT + (step + STEPS) * SWATCH, y - 10, SWATCH, SWATCH,
-                      pp_change_colour((double)step / STEPS));
+                      pp_change_colour((double)step / (double)STEPS));
     pp_put_format(out, "<text y=\"%d\">", y);
     if (pp_has_base(flame))
         pp_put_change(out, -pp_strongest_change(flame));
