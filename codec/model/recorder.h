@@ -42,7 +42,7 @@ typedef struct {
     pp_stacks stacks;          // their frames are locations, unless they are named late
     const char *position_name; // "line" or "offset"
     size_t position;           // that an overflow is blamed on; the reader keeps it up to date
-    const char *no_stack;      // names the one frame that an empty stack gets: PP_NO_STACK
+    const char *no_stack;      // names the frame that an empty stack gets; NULL leaves it empty
     PP_VEC(pp_recorded_type) types;
 
     // The rest is private.

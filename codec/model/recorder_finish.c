@@ -83,7 +83,7 @@ static void spell_stack(struct output *out, pp_stack stack) {
     out->stack.len = depth;
     if (out->names.location)
         name_frames(out);
-    if (out->stack.len == 0)
+    if (out->stack.len == 0 && out->recorder->no_stack)
         out->stack.at[out->stack.len++] =
             pp_add_frame(builder, pp_cstr(out->recorder->no_stack), PP_STR(""), 0, 0);
 }
