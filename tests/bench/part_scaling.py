@@ -1,8 +1,10 @@
-"""What ten times the samples cost in each table, function and reader."""
+"""What ten times the input costs in each table, function and reader."""
 
 import re
+from pathlib import Path
 
-from inputs import WRITERS
+from inputs import WRITERS, pprof
+from program import tangled
 from timing import Bench, Command, quoted
 
 TABLES = "sample_types samples locations functions meta lines mappings labels top edges tree"
@@ -24,7 +26,15 @@ SCALED = {
 }
 
 
-def run(bench: Bench) -> None:
+def compare(bench: Bench, cases: dict[str, list[Command]]) -> None:
+    for name, commands in cases.items():
+        small, large = bench.in_turns(*commands, runs=3)
+        print(
+            f"  {name:20}{large} {large.seconds / small.seconds:5.1f} {large.megabytes / small.megabytes:5.1f}"
+        )
+
+
+def more_samples(bench: Bench) -> None:
     sizes = 30_000, 300_000
     print(
         f"From {sizes[0]:,} samples to {sizes[1]:,}: the larger, and its ratios of time and memory"
@@ -39,8 +49,27 @@ def run(bench: Bench) -> None:
         f"reading {kind}": [bench.top(bench.inputs.file(kind, size)) for size in sizes]
         for kind in ["pprof", *WRITERS]
     }
-    for name, commands in cases.items():
-        small, large = bench.in_turns(*commands, runs=3)
-        print(
-            f"  {name:20}{large} {large.seconds / small.seconds:5.1f} {large.megabytes / small.megabytes:5.1f}"
-        )
+    compare(bench, cases)
+
+
+def more_functions(bench: Bench) -> None:
+    sizes = 10_000, 100_000
+    print(f"From {sizes[0]:,} functions and stacks to {sizes[1]:,}, with 11 times as many edges")
+
+    def file(size: int) -> Path:
+        program = tangled(size)
+        return bench.inputs.kept(f"{program.title}.pprof", lambda: pprof(program, program.recorded))
+
+    paths = [quoted(file(size)) for size in sizes]
+    compare(
+        bench,
+        {
+            name: [[*bench.shell, re.sub(r"\bP\b", path, SCALED[name])] for path in paths]
+            for name in ("pprof_top", "pprof_edges", "pprof_tree", "pprof_folded")
+        },
+    )
+
+
+def run(bench: Bench) -> None:
+    more_samples(bench)
+    more_functions(bench)

@@ -33,11 +33,11 @@ class Program:
         return [function for at in stack for function in reversed(self.lines[at])]
 
 
-def imaginary(scale: int = 1) -> Program:
+def imaginary() -> Program:
     """Walks through a call graph of layers, in which a few functions and call sites are very hot.
     The constants give it the proportions of a Go server's CPU profile."""
     rng = random.Random(1)
-    layers, width, stacks = 24, 125 * scale, 17_000 * scale
+    layers, width, stacks = 24, 125, 17_000
     functions = range(layers * width)
     lines: list[list[int]] = []
 
@@ -76,11 +76,23 @@ def imaginary(scale: int = 1) -> Program:
         recorded[walk()] = None
     module = "example.com/fleet/internal/service"
     return Program(
-        f"imaginary-{scale}",
+        "imaginary",
         [f"{module}/pkg{f % 67}.(*Type{f % 53}).method{f}" for f in functions],
         [f"/home/build/go/pkg/mod/{module}@v1.2.3/pkg{f % 67}/file{f % 6}.go" for f in functions],
         lines,
         [list(stack) for stack in recorded],
+    )
+
+
+def tangled(functions: int) -> Program:
+    """The worst case for reports by call or by stack: hardly any of either recurs."""
+    rng = random.Random(1)
+    return Program(
+        f"tangled-{functions}",
+        [f"example.com/fleet/pkg{f % 211}.method{f}" for f in range(functions)],
+        [""] * functions,
+        [[f] for f in range(functions)],
+        [rng.choices(range(functions), k=12) for _ in range(functions)],
     )
 
 
