@@ -34,11 +34,18 @@ PP_INLINE uint64_t varint_ends(const pp_wire *wire) {
     return ends & (((uint64_t)1 << pp_min((size_t)(wire->end - wire->next), WINDOW)) - 1);
 }
 
+// Without -mpopcnt, __builtin_popcount() is a call into a library.
+PP_INLINE uint32_t count_bits(uint32_t bits) {
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+}
+
 // One that is cut off counts too, so that it is reported for what it is when it is decoded.
 PP_INLINE size_t count_varints(pp_wire wire) {
     size_t count = wire.next < wire.end && wire.end[-1] >= 0x80;
     for (; has_window(&wire); wire.next += WINDOW)
-        count += (size_t)__builtin_popcountll(varint_ends(&wire));
+        count += count_bits((uint32_t)varint_ends(&wire));
     for (; wire.next < wire.end; wire.next++)
         count += *wire.next < 0x80;
     return count;
