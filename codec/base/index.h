@@ -49,6 +49,19 @@ static inline bool pp_probe_next(pp_probe *probe, uint32_t *item) {
     return false;
 }
 
+// For a caller with several lookups to make: each waits for memory, but they can wait together.
+// Ask for all their slots first, and then for the items that these guess at (or PP_NONE).
+static inline void pp_index_prefetch(const pp_index *index, uint64_t hash) {
+    if (index->slots)
+        __builtin_prefetch(&index->slots[hash & index->mask]);
+}
+
+static inline uint32_t pp_index_guess(const pp_index *index, uint64_t hash) {
+    pp_probe probe = pp_index_probe(index, hash);
+    uint32_t item;
+    return pp_probe_next(&probe, &item) ? item : PP_NONE;
+}
+
 // Makes room for `count` items in all.
 bool pp_index_reserve(pp_pool *pool, pp_index *index, size_t count);
 

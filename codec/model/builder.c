@@ -177,11 +177,11 @@ static bool same_location(const pp_profile *profile, const pp_location *stored,
     return true;
 }
 
-uint32_t pp_add_location(pp_builder *builder, pp_location location, const pp_line *lines) {
+PP_INLINE uint32_t add_location(pp_builder *builder, pp_location location, const pp_line *lines,
+                                uint64_t hash) {
     pp_profile *profile = builder->profile;
     if (!pp_ok(builder->ctx))
         return 0;
-    uint64_t hash = hash_location(builder->ctx->seed, &location, lines);
     pp_probe probe = pp_index_probe(&builder->locations, hash);
     for (uint32_t i; pp_probe_next(&probe, &i);)
         if (same_location(profile, &profile->locations.at[i], &location, lines))
@@ -192,6 +192,35 @@ uint32_t pp_add_location(pp_builder *builder, pp_location location, const pp_lin
         pp_push(&profile->pool, &profile->lines, lines[i]);
     pp_push(&profile->pool, &profile->locations, location);
     return new_row(builder, &builder->locations, hash, profile->locations.len);
+}
+
+uint32_t pp_add_location(pp_builder *builder, pp_location location, const pp_line *lines) {
+    if (!pp_ok(builder->ctx))
+        return 0;
+    return add_location(builder, location, lines,
+                        hash_location(builder->ctx->seed, &location, lines));
+}
+
+void pp_add_locations(pp_builder *builder, const pp_location *locations, size_t count,
+                      const pp_line *lines, uint32_t *indexes) {
+    const pp_profile *profile = builder->profile;
+    uint64_t hashes[PP_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] =
+            hash_location(builder->ctx->seed, &locations[i], lines + locations[i].first_line);
+        pp_index_prefetch(&builder->locations, hashes[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        indexes[i] = pp_index_guess(&builder->locations, hashes[i]);
+        if (indexes[i] != PP_NONE)
+            __builtin_prefetch(&profile->locations.at[indexes[i]].first_line);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (indexes[i] != PP_NONE)
+            __builtin_prefetch(profile->lines.at + profile->locations.at[indexes[i]].first_line);
+    for (size_t i = 0; i < count; i++)
+        indexes[i] =
+            add_location(builder, locations[i], lines + locations[i].first_line, hashes[i]);
 }
 
 uint32_t pp_add_frame_at(pp_builder *builder, pp_function function, pp_line line, uint32_t mapping,
@@ -301,11 +330,10 @@ static void add_value(pp_builder *builder, size_t position, int64_t value) {
         builder->wraps.at[number] += value < 0 ? -1 : 1;
 }
 
-void pp_sum_sample(pp_builder *builder, const pp_sample *sample) {
+static void sum_sample(pp_builder *builder, const pp_sample *sample, uint64_t hash) {
     pp_profile *profile = builder->profile;
     if (!pp_proceed(builder->ctx, sample->depth))
         return;
-    uint64_t hash = hash_sample(builder->ctx->seed, sample);
     pp_probe probe = pp_index_probe(&builder->samples, hash);
     for (uint32_t i; pp_probe_next(&probe, &i);) {
         pp_sample stored = pp_sample_at(profile, i);
@@ -317,6 +345,38 @@ void pp_sum_sample(pp_builder *builder, const pp_sample *sample) {
     }
     pp_add_sample(builder, sample);
     indexed(builder, &builder->samples, hash, profile->sample_count);
+}
+
+void pp_sum_sample(pp_builder *builder, const pp_sample *sample) {
+    if (pp_ok(builder->ctx))
+        sum_sample(builder, sample, hash_sample(builder->ctx->seed, sample));
+}
+
+void pp_sum_samples(pp_builder *builder, const pp_sample *samples, size_t count) {
+    const pp_profile *profile = builder->profile;
+    uint64_t hashes[PP_BATCH];
+    uint32_t guesses[PP_BATCH];
+    if (!pp_ok(builder->ctx))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_sample(builder->ctx->seed, &samples[i]);
+        pp_index_prefetch(&builder->samples, hashes[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        guesses[i] = pp_index_guess(&builder->samples, hashes[i]);
+        if (guesses[i] != PP_NONE)
+            __builtin_prefetch(&profile->stack_starts.at[pp_stack_number(profile, guesses[i])]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (guesses[i] != PP_NONE) {
+            pp_sample guess = pp_sample_at(profile, guesses[i]);
+            __builtin_prefetch(guess.stack);
+            __builtin_prefetch(guess.stack + guess.depth);
+            __builtin_prefetch(guess.values);
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        sum_sample(builder, &samples[i], hashes[i]);
 }
 
 void pp_add_comment(pp_builder *builder, pp_str comment) {

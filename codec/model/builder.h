@@ -43,6 +43,13 @@ uint32_t pp_add_mapping(pp_builder *builder, pp_mapping mapping);
 uint32_t pp_add_function(pp_builder *builder, pp_function function);
 uint32_t pp_add_location(pp_builder *builder, pp_location location, const pp_line *lines);
 
+// A lookup in a large profile mostly waits for memory, and those of one batch wait together.
+enum { PP_BATCH = 32 };
+
+// pp_add_location() for at most PP_BATCH locations, whose `first_line` is a position in `lines`.
+void pp_add_locations(pp_builder *builder, const pp_location *locations, size_t count,
+                      const pp_line *lines, uint32_t *indexes);
+
 // The location of one line of one function, whose name serves as its system name if it has none.
 // Ignores `line.function`. `mapping` may be PP_NONE.
 uint32_t pp_add_frame_at(pp_builder *builder, pp_function function, pp_line line, uint32_t mapping,
@@ -62,6 +69,9 @@ void pp_add_sample_like(pp_builder *builder, const pp_sample *sample, size_t ear
 // Adds the values to those of the sample with the same stack and the same labels in the same order
 // that an earlier call made, or else appends it. A sum that ends outside 64 bits fails the finish.
 void pp_sum_sample(pp_builder *builder, const pp_sample *sample);
+
+// The same for at most PP_BATCH samples.
+void pp_sum_samples(pp_builder *builder, const pp_sample *samples, size_t count);
 
 void pp_add_comment(pp_builder *builder, pp_str comment);
 

@@ -9,6 +9,7 @@ bool pp_importer_init(pp_importer *importer, pp_builder *builder, const pp_profi
     importer->functions = pp_alloc_none(&importer->pool, from->functions.len);
     importer->mappings = pp_alloc_none(&importer->pool, from->mappings.len);
     importer->locations = pp_alloc_none(&importer->pool, from->locations.len);
+    pp_reserve(&importer->pool, &importer->lines, 1);
     if (pp_ok(builder->ctx))
         return true;
     pp_importer_free(importer);
@@ -66,7 +67,6 @@ static void import_lines(pp_importer *importer, uint32_t index) {
     const pp_location *location = &from->locations.at[index];
     const uint32_t *of_line = importer->renaming ? importer->renaming->of_line : NULL;
     const uint32_t *of_location = importer->renaming ? importer->renaming->of_location : NULL;
-    importer->lines.len = 0;
     for (size_t n = 0; n < location->line_count; n++) {
         size_t i =
             location->first_line + (importer->reverses_lines ? location->line_count - 1 - n : n);
@@ -108,19 +108,33 @@ static uint32_t import_mapping(pp_importer *importer, uint32_t index) {
     return importer->mappings[index];
 }
 
-static uint32_t add_location(pp_importer *importer, uint32_t index) {
+static void add_pending_locations(pp_importer *importer) {
+    uint32_t indexes[PP_BATCH];
+    size_t count = pp_ok(importer->builder->ctx) ? importer->pending.len : 0;
+    pp_add_locations(importer->builder, importer->pending.at, count, importer->lines.at, indexes);
+    for (size_t i = 0; i < count; i++)
+        importer->locations[importer->pending.sources[i]] = indexes[i];
+    importer->pending.len = importer->lines.len = 0;
+}
+
+static void queue_location(pp_importer *importer, uint32_t index) {
     const pp_profile *from = importer->from;
     pp_location location = from->locations.at[index];
+    location.first_line = (uint32_t)importer->lines.len;
     import_lines(importer, index);
-    location.line_count = (uint32_t)importer->lines.len;
+    location.line_count = (uint32_t)importer->lines.len - location.first_line;
     if (location.mapping != PP_NONE) {
         location.address -= from->mappings.at[location.mapping].memory_start;
         location.mapping = import_mapping(importer, location.mapping);
         if (!pp_ok(importer->builder->ctx))
-            return 0;
+            return;
         location.address += importer->builder->profile->mappings.at[location.mapping].memory_start;
     }
-    return pp_add_location(importer->builder, location, importer->lines.at);
+    importer->locations[index] = 0; // until it is known, so that it is queued once
+    importer->pending.sources[importer->pending.len] = index;
+    importer->pending.at[importer->pending.len++] = location;
+    if (importer->pending.len == PP_BATCH)
+        add_pending_locations(importer);
 }
 
 void pp_import_main_binary(pp_importer *importer) {
@@ -174,19 +188,37 @@ static pp_label import_label(pp_importer *importer, const pp_label *label) {
     return copy;
 }
 
-pp_sample pp_import_sample(pp_importer *importer, pp_sample sample) {
-    if (!pp_reserve(&importer->pool, &importer->stack, sample.depth) ||
-        !pp_reserve(&importer->pool, &importer->labels, sample.label_count))
-        return (pp_sample){.values = sample.values};
-    for (size_t i = 0; i < sample.depth; i++) {
-        uint32_t *location = &importer->locations[sample.stack[i]];
-        if (*location == PP_NONE)
-            *location = add_location(importer, sample.stack[i]);
-        importer->stack.at[i] = *location;
+bool pp_import_samples(pp_importer *importer, pp_sample *samples, size_t count) {
+    size_t entries = 0;
+    importer->labels.len = 0;
+    for (pp_sample *sample = samples; sample < samples + count; sample++) {
+        for (size_t i = 0; i < sample->depth; i++)
+            if (importer->locations[sample->stack[i]] == PP_NONE)
+                queue_location(importer, sample->stack[i]);
+        entries += sample->depth;
+        if (!pp_reserve(&importer->pool, &importer->labels, sample->label_count))
+            return false;
+        for (size_t i = 0; i < sample->label_count; i++)
+            importer->labels.at[importer->labels.len++] =
+                import_label(importer, &sample->labels[i]);
     }
-    for (size_t i = 0; i < sample.label_count; i++)
-        importer->labels.at[i] = import_label(importer, &sample.labels[i]);
-    sample.stack = importer->stack.at;
-    sample.labels = importer->labels.at;
-    return sample;
+    if (importer->pending.len > 0)
+        add_pending_locations(importer);
+    if (!pp_reserve(&importer->pool, &importer->stack, entries))
+        return false;
+    uint32_t *stack = importer->stack.at;
+    const pp_label *labels = importer->labels.at;
+    for (pp_sample *sample = samples; sample < samples + count; sample++) {
+        for (size_t i = 0; i < sample->depth; i++)
+            stack[i] = importer->locations[sample->stack[i]];
+        sample->stack = stack;
+        sample->labels = labels;
+        stack += sample->depth;
+        labels += sample->label_count;
+    }
+    return pp_ok(importer->builder->ctx);
+}
+
+pp_sample pp_import_sample(pp_importer *importer, pp_sample sample) {
+    return pp_import_samples(importer, &sample, 1) ? sample : (pp_sample){.values = sample.values};
 }

@@ -29,7 +29,12 @@ typedef struct {
     uint32_t *strings, *functions, *mappings, *locations; // what each became, or PP_NONE
     pp_indexes new_names;                                 // likewise, of the renaming
     pp_labels meanings; // of the labels of `from`, once one has needed it
-    PP_VEC(pp_line) lines;
+    struct {            // locations that are on their way to the builder
+        uint32_t sources[PP_BATCH];
+        pp_location at[PP_BATCH];
+        size_t len;
+    } pending;
+    PP_VEC(pp_line) lines; // of those
     pp_indexes stack;
     PP_VEC(pp_label) labels;
 } pp_importer;
@@ -49,5 +54,8 @@ void pp_import_header(pp_importer *importer);
 
 // The sample in the builder's terms. Its stack and labels are the importer's, until the next call.
 pp_sample pp_import_sample(pp_importer *importer, pp_sample sample);
+
+// The same for several samples, in place. Their labels follow each other in `importer->labels`.
+bool pp_import_samples(pp_importer *importer, pp_sample *samples, size_t count);
 
 #endif

@@ -26,7 +26,6 @@ static void start_with(pp_merge *merge, pp_importer *importer) {
     const pp_profile *first = importer->from;
     pp_profile *sum = merge->builder.profile;
     merge->types = pp_alloc(&merge->builder.scratch, first->types.len, sizeof *merge->types);
-    merge->values = pp_alloc(&merge->builder.scratch, first->types.len, sizeof *merge->values);
     for (uint32_t i = 0; i < first->types.len && pp_ok(merge->builder.ctx); i++) {
         pp_add_type(&merge->builder, pp_import_value_type(importer, first->types.at[i]));
         merge->types[i] = (struct pp_merged_type){i, 1, PP_FIRST_REMAINDER};
@@ -187,27 +186,47 @@ static void sort_labels(pp_pool *pool, pp_label *labels, size_t count) {
     pp_release(pool, order);
 }
 
-static void merge_samples(pp_merge *merge, pp_importer *importer, pp_weight weight) {
+// Writes a sample's values as the sum takes them, and tells whether any is not 0.
+static bool weigh_values(pp_merge *merge, const int64_t *from, pp_weight weight, int64_t *to) {
     pp_context *ctx = merge->builder.ctx;
-    size_t types = merge->builder.profile->types.len;
-    for (size_t i = 0; i < importer->from->sample_count && pp_proceed(ctx, types); i++) {
-        pp_sample sample = pp_sample_at(importer->from, i);
-        bool is_zero = true;
-        for (size_t t = 0; t < types; t++) {
-            struct pp_merged_type *type = &merge->types[t];
-            int64_t value = type->source == PP_NONE ? 0 : sample.values[type->source];
-            if (type->factor > 1)
-                value = pp_convert(ctx, value, type->factor);
-            merge->values[t] = pp_weigh(ctx, value, weight, &type->remainder);
-            is_zero &= merge->values[t] == 0;
-        }
-        if (is_zero)
-            continue;
-        sample.values = merge->values;
-        sample = pp_import_sample(importer, sample);
-        sort_labels(&importer->pool, importer->labels.at, sample.label_count);
-        pp_sum_sample(&merge->builder, &sample);
+    bool any = false;
+    for (size_t t = 0; t < merge->builder.profile->types.len; t++) {
+        struct pp_merged_type *type = &merge->types[t];
+        int64_t value = type->source == PP_NONE ? 0 : from[type->source];
+        if (type->factor > 1)
+            value = pp_convert(ctx, value, type->factor);
+        to[t] = pp_weigh(ctx, value, weight, &type->remainder);
+        any |= to[t] != 0;
     }
+    return any;
+}
+
+static void sum_batch(pp_importer *importer, pp_sample *samples, size_t count) {
+    if (!pp_import_samples(importer, samples, count))
+        return;
+    for (size_t i = 0, first = 0; i < count; first += samples[i++].label_count)
+        sort_labels(&importer->pool, importer->labels.at + first, samples[i].label_count);
+    pp_sum_samples(importer->builder, samples, count);
+}
+
+static void merge_samples(pp_merge *merge, pp_importer *importer, pp_weight weight) {
+    const pp_profile *from = importer->from;
+    size_t types = merge->builder.profile->types.len;
+    int64_t *values =
+        pp_alloc(&importer->pool, pp_min(from->sample_count, PP_BATCH) * types, sizeof *values);
+    pp_sample batch[PP_BATCH];
+    size_t count = 0;
+    for (size_t i = 0; i < from->sample_count && pp_proceed(merge->builder.ctx, types); i++) {
+        batch[count] = pp_sample_at(from, i);
+        int64_t *weighed = values + count * types;
+        if (weigh_values(merge, batch[count].values, weight, weighed))
+            batch[count++].values = weighed;
+        if (count == PP_BATCH) {
+            sum_batch(importer, batch, count);
+            count = 0;
+        }
+    }
+    sum_batch(importer, batch, count);
 }
 
 static void note_unsafe_functions(pp_merge *merge, pp_importer *importer) {

@@ -10,7 +10,6 @@ typedef struct {
     pp_builder builder; // has the first profile's sample types
     size_t profiles;
     struct pp_merged_type *types;
-    int64_t *values; // of the sample at hand
     pp_keys binaries, comments;
     pp_keys unsafe_functions; // of the sum; see model/system_names.h
 } pp_merge;

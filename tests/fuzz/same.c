@@ -55,8 +55,9 @@ bool is_same_profile(const pp_profile *a, const pp_profile *b) {
     bool same = same_header(&a->header, &b->header) && SAME_ITEMS(comments) &&
                 same_strings_and_warnings(a, b) && SAME_ITEMS(types) && SAME(sample_count) &&
                 SAME_ITEMS(values) && SAME_ITEMS(stacks) && SAME_ITEMS(stack_starts) &&
-                SAME(labels.len) && (a->labels.len == 0 || SAME_ITEMS(label_starts)) &&
-                SAME(mappings.len) && SAME(functions.len) && SAME(locations.len);
+                SAME_ITEMS(stack_of) && SAME(labels.len) &&
+                (a->labels.len == 0 || SAME_ITEMS(label_starts)) && SAME(mappings.len) &&
+                SAME(functions.len) && SAME(locations.len);
     for (size_t i = 0; same && i < a->labels.len; i++)
         same = same_label(&a->labels.at[i], &b->labels.at[i]);
     for (size_t i = 0; same && i < a->mappings.len; i++)
