@@ -10,7 +10,7 @@ from program import Program
 
 Node = dict[str, Any]
 
-# A long recording comes back to the same stacks: a real one of 5.6 million samples has 265,600 nodes.
+# A long recording comes back to the same stacks.
 SAMPLES_PER_STACK = 200
 START = 4_400_000_000
 

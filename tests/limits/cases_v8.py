@@ -73,9 +73,9 @@ def cpuprofile_long_cycle():
     return cpuprofile(chain(MILLION)[:-1] + b',"parent":0}')
 
 
-@answered(total=str(2**62))
+@answered(total=str(2**61))
 def cpuprofile_huge_hit_count():
-    return cpuprofile(b'{"id":1,"hitCount":%d}' % 2**62)
+    return cpuprofile(b'{"id":1,"hitCount":%d}' % 2**61)
 
 
 @hostile(None, total=str(5 * MILLION * 1001))

@@ -4,12 +4,23 @@
 
 #include "base/buffer.h"
 
+static uint32_t mention_of(pp_v8_tree *tree, uint64_t id, size_t offset) {
+    uint32_t number = pp_keys_add(&tree->ids, &id);
+    if (number == tree->mentions.len) {
+        pp_push(tree->pool, &tree->mentions, (pp_v8_mention){offset, PP_NONE});
+        pp_push(tree->pool, &tree->by_small_id, PP_NONE);
+    }
+    if (id < tree->by_small_id.len)
+        tree->by_small_id.at[id] = number;
+    return number;
+}
+
+// V8 counts its ids up from 1, so most are found without hashing.
 uint32_t pp_v8_read_id(pp_v8_tree *tree, pp_json *json) {
     size_t offset = pp_json_offset(json);
-    uint32_t number = pp_keys_add(&tree->ids, (uint64_t[]){(uint64_t)pp_json_integer(json)});
-    if (number == tree->mentions.len)
-        pp_push(tree->pool, &tree->mentions, (pp_v8_mention){offset, PP_NONE});
-    return number;
+    uint64_t id = (uint64_t)pp_json_integer(json);
+    uint32_t number = id < tree->by_small_id.len ? tree->by_small_id.at[id] : PP_NONE;
+    return number != PP_NONE ? number : mention_of(tree, id, offset);
 }
 
 static int64_t id_of(const pp_v8_tree *tree, uint32_t mention) {

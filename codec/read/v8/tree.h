@@ -33,6 +33,7 @@ typedef struct {
     bool is_nested;
     PP_VEC(pp_v8_node) nodes;
     PP_VEC(pp_v8_mention) mentions; // one for each of the ids
+    pp_indexes by_small_id; // positions in `mentions`, or PP_NONE; for the ids below their count
     PP_VEC(pp_v8_link) links;
 } pp_v8_tree;
 
