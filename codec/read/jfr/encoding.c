@@ -4,6 +4,25 @@
 
 #include "parse/modified_utf8.h"
 
+// Counts the bytes that end a varint, 8 at a time. Where none does, one of 9 bytes starts.
+void pp_jfr_skip_varints(pp_bytes *in, uint64_t count) {
+    const uint64_t lowest_bits = 0x0101010101010101;
+    while (count > 0 && pp_remaining(in) > 0) {
+        bool is_long_run = count >= 8 && pp_remaining(in) >= 8;
+        uint64_t ends =
+            is_long_run ? ~pp_little_endian(in->data.at + in->at, 8) >> 7 & lowest_bits : 0;
+        if (ends) {
+            in->at += 8 - (size_t)__builtin_clzll(ends) / 8;
+            count -= ends * lowest_bits >> 56;
+        } else {
+            pp_jfr_take_varint(in);
+            count--;
+        }
+    }
+    if (count > 0)
+        pp_run_out(in);
+}
+
 pp_jfr_string pp_jfr_take_string(pp_bytes *in) {
     size_t start = in->at;
     uint64_t tag = pp_take_fixed(in, 1);

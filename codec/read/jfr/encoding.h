@@ -19,12 +19,7 @@ PP_INLINE uint64_t pp_jfr_take_varint(pp_bytes *in) {
     return 0;
 }
 
-PP_INLINE void pp_jfr_skip_varints(pp_bytes *in, uint64_t count) {
-    for (; count > 0 && pp_remaining(in) > 0; count--)
-        pp_jfr_take_varint(in);
-    if (count > 0)
-        pp_run_out(in);
-}
+void pp_jfr_skip_varints(pp_bytes *in, uint64_t count);
 
 // The number of items that follow, each of at least one byte.
 static inline size_t pp_jfr_take_count(pp_bytes *in) {

@@ -1,0 +1,45 @@
+// The 20 methods that allocate most, with flat and cum, by the JDK's own reader. It spares itself
+// work: events are summed by stack, and each stack is named once.
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordedFrame;
+import jdk.jfr.consumer.RecordedMethod;
+import jdk.jfr.consumer.RecordedStackTrace;
+import jdk.jfr.consumer.RecordingFile;
+
+public class JfrTop {
+    public static void main(String[] arguments) throws Exception {
+        Map<RecordedStackTrace, long[]> stacks = new IdentityHashMap<>();
+        try (RecordingFile file = new RecordingFile(Path.of(arguments[0]))) {
+            while (file.hasMoreEvents()) {
+                RecordedEvent event = file.readEvent();
+                if (event.getEventType().getName().equals("jdk.ObjectAllocationInNewTLAB"))
+                    stacks.computeIfAbsent(event.getStackTrace(), s -> new long[1])[0] +=
+                        event.getLong("tlabSize");
+            }
+        }
+        stacks.remove(null);
+        Map<RecordedMethod, String> names = new IdentityHashMap<>();
+        Map<String, long[]> sums = new HashMap<>();
+        stacks.forEach((stack, bytes) -> {
+            Set<String> seen = new HashSet<>();
+            for (RecordedFrame frame : stack.getFrames()) {
+                String name = names.computeIfAbsent(
+                    frame.getMethod(), method -> method.getType().getName() + "." + method.getName());
+                long[] sum = sums.computeIfAbsent(name, n -> new long[2]);
+                sum[0] += seen.isEmpty() ? bytes[0] : 0;
+                sum[1] += seen.add(name) ? bytes[0] : 0;
+            }
+        });
+        sums.entrySet().stream()
+            .sorted((a, b) -> Long.compare(b.getValue()[0], a.getValue()[0]))
+            .limit(20)
+            .forEach(row -> System.out.println(
+                row.getKey() + "|" + row.getValue()[0] + "|" + row.getValue()[1]));
+    }
+}

@@ -1,0 +1,164 @@
+"""Runs the recording commands of the docs, and holds our rows against Java's and Python's readers."""
+
+import json
+import math
+import os
+import pstats
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+DOCS = HERE.parents[2] / "docs/formats"
+
+# For each type of count: the events that it counts, and the type of their amount if they have one.
+JFR_TYPES = {
+    "samples": ({"jdk.ExecutionSample"}, None),
+    "native_samples": ({"jdk.NativeMethodSample"}, None),
+    "alloc_objects": ({"jdk.ObjectAllocationSample"}, "alloc_space"),
+    "contentions": ({"jdk.JavaMonitorEnter", "jdk.ThreadPark"}, "delay"),
+}
+
+
+def commands(page):
+    blocks = re.findall(r"^```sh\n(.*?)^```", (DOCS / page).read_text(), re.M | re.S)
+    return [line for block in blocks for line in block.replace("\\\n", "").splitlines()]
+
+
+class Recording(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+
+    def output(self, *command):
+        done = subprocess.run(
+            command, cwd=self.folder, capture_output=True, encoding="utf-8", check=False
+        )
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
+    def rows(self, columns, source):
+        load = f".load '{os.environ['PPROF_EXTENSION']}'"
+        query = f"SELECT json_array({columns}) FROM {source}"
+        printed = self.output(os.environ["SQLITE3"], "-init", os.devnull, ":memory:", load, query)
+        return [json.loads(line) for line in printed.splitlines()]
+
+
+class Java(Recording):
+    def setUp(self):
+        super().setUp()
+        self.output("javac", "-encoding", "UTF-8", "-d", ".", *HERE.glob("*.java"))
+
+    def command(self, words):
+        [found] = [command for command in commands("java.md") if words in command]
+        return found
+
+    def compare(self, types):
+        printed = self.output("java", "Events", "app.jfr")
+        events = [line.split("\t") for line in printed.splitlines()]
+        names = [name for [name] in self.rows("type", "pprof_sample_types('app.jfr')")]
+        for counted, (kinds, amount) in types.items():
+            theirs = sorted(
+                (thread, int(tid), stack, int(when), int(value))
+                for kind, value, when, thread, tid, stack in events
+                if kind in kinds
+            )
+            self.assertEqual(counted in names, bool(theirs), counted)
+            if not theirs:
+                continue
+            labels = [f"json_extract(labels, '$.{key}')" for key in ("thread", "tid", "timestamp")]
+            columns = "ifnull({}, ''), ifnull({}, 0), stack, {}, ".format(*labels)
+            columns += f"json_extract(sample_values, '$[{names.index(amount or counted)}]')"
+            ours = sorted(self.rows(columns, f"pprof_samples('app.jfr', '{counted}') WHERE value"))
+            self.assertEqual([tuple(row[:3]) for row in ours], [row[:3] for row in theirs])
+            for our, their in zip(ours, theirs):  # noqa: B905
+                # The JDK turns ticks into time in floating point.
+                self.assertLessEqual(abs(our[3] - their[3]), 1)
+                if amount:
+                    self.assertLessEqual(abs(our[4] - their[4]), 2 if amount == "delay" else 0)
+        return names
+
+    def test_every_command_is_tried(self):
+        self.assertEqual(len(commands("java.md")), 5)
+
+    def test_profile_settings(self):
+        self.output("sh", "-c", self.command("settings=profile,filename"))
+        self.assertLessEqual({"cpu", "alloc_space", "delay"}, set(self.compare(JFR_TYPES)))
+        self.assertEqual(self.rows("period", "pprof_info('app.jfr')"), [[10_000_000]])
+
+    def test_a_file_to_share_has_no_environment(self):
+        self.output("env", "SHOP_PASSWORD=sesame", "sh", "-c", self.command("settings=none"))
+        self.assertEqual(self.compare(JFR_TYPES), ["samples", "cpu"])
+        self.assertNotIn(b"sesame", (self.folder / "app.jfr").read_bytes())
+
+    def test_cpu_time(self):
+        if "CPUTimeSample" not in self.output("jfr", "metadata"):
+            self.skipTest("needs JDK 25")
+        self.output("sh", "-c", self.command("CPUTimeSample"))
+        self.assertIn("cpu", self.compare(JFR_TYPES | {"samples": ({"jdk.CPUTimeSample"}, None)}))
+
+    def test_async_profiler(self):
+        if not os.environ.get("ASYNC_PROFILER"):
+            self.skipTest("needs ASYNC_PROFILER")
+        library = Path(os.environ["ASYNC_PROFILER"], "libasyncProfiler.so").resolve()
+        (self.folder / library.name).symlink_to(library)
+        self.output("sh", "-c", self.command("agentpath"))
+        names = self.compare({key: JFR_TYPES[key] for key in ("samples", "contentions")})
+        self.assertLessEqual({"cpu", "wall", "alloc_space", "delay"}, set(names))
+
+    def test_a_killed_jvm_leaves_what_it_flushed(self):
+        java, *options = shlex.split(self.command("repository="))
+        chunks = "pprof_files('chunks/*/*.jfr') WHERE error IS NULL"
+        with subprocess.Popen(
+            [java, "-Dmillis=60000", *options], cwd=self.folder, stdout=subprocess.DEVNULL
+        ) as jvm:
+            try:
+                while jvm.poll() is None and not (
+                    any(self.folder.glob("chunks/*/*.jfr")) and self.rows("1", chunks)
+                ):
+                    time.sleep(0.5)
+            finally:
+                jvm.kill()
+        [chunk] = self.folder.glob("chunks/*/*.jfr")
+        warnings = self.rows("value", f"pprof_meta('{chunk}') WHERE key = 'warning'")
+        self.assertIn("unfinished", warnings[0][0])
+        self.assertTrue(self.rows("name", "pprof_top('chunks/*/*.jfr')"))
+
+
+class Python(Recording):
+    def test_flat_values_are_those_of_pstats(self):
+        shutil.copy(HERE / "app.py", self.folder)
+        self.assertTrue(commands("python.md"))
+        for command in commands("python.md"):
+            with self.subTest(command):
+                self.output("sh", "-c", command)
+                self.compare(has_edge_times="cProfile" in command)
+
+    def compare(self, has_edge_times):
+        top = {
+            kind: {
+                name: rest
+                for name, *rest in self.rows("name, flat, cum", f"pprof_top('app.prof', '{kind}')")
+            }
+            for kind in ("wall", "calls")
+        }
+        stats = pstats.Stats(str(self.folder / "app.prof")).stats
+        self.assertGreater(len(stats), 8)
+        for (path, line, function), (_, calls, own, total, _) in stats.items():
+            name = getattr(function, "co_name", function)
+            name += "" if path == "~" else f" ({Path(path).name}:{line})"
+            flat, cum = top["wall"].get(name, (0, 0))
+            self.assertEqual(flat, max(0, math.floor(own * 1e9 + 0.5)), name)
+            self.assertEqual(top["calls"].get(name, [0])[0], calls, name)
+            if has_edge_times and path.endswith("app.py"):
+                whole = sum(entry[2] for entry in stats.values())
+                self.assertAlmostEqual(cum / 1e9, total, delta=whole / 100, msg=name)
+
+
+if __name__ == "__main__":
+    unittest.main()
