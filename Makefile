@@ -22,7 +22,22 @@ comma := ,
 hash := \#
 BUILD ?= build/$(if $(SANITIZE),$(subst $(comma),-,$(SANITIZE)),default)
 
-ifeq ($(shell uname -s),Darwin)
+# Where the targets that need more than a compiler keep what they fetch.
+TOOLS ?= build/tools
+SOURCES := $(TOOLS)/sources
+SOURCES_READY := $(SOURCES)/.ready
+
+# What the extension is for, and its files in codec/system/.
+PLATFORM := $(shell uname -s)
+SYSTEM_CALLS := posix
+SYSTEM_THREADS := pthreads
+
+ifeq ($(PLATFORM),Windows)
+SUFFIX := dll
+SHARED := -shared
+SYSTEM_CALLS := windows
+SYSTEM_THREADS := windows_threads
+else ifeq ($(PLATFORM),Darwin)
 SUFFIX := dylib
 SHARED := -dynamiclib
 # Apple's own sqlite3 cannot load extensions; Homebrew's can.
@@ -51,25 +66,28 @@ found = $(shell mkdir -p $(BUILD) && printf '$(hash)include <%s>\nvoid *used = (
 	$(PLATFORM_LDFLAGS) $(LDFLAGS) $(call links,$1) 2>/dev/null && echo $1; rm -f $(BUILD)/probe$$$$)
 
 # The optional libraries to use. `make WITH=` builds on zlib alone.
-ifeq ($(origin WITH),undefined)
+ifdef BUNDLE
+.DEFAULT_GOAL := all
+include ext/cross/libraries.mk
+else ifeq ($(origin WITH),undefined)
 WITH := $(strip $(foreach name,$(LIBRARIES),$(call found,$(name))))
 else ifneq ($(filter-out $(LIBRARIES),$(WITH)),)
 $(error WITH may name only these: $(LIBRARIES))
 endif
 
-# The files of codec/system/ to use. `make THREADS=no` builds an extension that starts no thread.
-SYSTEM := posix $(if $(filter no,$(THREADS)),no_threads,pthreads)
+# `make THREADS=no` builds an extension that starts no thread.
+SYSTEM := $(SYSTEM_CALLS) $(if $(filter no,$(THREADS)),no_threads,$(SYSTEM_THREADS))
 PTHREAD := $(if $(filter pthreads,$(SYSTEM)),-pthread)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wvla
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 ALL_CPPFLAGS := -Icodec -Iext -Itests -I$(BUILD) -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
-	$(addprefix -DPP_WITH_,$(shell echo $(WITH) | tr a-z A-Z)) $(if $(PTHREAD),,-DPP_NO_THREADS) \
-	$(PLATFORM_CPPFLAGS) $(CPPFLAGS)
+	$(addprefix -DPP_WITH_,$(shell echo $(WITH) | tr a-z A-Z)) \
+	$(if $(filter no_threads,$(SYSTEM)),-DPP_NO_THREADS) $(BUNDLED_CPPFLAGS) $(PLATFORM_CPPFLAGS) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(PTHREAD) $(WARNINGS) $(SANITIZER) $(CFLAGS)
 ALL_LDFLAGS = $(PLATFORM_LDFLAGS) $(LDFLAGS)
-LIBS = $(foreach name,$(WITH),$(call links,$(name))) -lz -lm $(PLATFORM_LIBS) $(LDLIBS)
+LIBS = $(or $(BUNDLED),$(strip $(foreach name,$(WITH),$(call links,$(name))) -lz)) -lm $(PLATFORM_LIBS) $(LDLIBS)
 
 CODEC_SOURCES := $(filter-out codec/system/%,$(sort $(wildcard codec/*/*.c codec/*/*/*.c))) \
 	$(SYSTEM:%=codec/system/%.c)
@@ -91,11 +109,11 @@ all: pprof.$(SUFFIX)
 pprof.$(SUFFIX): $(EXTENSION) FORCE
 	@cmp -s $< $@ || { cp $< $@.new && mv $@.new $@; }
 
-$(EXTENSION): $(CODEC_OBJECTS) $(EXT_OBJECTS)
+$(EXTENSION): $(CODEC_OBJECTS) $(EXT_OBJECTS) $(BUNDLED)
 	@echo "link $@"
-	@$(CC) $(ALL_CFLAGS) $(SHARED) $(ALL_LDFLAGS) -o $@ $^ $(LIBS)
+	@$(CC) $(ALL_CFLAGS) $(SHARED) $(ALL_LDFLAGS) -o $@ $(filter %.o,$^) $(LIBS)
 
-$(BUILD)/%.o: %.c $(BUILD)/flags | $(EMBEDDED)
+$(BUILD)/%.o: %.c $(BUILD)/flags $(if $(BUNDLE),$(BUILD)/include/.ready) | $(EMBEDDED)
 	@mkdir -p $(@D)
 	@echo "compile $<"
 	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
@@ -132,7 +150,8 @@ $(SUITES): %: $(BUILD)/% $(EXTENSION)
 test: $(SUITES)
 
 C_FILES = $(shell find codec ext tests -name '*.[ch]' -not -path '*/node_modules/*' | sort)
-TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+# `make test-platforms` has the headers for Windows, and lints its files.
+TIDY = $(addprefix tidy/,$(filter-out codec/system/windows%,$(filter %.c,$(C_FILES))))
 
 lint: $(TIDY)
 	sh .scripts/check-includes

@@ -9,6 +9,9 @@ bool pp_open_regular(pp_context *ctx, const char *path, pp_open_file *opened) {
     *opened = (pp_open_file){{.path = path, .kind = PP_OUT_OF_REACH}, .descriptor = -1};
     if (!ctx->may_open || !ctx->may_open(path))
         return pp_fail(ctx, PP_UNREADABLE, "no file is opened in the sandbox");
+    // Windows would offer that machine the user's credentials.
+    if (pp_system_is_remote(path))
+        return pp_fail(ctx, PP_UNREADABLE, "it is on the network; give its share a drive letter");
     // Merely opening a device can have an effect, so look first.
     pp_file file = pp_look_at(path);
     pp_log_file(ctx->file_log, file);

@@ -211,20 +211,30 @@ static char take_byte(pp_str *text) {
 
 enum reading { AS_WRITTEN, AS_REPAIRED, AS_PATTERN };
 
+static char with_slash(char c) {
+    return (char)(c == pp_system_separator ? '/' : c);
+}
+
 static const char *path_from(pp_pool *pool, pp_str text, enum reading reading) {
-    const char *home = pp_starts_with(text, PP_STR("~/")) ? pp_system_home() : NULL;
     pp_buffer path = pp_buffer_in(pool);
-    for (const char *next = home; next && *next; next++) {
-        if (reading == AS_PATTERN && strchr("*?[\\", *next))
-            pp_put_char(&path, '\\');
-        pp_put_char(&path, *next);
+    char home[4096];
+    if (text.len >= 2 && text.at[0] == '~' && with_slash(text.at[1]) == '/' &&
+        pp_system_home(home, sizeof home)) {
+        for (const char *next = home; *next; next++) {
+            if (reading == AS_PATTERN && strchr("*?[\\", with_slash(*next)))
+                pp_put_char(&path, '\\');
+            pp_put_char(&path, with_slash(*next));
+        }
+        text = pp_skip(text, 1);
     }
-    text = pp_skip(text, home != NULL);
-    while (reading != AS_WRITTEN && text.len > 0) {
+    size_t start = path.len;
+    while (reading != AS_WRITTEN && pp_system_separator != '\\' && text.len > 0) {
         char byte = take_byte(&text);
         pp_put_char(&path, byte);
     }
     pp_put(&path, text);
+    for (size_t i = start; i < path.len; i++)
+        path.at[i] = with_slash(path.at[i]);
     return terminated(&path);
 }
 

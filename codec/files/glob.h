@@ -7,7 +7,8 @@
 
 // The file of that name, in which a leading ~/ is the home folder, and \x80 to \xff may stand for
 // bytes, as in repaired text. If there is none and the text has a wildcard: the regular files that
-// match, and whatever is out of reach and so may hide some, in path order.
+// match, and whatever is out of reach and so may hide some, in path order. Where a backslash
+// separates folders it escapes nothing, and is listed as '/'.
 typedef struct {
     bool is_glob;
     pp_files files; // if it is no glob, exactly one, which may be missing

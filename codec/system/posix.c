@@ -5,8 +5,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <iconv.h>
 #include <locale.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -52,8 +54,16 @@ uint64_t pp_system_address_space(void) {
                                                                                 : 0;
 }
 
-const char *pp_system_home(void) {
-    return getenv("HOME"); // NOLINT(concurrency-mt-unsafe): we only read the environment
+bool pp_system_home(char *path, size_t size) {
+    const char *home = getenv("HOME"); // NOLINT(concurrency-mt-unsafe): we only read it
+    return home && (size_t)snprintf(path, size, "%s", home) < size;
+}
+
+const char pp_system_separator = '/';
+
+bool pp_system_is_remote(const char *path) {
+    (void)path;
+    return false;
 }
 
 void pp_system_describe_error(int error, char *text, size_t size) {
@@ -150,4 +160,26 @@ int pp_system_match(const char *pattern, const char *name, bool *matches) {
     int verdict = fnmatch(pattern, name, FNM_PERIOD);
     *matches = verdict == 0;
     return verdict == 0 || verdict == FNM_NOMATCH ? 0 : errno;
+}
+
+int pp_system_convert_utf16(const char *data, size_t size, pp_text_visitor *visit, void *argument) {
+    iconv_t converter = iconv_open("UTF-8", data[0] == '\xff' ? "UTF-16LE" : "UTF-16BE");
+    if ((intptr_t)converter == -1)
+        return errno;
+    char *in = (char *)data + 2;
+    size_t left = size - 2;
+    for (bool is_wanted = true; is_wanted && left > 0;) {
+        char piece[4096];
+        char *end = piece;
+        size_t room = sizeof piece;
+        bool is_stuck = iconv(converter, &in, &left, &end, &room) == (size_t)-1 && errno != E2BIG;
+        is_wanted = visit(argument, piece, sizeof piece - room);
+        if (is_wanted && is_stuck && left > 0) {
+            is_wanted = visit(argument, u8"\uFFFD", 3);
+            in += 2;
+            left -= 2;
+        }
+    }
+    iconv_close(converter);
+    return 0;
 }

@@ -1,7 +1,8 @@
 // All that we ask of the operating system, apart from threads. Each kind of host has one file that
 // provides it. This folder depends on no other.
 //
-// A function that returns `int` gives 0 or an errno value. Paths are separated by '/'.
+// A function that returns `int` gives 0 or an errno value. Paths are separated by '/', and are
+// UTF-8 where the system's are not bytes.
 #ifndef PP_SYSTEM_SYSTEM_H
 #define PP_SYSTEM_SYSTEM_H
 
@@ -15,8 +16,14 @@ void pp_system_prepare_pages(void *block, size_t bytes);
 // The process's limit on address space, in bytes; 0 if there is none.
 uint64_t pp_system_address_space(void);
 
-// The user's home folder, or NULL.
-const char *pp_system_home(void);
+// The user's home folder. False if there is none, or it does not fit.
+bool pp_system_home(char *path, size_t size);
+
+// What separates the parts of a path as users write it: '/', or else a character besides that.
+extern const char pp_system_separator;
+
+// Whether merely looking at `path` would call on a machine that it names.
+bool pp_system_is_remote(const char *path);
 
 // In English, whatever the host's locale.
 void pp_system_describe_error(int error, char *text, size_t size);
@@ -58,5 +65,10 @@ int pp_system_list(const char *folder, pp_entry_visitor *visit, void *argument);
 
 // Whether the shell would take `name` for `pattern`, which has no '/'.
 int pp_system_match(const char *pattern, const char *name, bool *matches);
+
+// Passes the UTF-8 for `data`, which is an even number of bytes that start with a byte-order mark,
+// to `visit` in small pieces, until it returns false. A lone surrogate becomes U+FFFD.
+typedef bool pp_text_visitor(void *argument, const char *text, size_t size);
+int pp_system_convert_utf16(const char *data, size_t size, pp_text_visitor *visit, void *argument);
 
 #endif
