@@ -48,6 +48,17 @@ void pp_system_prepare_pages(void *block, size_t bytes) {
 #endif
 }
 
+void pp_system_discard_pages(const void *start, size_t bytes) {
+#ifdef __linux__
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t lead = (page - (uintptr_t)start % page) % page;
+    if (bytes >= lead + page)
+        madvise((char *)start + lead, (bytes - lead) / page * page, MADV_DONTNEED);
+#else
+    (void)start, (void)bytes;
+#endif
+}
+
 uint64_t pp_system_address_space(void) {
     struct rlimit limit;
     return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur

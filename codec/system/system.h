@@ -13,6 +13,10 @@
 // Says that a block from malloc() is about to be filled. Only speed depends on it.
 void pp_system_prepare_pages(void *block, size_t bytes);
 
+// Says that these bytes of a block from malloc() will not be read again. Only the use of memory
+// depends on it.
+void pp_system_discard_pages(const void *start, size_t bytes);
+
 // The process's limit on address space, in bytes; 0 if there is none.
 uint64_t pp_system_address_space(void);
 
