@@ -21,11 +21,12 @@ BUNDLED_HEADERS := zlib/zlib.h zlib/zconf.h libdeflate/libdeflate.h libzstd/lib/
 IBERTY_HEADERS := $(addprefix libiberty/include/,ansidecl.h demangle.h libiberty.h)
 BUNDLED_CPPFLAGS := -isystem $(BUILD)/include
 
-# The empty macros would otherwise export the libraries' functions.
+# The empty macros would otherwise export the libraries' functions, and zlib would take macOS for
+# the old Mac OS, which had no fdopen().
 BUNDLED_CFLAGS = -std=gnu11 -w -fPIC -fvisibility=hidden $(CFLAGS) -DNDEBUG \
 	-DZSTDLIB_VISIBLE= -DZSTDLIB_VISIBILITY= -DZSTDERRORLIB_VISIBILITY= -DZSTDERRORLIB_VISIBLE= \
 	-DLZ4LIB_VISIBILITY= -DZSTD_DISABLE_ASM -DZSTD_TRACE=0 -DDYNAMIC_BMI2=0 \
-	-DHAVE_STDLIB_H -DHAVE_STRING_H -DHAVE_LIMITS_H -DHAVE_DECL_BASENAME \
+	-DHAVE_STDLIB_H -DHAVE_STRING_H -DHAVE_LIMITS_H -DHAVE_DECL_BASENAME -Dfdopen=fdopen \
 	-Iext/cross/include -I$(SOURCES)/libiberty/include -I$(SOURCES)/libdeflate
 
 $(BUILD)/include/.ready: $(SOURCES_READY)
@@ -39,9 +40,9 @@ $(BUILD)/bundled/%.o: $(SOURCES_READY) $(BUILD)/flags
 	@echo "compile $*.c"
 	@$(CC) $(BUNDLED_CFLAGS) -c -o $@ $(SOURCES)/$*.c
 
-$(BUNDLED): $(BUNDLED_SOURCES:%=$(BUILD)/bundled/%.o)
+$(BUNDLED): $(BUNDLED_SOURCES:%=$(BUILD)/bundled/%.o) ext/cross/libraries.mk
 	@rm -f $@
-	@$(AR) qcs $@ $^
+	@$(AR) qcs $@ $(filter %.o,$^)
 
 $(BUILD)/NOTICES.txt: $(SOURCES_READY) .scripts/notices $(RUNTIME_NOTICES)
 	@mkdir -p $(@D)

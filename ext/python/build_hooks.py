@@ -1,4 +1,8 @@
-"""Teaches setuptools to build the extension with make, and to bundle it and the ready queries."""
+"""Teaches setuptools to build the extension with make, and to bundle it and the ready queries.
+
+`make wheels` has built it already: it names that folder in SQLITE_PPROF_BINARY, and the wheel's
+platform in SQLITE_PPROF_PLATFORM.
+"""
 
 from __future__ import annotations
 
@@ -60,9 +64,15 @@ def libraries_for_wheels() -> list[Library]:
     return [Library(*row[:3]) for row in rows if row[4] == "yes"]
 
 
-def make_extension(libraries: list[Library]) -> None:
+def make_extension() -> dict[str, Path]:
+    """The extension and the licences of what it contains, by their names in the package."""
+    if binary := os.environ.get("SQLITE_PPROF_BINARY"):
+        return {file.name: file for file in Path(binary).iterdir()}
+    if sys.platform == "win32":
+        sys.exit("sqlite-pprof is not built on Windows; install the wheel that `make wheels` gives")
     if not shutil.which("make"):
         sys.exit("building sqlite-pprof needs make, a C compiler, and SQLite's and zlib's headers")
+    libraries = [each for each in libraries_for_wheels() if each.can_be_bundled()]
     archives = [each.archive for each in libraries]
     variables = {
         "BUILD": str(Path(EXTENSION).parent),
@@ -73,6 +83,8 @@ def make_extension(libraries: list[Library]) -> None:
     }
     settings = [f"{name}={value}" for name, value in variables.items()]
     subprocess.run(["make", f"-j{os.cpu_count() or 1}", *settings, EXTENSION], check=True)
+    notices = {f"lib{each.name}.copyright": each.notice for each in libraries}
+    return {Path(EXTENSION).name: Path(EXTENSION), **notices}
 
 
 class BuildPackage(build_py):
@@ -80,16 +92,13 @@ class BuildPackage(build_py):
 
     def run(self) -> None:
         super().run()
-        libraries = [each for each in libraries_for_wheels() if each.can_be_bundled()]
-        make_extension(libraries)
+        files = make_extension() | {file.name: file for file in Path("sql").glob("*.sql")}
         root = "ext/python" if self.editable_mode else self.build_lib
         bundled = Path(root, "sqlite_pprof", "bundled")
         shutil.rmtree(bundled, ignore_errors=True)
         bundled.mkdir()
-        for file in [Path(EXTENSION), *Path("sql").glob("*.sql")]:
-            shutil.copy(file, bundled)
-        for each in libraries:
-            shutil.copy(each.notice, bundled / f"lib{each.name}.copyright")
+        for name, file in files.items():
+            shutil.copy(file, bundled / name)
 
     def get_source_files(self) -> list[str]:
         """What goes into an sdist."""
@@ -111,4 +120,4 @@ class BuildWheel(bdist_wheel):
         super().finalize_options()
 
     def get_tag(self) -> tuple[str, str, str]:
-        return "py3", "none", super().get_tag()[2]
+        return "py3", "none", os.environ.get("SQLITE_PPROF_PLATFORM") or super().get_tag()[2]

@@ -9,7 +9,7 @@ from typing import Any, Callable, TypeVar
 T = TypeVar("T")
 
 FOLDER = Path(__file__).resolve().with_name("bundled")
-EXTENSION = FOLDER / ("pprof.dylib" if sys.platform == "darwin" else "pprof.so")
+EXTENSION = FOLDER / {"darwin": "pprof.dylib", "win32": "pprof.dll"}.get(sys.platform, "pprof.so")
 
 
 def loadable_path() -> str:
@@ -45,5 +45,8 @@ def use_extension(load_file: Callable[[str], T]) -> T:
     except Exception as error:  # each driver has its own classes
         if "another copy of SQLite" not in str(error):
             raise
-    with tempfile.TemporaryDirectory() as folder:
+    folder = tempfile.mkdtemp(prefix="sqlite-pprof-")
+    try:
         return load_file(shutil.copy(loadable_path(), folder))
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)  # Windows cannot remove a file that is loaded

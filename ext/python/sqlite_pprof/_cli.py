@@ -9,6 +9,7 @@ import re
 import shutil
 import signal
 import sqlite3
+import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -195,4 +196,8 @@ def open_shell(arguments: list[str]) -> None:
     if not shell:
         raise OSError("sqlite3 is not on the PATH; `sqlite-pprof sql` works without it")
     load = f".load {json.dumps(loadable_path(), ensure_ascii=False)}"  # quoted as in C
-    os.execv(shell, [shell, "-cmd", load, *arguments])
+    command = [shell, "-cmd", load, *arguments]
+    if sys.platform == "win32":  # where exec neither waits nor keeps arguments whole
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the shell
+        sys.exit(subprocess.call(command))
+    os.execv(shell, command)
