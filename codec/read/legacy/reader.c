@@ -7,12 +7,14 @@
 enum { HEAD_BYTES = 64 << 10 };
 
 pp_legacy pp_legacy_over(pp_builder *builder, pp_str text) {
-    return (pp_legacy){.builder = builder,
-                       .ctx = builder->ctx,
-                       .recorder = pp_recorder_for(builder, "line"),
-                       .lines = {.rest = text},
-                       .line = PP_STR(""),
-                       .addresses = pp_keys_in(&builder->scratch, 1)};
+    pp_legacy reader = {.builder = builder,
+                        .ctx = builder->ctx,
+                        .recorder = pp_recorder_for(builder, "line"),
+                        .lines = {.rest = text},
+                        .line = PP_STR(""),
+                        .addresses = pp_keys_in(&builder->scratch, 1)};
+    reader.recorder.no_stack = NULL; // as in pprof
+    return reader;
 }
 
 pp_str pp_legacy_head(pp_str data) {
