@@ -1,0 +1,168 @@
+// Callgrind's files. Input that is not in testdata is synthetic.
+#include "support/legacy.h"
+#include "support/text_format.h"
+
+#define EVENTS "events: Ir\n"
+#define CALL(callee, cost) "cfn=" callee "\ncalls=1 0\n0 " #cost "\n"
+#define ESTIMATED                                                                                  \
+    "stacks are estimated: callgrind records only callers and callees, so flat values and edges "  \
+    "outside cycles are exact, but longer paths may never have run"
+
+// These are the numbers that callgrind_annotate 3.19 prints. It has two rows for malloc, one of
+// them for inlined code.
+TEST(costs_are_those_of_callgrind_annotate) {
+    assert_rows("SELECT name, flat FROM pprof_top('testdata/legacy/callgrind.out') LIMIT 4",
+                "checksum|720160\n_int_malloc|5120\n_int_free|1938\nmalloc|1563");
+    assert_rows("SELECT cum FROM pprof_top('testdata/legacy/callgrind.out') WHERE name = 'main'",
+                "735342");
+}
+
+TEST(it_is_told_by_its_first_line_or_its_events) {
+    assert_string_equal(format_of(PP_STR("# note\n\ncmd: a 1\ndesc: b: 2\n" EVENTS)), "callgrind");
+    assert_string_equal(format_of(PP_STR("events: Ir 5\n")), "folded");
+    assert_string_equal(format_of(PP_STR("fn=f\n" EVENTS)), "NULL");
+    assert_refused(
+        "# callgrind format\nversion: 1\n",
+        "line 2: the file ends before its 'events:' line; the program may have been killed");
+}
+
+TEST(each_event_is_a_type_and_the_first_is_the_default) {
+    const char *text =
+        "events: Ir Dr\nfn=f\n1 5 0x10\n+2 1\n-0x1 1 1\n*\nfn=g\n1 2\nfn=f\n7 1\nsummary: 99\n";
+    assert_samples(text, "f|[8,17]\ng|[2,0]");
+    assert_rows("SELECT type, unit, is_default FROM pprof_sample_types('p')",
+                "Ir|count|1\nDr|count|0");
+    assert_warnings(text, "");
+    assert_samples("positions: instr line\n" EVENTS "fn=f\n0x10 3 5\n+4 * 2\n", "f|[7]");
+}
+
+TEST(each_kind_of_name_has_its_own_numbers) {
+    assert_frames(
+        EVENTS "ob=(1) app\nfl=(1) a.c\nfn=(1) (below main)\n1 1\n"
+               "jfi=(2) b.c\njfn=(2) fib'2\njump=1 5\n*\njcnd=1/2 5\n*\n"
+               "fl=(2)\nfn=(2)\n1 1\nfn=(anonymous namespace)::f\n1 1\n"
+               "part: 2\n" EVENTS "fn=(1) ???\nfl=(1)\nfn=(1)\n1 1\n",
+        "1|(below main)|a.c|0\n2|fib'2|b.c|0\n3|(anonymous namespace)::f|b.c|0\n4|???|a.c|0");
+}
+
+TEST(a_node_is_a_name_in_an_object) {
+    const char *text =
+        EVENTS "ob=app\nfl=a.c\nfn=main\nfi=inline.h\n1 1\nfe=a.c\n1 1\n"
+               "cob=lib\ncfi=wrong.c\n" CALL("f", 4) "cfl=wrong.c\n" CALL(
+                   "f", 8) "fl=b.c\nfn=f\n1 3\nfl=c.c\nfn=f\n1 5\nob=lib\nfl=l.c\nfn=f\n1 4\n";
+    assert_string_equal(
+        rows_in(pp_cstr(text), "SELECT value, name, filename, mapping FROM pprof_frames(:p)"),
+        "2|main|a.c|app\n4|f|l.c|lib\n4|main|a.c|app\n8|f|b.c|app\n8|main|a.c|app");
+}
+
+TEST(a_cost_follows_the_heaviest_caller) {
+    const char *text = EVENTS "fn=a\n" CALL("s", 3) "fn=b\n" CALL("s", 3)
+        CALL("s", 4) "fn=s\n0 4\n" CALL("s", 99) CALL("leaf", 6) "fn=leaf\n0 7\n";
+    assert_samples(text, "b;s|[4]\na;s;leaf|[3]\nb;s;leaf|[3]\nleaf|[1]");
+    assert_warnings(text, ESTIMATED);
+    assert_string_equal(meta_in(pp_cstr(text), "comment"), ESTIMATED);
+}
+
+TEST(a_cycle_loses_its_smallest_cost) {
+    assert_samples(
+        read_file("testdata/small/callgrind.out").at,
+        "main|[5,1]\nmain;even|[30,4]\nmain;even;odd|[25,3]\nmain;even;odd;strlen|[15,2]");
+}
+
+// Makes the call graph of random stacks, with recursion or not. The stacks are the oracle.
+static void check_random_graph(uint64_t *seed, bool has_cycles) {
+    pp_buffer graph = pp_buffer_in(test_pool());
+    pp_buffer folded = pp_buffer_in(test_pool());
+    pp_put(&graph, PP_STR(EVENTS));
+    for (int stack = 0; stack < 30; stack++) {
+        int cost = (int)random_below(seed, 50) + 1;
+        int node = 0;
+        pp_put(&folded, PP_STR("f0"));
+        for (uint64_t depth = random_below(seed, 8); depth > 0; depth--) {
+            int callee = (has_cycles ? 1 : node + 1) + (int)random_below(seed, has_cycles ? 9 : 3);
+            pp_put_format(&graph, "fn=f%d\ncfn=f%d\ncalls=1 0\n0 %d\n", node, callee, cost);
+            pp_put_format(&folded, ";f%d", node = callee);
+        }
+        pp_put_format(&graph, "fn=f%d\n0 %d\n", node, cost);
+        pp_put_format(&folded, " %d\n", cost);
+    }
+    const char *sql =
+        format("SELECT name, flat FROM pprof_top(:p) WHERE flat ORDER BY 1;"
+               "SELECT caller, callee, value FROM pprof_edges(:p) WHERE %s ORDER BY 1, 2",
+               has_cycles ? "caller = 'f0'" : "1");
+    assert_string_equal(rows_in(pp_contents(&graph), sql), rows_in(pp_contents(&folded), sql));
+}
+
+TEST(flat_values_and_edges_outside_cycles_are_exact) {
+    uint64_t seed = 1;
+    for (int round = 0; round < 200; round++)
+        check_random_graph(&seed, round % 2);
+}
+
+TEST(errors_give_the_line) {
+    assert_refused(EVENTS "what=1\n",
+                   "line 2: expected costs, 'key: value' or a known 'key=', not 'what=1'");
+    assert_refused(EVENTS "fl=(1) a.c\nfn=(1)\n", "line 3: no earlier line has given (1) a name");
+    assert_refused("# callgrind format\nfn=f\n1 1\n",
+                   "line 3: a cost comes before the first 'events:' line");
+    assert_refused(EVENTS "1 1\n", "line 2: a cost comes before the first 'fn=' line");
+    assert_refused(EVENTS "fn=f\n1 1 1\n", "line 3: there are more costs than the 1 in 'events:'");
+    assert_refused(EVENTS "fn=f\n1 -1\n", "line 3: expected a cost from 0 to 2^63 - 1, not '-1'");
+    assert_refused(EVENTS "fn=f\n1x 1\n", "line 3: expected a line or an address, not '1x'");
+    assert_refused(EVENTS "fn=f\ncalls=1 1\n", "line 3: 'calls=' has no 'cfn=' before it");
+    assert_refused(EVENTS "fn=f\ncfn=g\ncalls=1 1\nfn=g\n",
+                   "line 5: expected the cost of the calls above, not 'fn=g'");
+    assert_refused(EVENTS "events: Dr\n",
+                   "line 2: this part has other events than the first; keep them in two files");
+    assert_refused("events: Ir Ir\n",
+                   "line 1: 'events:' needs at least one name, and each only once");
+    assert_refused(EVENTS "positions:\n",
+                   "line 2: expected 'line', 'instr' or both after 'positions:'");
+    assert_refused(EVENTS "fn=f\n1 9223372036854775807\nfn=g\n1 1\n",
+                   "line 5: integer overflow: a sum of costs does not fit 64 bits");
+}
+
+TEST(a_file_that_is_cut_off_is_read_with_a_warning) {
+    assert_samples(EVENTS "fn=f\n1 5\n1 7", "f|[5]");
+    assert_warnings(EVENTS "fn=f\n1 5\n1 7", CUT_AT(4));
+    assert_warnings(EVENTS "fn=f\n1 5\ncfn=g\ncalls=1 1\n", CUT_AT(5));
+    assert_warnings("creator: callgrind-3.19.0\n" EVENTS "fn=f\n1 5\n",
+                    "there is no 'totals:' line, so the file may be cut off");
+    assert_warnings(EVENTS "fn=f\n1 5\ntotals: 5\n" EVENTS "1 2\ntotals: 2\n", "");
+    assert_warnings(EVENTS "fn=f\n1 5\ntotals: 6\n",
+                    "the costs of 'Ir' add up to 5, which 'totals:' does not say");
+}
+
+TEST(how_it_was_saved_changes_nothing) {
+    assert_same_however_saved(format("%s\n", read_file("testdata/small/callgrind.out").at));
+}
+
+TEST(long_paths_can_be_interrupted_and_are_charged_to_the_budget) {
+    pp_buffer chain = pp_buffer_in(test_pool());
+    pp_put(&chain, PP_STR(EVENTS));
+    for (int i = 0; i < 1000; i++)
+        pp_put_format(&chain, "fn=f%d\n0 1\ncfn=f%d\ncalls=1 0\n0 %d\n", i, i + 1, 999 - i);
+    define_interrupt();
+    assert_string_equal(rows_in(pp_contents(&chain), "SELECT pprof_error(interrupt(:p))"),
+                        "error: interrupted");
+    query("SELECT pprof_config('max_bytes', 1000000)");
+    assert_non_null(strstr(query("SELECT pprof_error(:p)"), "the call stacks"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SQL_TEST(costs_are_those_of_callgrind_annotate),
+        SQL_TEST(it_is_told_by_its_first_line_or_its_events),
+        SQL_TEST(each_event_is_a_type_and_the_first_is_the_default),
+        SQL_TEST(each_kind_of_name_has_its_own_numbers),
+        SQL_TEST(a_node_is_a_name_in_an_object),
+        SQL_TEST(a_cost_follows_the_heaviest_caller),
+        SQL_TEST(a_cycle_loses_its_smallest_cost),
+        SQL_TEST(flat_values_and_edges_outside_cycles_are_exact),
+        SQL_TEST(errors_give_the_line),
+        SQL_TEST(a_file_that_is_cut_off_is_read_with_a_warning),
+        SQL_TEST(how_it_was_saved_changes_nothing),
+        SQL_TEST(long_paths_can_be_interrupted_and_are_charged_to_the_budget),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
