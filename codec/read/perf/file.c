@@ -233,6 +233,8 @@ static pp_bytes contents_of(const pp_perf_file *file, struct section section, co
 
 static void read_attrs(pp_perf_file *file, struct section section, uint64_t entry_size) {
     pp_bytes in = contents_of(file, section, "the attributes");
+    if (entry_size <= 2 * WORD)
+        pp_reject(&in, PIPE_HEADER, "an entry of %" PRIu64 " bytes holds no attribute", entry_size);
     uint64_t id_bytes = 0;
     while (pp_remaining(&in) > 0 && pp_ok(in.ctx)) {
         pp_bytes attr = pp_take_part(&in, entry_size - 2 * WORD, "its attribute");
