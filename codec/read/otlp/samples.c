@@ -8,13 +8,17 @@ struct reader {
     pp_otlp_dictionary *dictionary;
     pp_builder *builder;
     pp_otlp_attribute clock;
-    int64_t *row;    // a value for each type, all 0 between samples
-    pp_indexes last; // by key: where it last occurs in the lists being merged
+    int64_t *row;          // a value for each type, all 0 between samples
+    int64_t *totals;       // by type, of the absolute values
+    uint32_t *sample_with; // by stack: a sample that has it, or PP_NONE
+    uint64_t charged;      // against max_bytes
+    pp_indexes last;       // by key: where it last occurs in the lists being merged
     // The attributes that each level states, and those that hold there.
     pp_otlp_attributes of_resource, of_profile, of_sample;
     pp_otlp_attributes in_resource, in_profile, in_sample;
     bool is_profile_merged; // that waits for a sample, so that work never outgrows the result
     // Of the Sample in hand.
+    size_t offset;
     uint32_t stack;
     numbers values, times;
     PP_VEC(pp_label) labels;
@@ -53,6 +57,7 @@ static void read_times(struct reader *reader, pp_wire wire) {
 static void decode_sample(struct reader *reader, pp_str bytes) {
     const pp_otlp_dictionary *dictionary = reader->dictionary;
     size_t link = 0;
+    reader->offset = pp_otlp_offset(dictionary->outline, bytes);
     reader->stack = 0;
     reader->values.len = reader->times.len = reader->of_sample.len = 0;
     for (pp_otlp_fields in = pp_otlp_open(dictionary->outline, bytes, &pp_otlp_sample_message);
@@ -88,20 +93,44 @@ static bool spell_labels(struct reader *reader) {
     return pp_ok(pool->ctx);
 }
 
+// A stack counts for each sample that shares it, since whoever reads the profile may walk them all.
+static void charge(struct reader *reader, const pp_sample *sample, size_t count) {
+    const pp_builder *builder = reader->builder;
+    uint64_t size = (uint64_t)sample->depth * sizeof *sample->stack +
+                    (uint64_t)sample->label_count * sizeof *sample->labels +
+                    (uint64_t)builder->profile->types.len * sizeof *sample->values;
+    if (count > (builder->ctx->max_bytes - reader->charged) / size)
+        pp_too_large(builder->ctx, "the samples");
+    else
+        reader->charged += count * size;
+}
+
 static void add_observations(struct reader *reader, size_t count, uint32_t type) {
     pp_builder *builder = reader->builder;
     const uint32_t *start = &reader->dictionary->stack_starts.at[reader->stack];
     pp_sample sample = {reader->dictionary->frames.at + start[0], start[1] - start[0], reader->row,
                         reader->labels.at, reader->labels.len};
-    size_t size = sample.depth * sizeof *sample.stack + sample.label_count * sizeof *sample.labels +
-                  builder->profile->types.len * sizeof *sample.values;
-    if (count > builder->ctx->max_bytes / size)
-        pp_too_large(builder->ctx, "the samples");
-    for (size_t i = 0; i < count && pp_proceed(builder->ctx, size / 4); i++) {
+    charge(reader, &sample, count);
+    uint32_t *earlier = &reader->sample_with[reader->stack];
+    size_t work = sample.depth + sample.label_count + builder->profile->types.len;
+    for (size_t i = 0; i < count && pp_proceed(builder->ctx, work); i++) {
         reader->row[type] = reader->values.len > 0 ? reader->values.at[i] : 1;
+        if (__builtin_add_overflow(reader->totals[type], pp_magnitude(reader->row[type]),
+                                   &reader->totals[type]))
+            pp_fail(
+                builder->ctx, PP_OVERFLOW,
+                "offset %zu: integer overflow: the total of '%s' does not fit 64 bits",
+                reader->offset,
+                pp_excerpt(pp_string_at(builder->profile, builder->profile->types.at[type].type))
+                    .text);
         if (reader->times.len > 0)
             reader->labels.at[reader->labels.len - 1].num = reader->times.at[i];
-        pp_add_sample(builder, &sample);
+        if (*earlier == PP_NONE) {
+            *earlier = (uint32_t)builder->profile->sample_count;
+            pp_add_sample(builder, &sample);
+        } else {
+            pp_add_sample_like(builder, &sample, *earlier);
+        }
     }
     reader->row[type] = 0;
 }
@@ -114,7 +143,7 @@ static bool read_sample(struct reader *reader, pp_str bytes, uint32_t type) {
     if (values > 0 && times > 0 && values != times)
         pp_fail(reader->builder->ctx, PP_MALFORMED,
                 "offset %zu: a Sample's values and timestamps differ in number: %zu and %zu",
-                pp_otlp_offset(reader->dictionary->outline, bytes), values, times);
+                reader->offset, values, times);
     size_t count = pp_max(values, times);
     if (count > 0 && spell_labels(reader))
         add_observations(reader, count, type);
@@ -158,8 +187,10 @@ void pp_otlp_read_samples(pp_otlp_dictionary *dictionary, const uint32_t *types)
     pp_value_type clock = pp_value_type_of(builder, "timestamp", "nanoseconds");
     reader.clock =
         pp_otlp_attribute_of(dictionary, (pp_label){.key = clock.type, .num_unit = clock.unit});
-    reader.row =
-        pp_alloc_zeroed(&builder->scratch, builder->profile->types.len, sizeof *reader.row);
+    size_t type_count = builder->profile->types.len;
+    reader.row = pp_alloc_zeroed(&builder->scratch, type_count, sizeof *reader.row);
+    reader.totals = pp_alloc_zeroed(&builder->scratch, type_count, sizeof *reader.totals);
+    reader.sample_with = pp_alloc_none(&builder->scratch, dictionary->stack_starts.len);
     const pp_otlp_profile *profiles = dictionary->outline->profiles.at;
     size_t skipped = 0;
     for (size_t i = 0; i < dictionary->outline->profiles.len && pp_ok(builder->ctx); i++) {

@@ -1,5 +1,5 @@
 // Turns each observation of each Sample into a sample. They go straight to the builder: like
-// profile.proto, OTLP may have empty stacks and values of 0, which a recorder would not keep.
+// profile.proto, OTLP spells its samples out and may have values of 0, which a recorder drops.
 #ifndef PP_READ_OTLP_SAMPLES_H
 #define PP_READ_OTLP_SAMPLES_H
 
