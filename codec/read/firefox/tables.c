@@ -111,8 +111,9 @@ static int64_t next_address(pp_firefox_column *addresses, bool is_needed) {
 
 static uint32_t unnamed_location(pp_builder *builder, pp_mapping lib, int64_t address) {
     pp_warn(builder,
-            "some frames have addresses but no names; to get names, download the profile "
-            "from the Firefox Profiler, or use --presymbolicate with a samply after 0.13.1");
+            "some frames have addresses but no names; to get them, call pprof_symbolize(), "
+            "download the profile from the Firefox Profiler, or use --presymbolicate with a samply "
+            "after 0.13.1");
     pp_location location = {.address = (uint64_t)address, .mapping = pp_add_mapping(builder, lib)};
     return pp_add_location(builder, location, NULL);
 }
