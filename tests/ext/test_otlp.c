@@ -1,0 +1,309 @@
+// OpenTelemetry's profiles. Input that is not in testdata is synthetic, in the notation of proto().
+#include "read/read.h"
+#include "support/binary.h"
+
+#define STRINGS "5:'' 5:'cpu' 5:'ns' 5:'main' 5:'parse' 5:'key' "
+// Stack 1 is main;parse. A test's own strings start at 6, and its attributes and links at 1.
+#define TABLES "1{} 4{} 6{} " STRINGS "3{} 3{1:3} 3{1:4} 2{} 2{3{1:1}} 2{3{1:2}} 7{} 7{1:[2 1]} "
+#define TYPE "1{1:1 2:2} "
+#define SAMPLE "2{1:1 4:[7]} "
+// A byte, as the rest of a fixed64.
+#define FIXED(byte) byte "00000000000000"
+
+#define NEEDED "; v1.10 or later is needed"
+
+static pp_str file_of(const char *resources, const char *entries) {
+    return proto(format("%s 2{" TABLES "%s}", resources, entries));
+}
+
+static pp_str with_profiles(const char *profiles, const char *entries) {
+    return file_of(format("1{2{%s}}", profiles), entries);
+}
+
+static pp_str with_samples(const char *samples, const char *entries) {
+    return with_profiles(format("2{" TYPE "%s}", samples), entries);
+}
+
+static const char *ask(pp_str file, const char *sql) {
+    bind_blob(":p", file);
+    return query(sql);
+}
+
+#define assert_answer(file, sql, expected) assert_string_equal(ask(file, sql), expected)
+#define assert_types(file, expected)                                                               \
+    assert_answer(file, "SELECT type, unit, is_default, total FROM pprof_sample_types(:p)",        \
+                  expected)
+#define assert_labels(file, expected)                                                              \
+    assert_answer(file, "SELECT key, str, num, num_unit FROM pprof_labels(:p)", expected)
+#define assert_span(profiles, expected)                                                            \
+    assert_answer(with_profiles(profiles, ""),                                                     \
+                  "SELECT time_nanos, duration_nanos FROM pprof_info(:p)", expected)
+
+// The expected values are from classes that protoc generated from OpenTelemetry's schema.
+TEST(recordings_agree_with_generated_classes) {
+    pp_str cpu = read_file("testdata/otlp/async-profiler-cpu.otlp");
+    assert_meta(cpu, "format", "otlp");
+    assert_types(cpu, "perf_events|nanoseconds|1|251578603");
+    assert_rows("SELECT name, flat FROM pprof_top(:p) LIMIT 1",
+                "/usr/lib/x86_64-linux-gnu/libz.so.1.2.13|50058331");
+    assert_types(read_file("testdata/otlp/jfrconv-lock.otlp.gz"), "locks|nanoseconds|1|995329581");
+}
+
+TEST(each_observation_is_a_sample) {
+    assert_samples(with_samples("2{1:1 4:[7 0 -2]}", ""),
+                   "main;parse|[-2]|{}\nmain;parse|[0]|{}\nmain;parse|[7]|{}");
+    assert_samples(with_samples("2{1:1 #2a10" FIXED("00") FIXED("09") "}", ""),
+                   "main;parse|[1]|{\"timestamp\":0}\nmain;parse|[1]|{\"timestamp\":9}");
+    assert_samples(with_samples("2{4:5 #29" FIXED("08") " 1:1 4:6 #29" FIXED("09") "}", ""),
+                   "main;parse|[5]|{\"timestamp\":8}\nmain;parse|[6]|{\"timestamp\":9}");
+    assert_rows("SELECT DISTINCT num_unit FROM pprof_labels(:p)", "nanoseconds");
+}
+
+TEST(a_sample_without_observations_is_skipped) {
+    pp_str file = with_samples("2{1:1} " SAMPLE "2{}", "");
+    assert_samples(file, "main;parse|[7]|{}");
+    assert_meta(file, "warning", "Samples with neither values nor timestamps were skipped: 2");
+}
+
+TEST(fields_may_come_in_any_order_padded_or_unknown) {
+    const char *files[] = {
+        "2{" TABLES "} 1{2{2{" SAMPLE TYPE "}}}",
+        "1{} 2{" TABLES "} 1{3:'url' 2{1{1:'scope'} 2{" TYPE "7:'id' 20:1 " SAMPLE "}}} 9:1",
+        "#0a9480808000 #128e80808000 2{" TYPE "#1204 1:1 4:7} 2{" TABLES "}",
+        "2{" STRINGS "7{} 7{1:2 1:1}} 1{2{2{" TYPE SAMPLE
+        "}}} 2{3{} 3{1:3} 3{1:4} 2{} 2{3{1:1}} 2{3{1:2}}}",
+    };
+    for (size_t i = 0; i < PP_COUNT(files); i++)
+        assert_samples(proto(files[i]), "main;parse|[7]|{}");
+}
+
+TEST(index_0_needs_no_placeholder) {
+    assert_answer(proto("1{2{2{" TYPE "11:0 2{1:0 2:[0] 3:0 4:7}}}} 2{" STRINGS "}"),
+                  "SELECT locations, value, labels FROM pprof_samples(:p)", "[]|7|{}");
+}
+
+TEST(types_are_distinct_by_name_and_spelled_unit) {
+    const char *strings = "5:'nanoseconds' 5:'count' 5:'us' 5:'ms' 5:'s' 5:'By' 5:'cpu_count'";
+    pp_str file = file_of("1{2{2{1{1:5 2:11}} 2{" TYPE SAMPLE "}} 2{2{1{1:1 2:7} 2{4:2}}}} "
+                          "1{2{2{1{1:1 2:6} " SAMPLE "}}}",
+                          strings);
+    assert_types(file, "key|bytes|1|0\ncpu|nanoseconds|0|14\ncpu_count|count|0|2");
+    assert_rows("SELECT sample_values FROM pprof_samples(:p)", "[0,7,0]\n[0,0,2]\n[0,7,0]");
+    assert_types(
+        with_profiles("2{1{1:1 2:8}} 2{1{1:1 2:9}} 2{1{1:12 2:10}} 2{1{1:1 2:7}}", strings),
+        "cpu|microseconds|1|0\ncpu_milliseconds|milliseconds|0|0\ncpu_count|seconds|0|0\n"
+        "cpu_count_count|count|0|0");
+}
+
+TEST(the_time_spans_all_profiles_and_the_period_is_the_firsts) {
+    assert_span("2{#19" FIXED("14") " 4:5} 2{4:99} 2{#19" FIXED("0a") " 4:1} 2{#19" FIXED("0b") "}",
+                "10|15");
+    assert_span("2{4:99} 2{#19" FIXED("14") " 4:5}", "20|5");
+    assert_span("2{4:9} 2{4:5}", "NULL|9");
+    assert_answer(with_profiles("2{" TYPE "5{1:1 2:2} 6:10} 2{5{1:5} 6:20}", ""),
+                  "SELECT period, period_type, period_unit FROM pprof_info(:p)",
+                  "10|cpu|nanoseconds");
+}
+
+TEST(an_index_is_an_id_even_among_equal_entries) {
+    pp_str file = with_samples(
+        "2{1:2 4:1}",
+        "3{1:4} 3{1:3 2:4 3:5 4:9} 2{3{1:2}} 2{2:64 3{1:4 2:11 3:2} 3{2:5} 3{1:3}} 7{1:[4 3]}");
+    assert_answer(file, "SELECT locations, stack FROM pprof_samples(:p)", "[4,3]|parse;parse;main");
+    assert_rows(
+        "SELECT function_id, line, column_number FROM pprof_lines(:p) WHERE location_id = 4",
+        "4|11|2\n3|0|0");
+    assert_rows("SELECT name, system_name, filename, start_line FROM pprof_functions(:p) WHERE "
+                "function_id = 4",
+                "main|parse|key|9");
+}
+
+TEST(locations_without_lines_are_named_as_in_pprof) {
+    pp_str file = with_samples(
+        "2{1:2 4:1}",
+        "5:'/lib/libc.so.6' 5:'process.executable.build_id.gnu' 6{1:7 2{1:'93ac'}} 6{1:5 2{1:'x'}} "
+        "1{1:16 2:32 3:4 4:6 5:[1 2]} 2{1:1 2:20 3{2:5}} 7{1:[0 3 0 1]}");
+    assert_answer(file, "SELECT locations, stack FROM pprof_samples(:p)",
+                  "[4,3,4,1]|main;<unknown>;[libc.so.6];<unknown>");
+    assert_rows("SELECT mapping_id, memory_start, memory_limit, file_offset, build_id, address "
+                "FROM pprof_mappings(:p) JOIN pprof_locations(:p) USING (mapping_id)",
+                "1|16|32|4|93ac|20");
+}
+
+static pp_str with_value(const char *value) {
+    return with_samples("2{2:[1] 4:1}", format("6{1:5 %s}", value));
+}
+
+TEST(strings_ints_and_bools_make_labels) {
+    assert_labels(with_value("2{1:'text'}"), "key|text|NULL|NULL");
+    assert_labels(with_value("2{8:3}"), "key|main|NULL|NULL");
+    assert_labels(with_value("2{2:1}"), "key|true|NULL|NULL");
+    assert_labels(with_value("2{3:5 2:0}"), "key|false|NULL|NULL");
+    assert_labels(with_value("2{3:-5} 3:2"), "key|NULL|-5|nanoseconds");
+    assert_samples(with_value("2{3:0}"), "|[1]|{\"key\":0}");
+    const char *others[] = {
+        "",       "2{}",      "2{1:''}",   "2{8:0}", "2{#21" FIXED("01") "}", "2{5{1{3:1}}}",
+        "2{6{}}", "2{7:'a'}", "1:0 2{3:1}"};
+    for (size_t i = 0; i < PP_COUNT(others); i++)
+        assert_labels(with_value(others[i]), "");
+}
+
+TEST(a_later_attribute_replaces_an_earlier_one) {
+    pp_str file =
+        file_of("1{2{2{" TYPE "2{4:1} 2{2:[2] 4:2} 2{2:[2 3] 4:3} 11:[1]} 2{" TYPE "2{4:4}}} "
+                "1{1{1:'key' 2{1:'first'}} 1{3:5 2{1:'resource'}} 1{1:'own' 3:5 2{3:1}}}} "
+                "1{2{2{" TYPE "2{4:5}}}}",
+                "6{1:5 2{1:'profile'}} 6{1:5 2{3:9}} 6{1:5 2{1:''}}");
+    assert_answer(file, "SELECT value, labels FROM pprof_samples(:p)",
+                  "1|{\"own\":1,\"key\":\"profile\"}\n2|{\"own\":1,\"key\":9}\n3|{\"own\":1}\n"
+                  "4|{\"key\":\"resource\",\"own\":1}\n5|{}");
+    assert_samples(file_of("1{1{1{1:'timestamp' 2{3:1}}} 2{2{" TYPE "2{#29" FIXED("09") "}}}}", ""),
+                   "|[1]|{\"timestamp\":9}");
+}
+
+TEST(well_known_keys_are_renamed_and_links_are_hex) {
+    assert_samples(
+        file_of(
+            "1{1{1{1:'thread.name' 2{1:'io'}} 1{1:'thread.id' 2{3:2}} 1{1:'process.pid' 2{3:1}} "
+            "1{1:'process.executable.name' 2{1:'shop'}} 1{1:'cpu.logical_number' 2{3:0}}} 2{2{" TYPE
+            "2{3:1 4:1}}}}",
+            "4{1:'0123456789abcde\\xff' 2:'\\x00\\x01\\x02\\x03\\x04\\x05\\x06\\xab'}"),
+        "|[1]|{\"thread\":\"io\",\"tid\":2,\"pid\":1,\"process\":\"shop\",\"cpu\":0,"
+        "\"trace_id\":\"303132333435363738396162636465ff\",\"span_id\":\"00010203040506ab\"}");
+}
+
+static const char *older(int offset, const char *versions) {
+    return format("offset %d: this is an older revision of OTLP profiles (%s)" NEEDED, offset,
+                  versions);
+}
+
+TEST(older_revisions_are_refused_before_any_index) {
+    const char *no_strings =
+        "the OTLP ends without a dictionary of strings: it was cut short, holds "
+        "traces, metrics or logs, or is an older revision of profiles" NEEDED;
+    assert_refused(proto("1{2{2{1:'trace'}}}"), format("offset 13: %s", no_strings));
+    assert_refused(proto("1{2{2{}}} 2{1{}}"), format("offset 10: %s", no_strings));
+    assert_refused(file_of("1{2{}} 3{}", ""), older(6, "v1.6 or before"));
+    assert_refused(file_of("1{2{}} 8:1", ""), older(5, "v1.6 or before"));
+    assert_refused(with_profiles("2{2{2:1 3:[1] 5:1} 3:[1]}", ""), older(17, "v1.7"));
+    assert_refused(with_profiles("2{2{1:77 4:1} 2{3:[1] 4:1}}", "7{1:77}"),
+                   older(14, "v1.8 or v1.9"));
+    assert_refused(with_profiles("2{2{1:1 2:[7]}}", ""), older(8, "v1.8 or v1.9"));
+    assert_refused(
+        with_profiles("2{2{2:[77] 4:1}}", ""),
+        "offset 10: index 77 is outside attribute_table, whose last is 0; this may be an "
+        "older revision, and v1.10 or later is needed");
+}
+
+TEST(every_index_is_checked) {
+    const char *cases[][3] = {
+        {"2{1:77 4:1}", "", "stack_table, whose last is 1"},
+        {"2{3:77 4:1}", "", "link_table, whose last is 0"},
+        {"11:[0 77]", "", "attribute_table"},
+        {"1{1:77}", "", "string_table, whose last is 5"},
+        {"5{2:77}", "", "string_table"},
+        {"", "7{1:[1 77]}", "location_table, whose last is 2"},
+        {"", "2{1:77}", "mapping_table"},
+        {"", "2{3{1:77}}", "function_table"},
+        {"", "3{3:77}", "string_table"},
+        {"", "1{4:77}", "string_table"},
+        {"", "1{5:77}", "attribute_table"},
+        {"", "6{3:77}", "string_table"},
+        {"", "6{1:5 2{8:77}}", "string_table"},
+    };
+    for (size_t i = 0; i < PP_COUNT(cases); i++) {
+        pp_str file = with_samples(cases[i][0], cases[i][1]);
+        size_t offset = 2 + pp_find(pp_skip(file, 2), PP_STR("\x4d"));
+        const char *expected = format("offset %zu: index 77 is outside %s", offset, cases[i][2]);
+        assert_string_equal(format("%.*s", (int)strlen(expected), error_of(file)), expected);
+    }
+    assert_refused(with_samples("2{1:-1 4:1}", ""),
+                   "offset 15: index -1 is outside stack_table, whose last is 1");
+}
+
+TEST(other_faults_have_their_offset) {
+    assert_refused(proto("1{2{2{}}} 2{5:'a'}"),
+                   "offset 10: the first string of string_table must be empty, but is 'a'");
+    assert_refused(proto("1{2{}} 2{5:''}"), "offset 8: the OTLP ends without a Profile");
+    assert_refused(with_samples("2{4:[1 2] #29" FIXED("01") "}", ""),
+                   "offset 14: a Sample's values and timestamps differ in number: 2 and 1");
+    assert_refused(with_samples("2{5:1}", ""),
+                   "offset 14: Sample.timestamps_unix_nano has wire type 0, but should have 2");
+    assert_refused(with_samples("2{5:'abc'}", ""),
+                   "offset 16: truncated field: it has 8 bytes, but only 3 are left");
+    assert_refused(with_samples("2{4:'\\x80'}", ""), "offset 16: truncated varint");
+    assert_refused(with_samples("2{4:[9223372036854775807 -1]}", ""),
+                   "offset 14: integer overflow: the total of 'cpu' does not fit 64 bits");
+    assert_refused(with_profiles("2{#19" FIXED("01") " 4:9223372036854775807}", ""),
+                   "offset 6: integer overflow: the end of a Profile does not fit 64 bits");
+}
+
+TEST(no_part_of_a_file_loads_and_each_names_an_offset) {
+    pp_str whole = read_file("testdata/small/profiles.otlp");
+    for (size_t size = 5; size < whole.len; size++)
+        assert_true(pp_starts_with(pp_cstr(error_of(pp_slice(whole, 0, size))), PP_STR("offset ")));
+}
+
+TEST(neither_pprof_nor_text_is_taken_for_it) {
+    const char *profiles[] = {"1{1:$'cpu' 2:$'ns'} 2{2:[1]}", "2{1:[] 2:[1]} 1{2:$'ns' 1:$'cpu'}",
+                              "1{} 2{2:[1 2]} 1{1:$'cpu'}", "6:'' 1{}"};
+    for (size_t i = 0; i < PP_COUNT(profiles); i++)
+        assert_meta(proto(profiles[i]), "format", "pprof");
+    assert_meta(PP_STR("\n\n\nmain;parse 7\n"), "format", "folded");
+    assert_refused(PP_STR("\n\n\nnothing of the kind\n"),
+                   "this text is not a profile; line 4 reads: nothing of the kind");
+    // As profile.proto, this would be a sample with no locations, and an empty sample type.
+    assert_meta(proto("2{1{} 5:''} 1{} 1{2{2{}}}"), "format", "otlp");
+}
+
+static pp_str square(size_t side) {
+    return with_samples(format("2{1:2 4:[%s]}", repeated(PP_STR("1 "), side).at),
+                        format("7{1:[%s]}", repeated(PP_STR("1 "), side).at));
+}
+
+TEST(samples_must_fit_max_bytes) {
+    const char *error = limit_to_a_megabyte("the samples");
+    assert_types(square(300), "cpu|nanoseconds|1|300");
+    assert_refused(square(1000), error);
+    assert_refused(with_samples(repeated(PP_STR("2{1:2 4:1}"), 1000).at,
+                                format("7{1:[%s]}", repeated(PP_STR("1 "), 1000).at)),
+                   error);
+}
+
+static bool always(void *host) {
+    (void)host;
+    return true;
+}
+
+TEST(reading_can_be_interrupted) {
+    pp_context ctx = test_context();
+    ctx.cancelled = always;
+    pp_pool pool = pp_pool_for(&ctx, "the input");
+    assert_null(pp_read(&pool, square(1000)));
+    assert_int_equal(ctx.status, PP_INTERRUPTED);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SQL_TEST(recordings_agree_with_generated_classes),
+        SQL_TEST(each_observation_is_a_sample),
+        SQL_TEST(a_sample_without_observations_is_skipped),
+        SQL_TEST(fields_may_come_in_any_order_padded_or_unknown),
+        SQL_TEST(index_0_needs_no_placeholder),
+        SQL_TEST(types_are_distinct_by_name_and_spelled_unit),
+        SQL_TEST(the_time_spans_all_profiles_and_the_period_is_the_firsts),
+        SQL_TEST(an_index_is_an_id_even_among_equal_entries),
+        SQL_TEST(locations_without_lines_are_named_as_in_pprof),
+        SQL_TEST(strings_ints_and_bools_make_labels),
+        SQL_TEST(a_later_attribute_replaces_an_earlier_one),
+        SQL_TEST(well_known_keys_are_renamed_and_links_are_hex),
+        SQL_TEST(older_revisions_are_refused_before_any_index),
+        SQL_TEST(every_index_is_checked),
+        SQL_TEST(other_faults_have_their_offset),
+        SQL_TEST(no_part_of_a_file_loads_and_each_names_an_offset),
+        SQL_TEST(neither_pprof_nor_text_is_taken_for_it),
+        SQL_TEST(samples_must_fit_max_bytes),
+        SQL_TEST(reading_can_be_interrupted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
