@@ -6,7 +6,7 @@ from pathlib import Path
 from timing import Bench, Command, output_of, quoted
 
 # How many megabytes each workload of JfrLoad.java allocates for a recording of about 3 MB.
-WORKLOADS = {"compiler": 100, "service": 900}
+WORKLOADS = {"compiler": 70, "service": 900}
 
 
 def recordings(folder: Path, workload: str) -> list[Path]:

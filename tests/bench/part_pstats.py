@@ -1,40 +1,35 @@
 """Reading pstats, against Python's own module, and at ten times the size."""
 
 import marshal
+import random
 import sys
-from collections import defaultdict
 from pathlib import Path
 
-from inputs import Program
 from timing import Bench, Command
 
 PSTATS = "import pstats, sys; pstats.Stats(sys.argv[1]).sort_stats('tottime').print_stats(20)"
 
 
 def profile(folder: Path, functions: int) -> Path:
-    """What cProfile would keep of the stacks of a program of that size."""
-    path = folder / f"{functions}.pstats"
+    """Most functions have one caller and a few have many; a few take most of the time."""
+    path = folder / f"{functions}-functions.pstats"
     if path.exists():
         return path
-    program = Program(functions)
-    keys = [(f"/srv/app/module{f % 211}.py", f, f"function{f}") for f in range(functions)]
-    costs: defaultdict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0, 0])
-    for stack in program.stacks(functions * 3):
-        called = [at // program.SITES for at in stack]
-        for depth, (caller, callee) in enumerate(zip([-1, *called], called, strict=False)):
-            for cost in costs[callee, caller], costs[callee, callee + functions]:
-                cost[0] += 1
-                cost[1] += depth == len(called) - 1
-                cost[2] += called.index(callee) == depth
-    totals, callers = {}, defaultdict[int, dict[object, object]](dict)
-    for (callee, caller), (calls, own, total) in costs.items():
-        numbers = calls, calls, own / 1000, total / 1000
-        if caller >= functions:
-            totals[callee] = numbers
-        elif caller >= 0:
-            callers[callee][keys[caller]] = numbers
+    rng = random.Random(1)
+    keys = [(f"/srv/app/module{f // 30}.py", f % 900, f"function{f}") for f in range(functions)]
+    entries, passed = {}, [0.0] * functions
+    for callee in reversed(range(functions)):
+        count = min(callee, int(rng.paretovariate(1.2)), 500)
+        edges = {}
+        for caller in rng.sample(range(callee), count):
+            calls, own = int(rng.paretovariate(0.7)), min(rng.paretovariate(0.9), 1e4) / 1e6
+            total = own + passed[callee] / count
+            edges[keys[caller]] = calls, calls, own, total
+            passed[caller] += total
+        sums = [sum(column) for column in zip(*edges.values(), strict=True)]
+        entries[keys[callee]] = (*(sums or (1, 1, 0.0, passed[callee])), edges)
     folder.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(marshal.dumps({keys[f]: (*totals[f], callers[f]) for f in totals}))
+    path.write_bytes(marshal.dumps(entries))
     return path
 
 

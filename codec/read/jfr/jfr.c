@@ -1,5 +1,6 @@
 // Which events count depends on the whole file, and an event may come before the constants and
-// settings that it needs. So the file is surveyed first, and then each chunk is walked twice.
+// settings that it needs. So the file is surveyed first, and then each chunk is read in three
+// passes: constants, settings, samples.
 #include "read/jfr/jfr.h"
 
 #include "read/jfr/naming.h"
@@ -95,6 +96,8 @@ struct event {
     pp_jfr_object fields;
 };
 
+#define NO_EVENT ((struct event){.kind = UNWANTED, .record.type_id = PP_JFR_METADATA})
+
 // Keeps the chunks that are whole.
 static void find_chunks(struct reader *reader, pp_bytes file) {
     pp_header *profile = &reader->builder->profile->header;
@@ -142,11 +145,15 @@ static bool open_chunk(struct reader *reader, const pp_jfr_header *header) {
     return pp_ok(reader->ctx);
 }
 
-// Any record, whose fields are not read yet.
+// Any record, whose fields are not read yet. Events come in runs of one type, so `event` must be
+// the previous one, or at first NO_EVENT.
 static bool next_event(struct reader *reader, pp_bytes *records, struct event *event) {
+    uint64_t previous_id = event->record.type_id;
     if (!pp_jfr_next_record(records, &event->record))
         return false;
     uint64_t id = event->record.type_id;
+    if (id == previous_id)
+        return true;
     event->type = id > PP_JFR_CHECKPOINT ? pp_jfr_find_type(&reader->chunk.types, id) : PP_NONE;
     event->kind = event->type == PP_NONE ? UNWANTED : reader->kind_of[event->type];
     return true;
@@ -158,19 +165,19 @@ static void read_fields(struct reader *reader, struct event *event) {
 
 static void survey_chunk(struct reader *reader) {
     pp_bytes records = reader->chunk.header.records;
-    for (struct event event; next_event(reader, &records, &event);)
+    for (struct event event = NO_EVENT; next_event(reader, &records, &event);)
         reader->occurs[event.kind] = true;
 }
 
 // A chunk without settings keeps the previous one's, since async-profiler writes them only once.
 static void read_constants_and_settings(struct reader *reader) {
     pp_bytes records = reader->chunk.header.records;
-    struct event event;
-    while (pp_jfr_next_record(&records, &event.record))
-        if (event.record.type_id == PP_JFR_CHECKPOINT)
-            pp_jfr_read_checkpoint(&reader->chunk, &event.record.content);
+    for (pp_jfr_record record; pp_jfr_next_record(&records, &record);)
+        if (record.type_id == PP_JFR_CHECKPOINT)
+            pp_jfr_read_checkpoint(&reader->chunk, &record.content);
     records = reader->chunk.header.records;
-    for (size_t count = 0; next_event(reader, &records, &event);) {
+    size_t count = 0;
+    for (struct event event = NO_EVENT; next_event(reader, &records, &event);) {
         if (event.kind != SETTING)
             continue;
         if (count++ == 0)
@@ -287,7 +294,7 @@ static void read_chunk(struct reader *reader) {
     read_constants_and_settings(reader);
     reader->namer = pp_jfr_namer_for(&reader->chunk, &reader->recorder);
     pp_bytes records = reader->chunk.header.records;
-    for (struct event event; next_event(reader, &records, &event);) {
+    for (struct event event = NO_EVENT; next_event(reader, &records, &event);) {
         if (event.kind < SETTING) {
             reader->recorder.position = event.record.offset;
             read_fields(reader, &event);

@@ -1,33 +1,53 @@
 #include "read/jfr/naming.h"
 
+typedef struct {
+    uint64_t words[3];
+    uint32_t type;
+} question;
+
+struct pp_jfr_answer {
+    uint64_t words[3];
+    uint32_t type, answer;
+};
+
 pp_jfr_namer pp_jfr_namer_for(const pp_jfr_chunk *chunk, pp_recorder *recorder) {
-    pp_pool *pool = chunk->pool;
-    return (pp_jfr_namer){chunk,
-                          recorder,
-                          .stacks.questions = pp_keys_in(pool, 2),
-                          .locations.questions = pp_keys_in(pool, 3),
-                          .functions.questions = pp_keys_in(pool, 2),
-                          .labels.questions = pp_keys_in(pool, 4),
-                          .name = pp_buffer_in(pool)};
+    return (pp_jfr_namer){chunk, recorder, .name = pp_buffer_in(chunk->pool)};
 }
 
-// If this is false, remember() must give the answer before the next question.
-static bool recall(pp_jfr_memo *memo, const uint64_t *question, uint32_t *answer) {
-    uint32_t number = pp_keys_add(&memo->questions, question);
-    *answer = number < memo->answers.len ? memo->answers.at[number] : 0;
-    return number != memo->answers.len;
+PP_INLINE uint64_t hash_of(const pp_jfr_namer *namer, question asked) {
+    uint64_t hash = pp_hash_word(namer->chunk->pool->ctx->seed, asked.type);
+    for (size_t i = 0; i < PP_COUNT(asked.words); i++)
+        hash = pp_hash_word(hash, asked.words[i]);
+    return hash;
 }
 
-static uint32_t remember(pp_jfr_memo *memo, uint32_t answer) {
-    pp_push(memo->questions.pool, &memo->answers, answer);
+PP_INLINE bool recall(const pp_jfr_namer *namer, const pp_jfr_memo *memo, question asked,
+                      uint32_t *answer) {
+    pp_probe probe = pp_index_probe(&memo->index, hash_of(namer, asked));
+    for (uint32_t i; pp_probe_next(&probe, &i);) {
+        const struct pp_jfr_answer *known = &memo->answers.at[i];
+        *answer = known->answer;
+        if (known->type == asked.type && known->words[0] == asked.words[0] &&
+            known->words[1] == asked.words[1] && known->words[2] == asked.words[2])
+            return true;
+    }
+    return false;
+}
+
+static uint32_t remember(pp_jfr_namer *namer, pp_jfr_memo *memo, question asked, uint32_t answer) {
+    pp_pool *pool = namer->chunk->pool;
+    struct pp_jfr_answer known = {
+        {asked.words[0], asked.words[1], asked.words[2]}, asked.type, answer};
+    if (pp_push(pool, &memo->answers, known))
+        pp_index_add(pool, &memo->index, hash_of(namer, asked), memo->answers.len - 1);
     return answer;
 }
 
-// What a value's word means, as a word. Fields of different events agree in it.
-static uint64_t meaning_of(pp_jfr_value value) {
+// Equal for equal values, even if they are fields of different events. The last word is free.
+static question about(pp_jfr_value value) {
     if (!value.field || value.field->is_array)
-        return UINT64_MAX;
-    return (uint64_t)value.field->storage << 32 | value.field->type;
+        return (question){.type = PP_NONE};
+    return (question){{value.word, value.field->storage}, value.field->type};
 }
 
 // The name of a generated class ends in an address, which would differ in each run.
@@ -94,11 +114,11 @@ static pp_function name_method(pp_jfr_namer *namer, const pp_jfr_object *method)
 
 static uint32_t function_of(pp_jfr_namer *namer, pp_jfr_value method) {
     uint32_t function;
-    if (recall(&namer->functions, (uint64_t[]){meaning_of(method), method.word}, &function))
+    if (recall(namer, &namer->functions, about(method), &function))
         return function;
     pp_jfr_object object;
     pp_jfr_follow(namer->chunk, method, &object);
-    return remember(&namer->functions,
+    return remember(namer, &namer->functions, about(method),
                     pp_add_function(namer->recorder->builder, name_method(namer, &object)));
 }
 
@@ -106,11 +126,12 @@ static uint32_t location_of(pp_jfr_namer *namer, const pp_jfr_object *frame) {
     pp_jfr_value method = pp_jfr_get(frame, PP_JFR_METHOD);
     int64_t number = pp_jfr_integer(frame, PP_JFR_LINE_NUMBER);
     uint32_t location;
-    if (recall(&namer->locations, (uint64_t[]){meaning_of(method), method.word, (uint64_t)number},
-               &location))
+    question asked = about(method);
+    asked.words[2] = (uint64_t)number;
+    if (recall(namer, &namer->locations, asked, &location))
         return location;
     pp_line line = {.line = number < 0 ? 0 : number, .function = function_of(namer, method)};
-    return remember(&namer->locations,
+    return remember(namer, &namer->locations, asked,
                     pp_add_location(namer->recorder->builder,
                                     (pp_location){.mapping = PP_NONE, .line_count = 1}, &line));
 }
@@ -119,7 +140,7 @@ pp_stack pp_jfr_stack(pp_jfr_namer *namer, const pp_jfr_object *event) {
     const pp_jfr_chunk *chunk = namer->chunk;
     pp_jfr_value value = pp_jfr_get(event, PP_JFR_STACK_TRACE);
     pp_stack stack;
-    if (recall(&namer->stacks, (uint64_t[]){meaning_of(value), value.word}, &stack))
+    if (recall(namer, &namer->stacks, about(value), &stack))
         return stack;
     pp_jfr_object trace;
     pp_jfr_follow(chunk, value, &trace);
@@ -127,13 +148,13 @@ pp_stack pp_jfr_stack(pp_jfr_namer *namer, const pp_jfr_object *event) {
     pp_indexes *frames = &namer->frames;
     frames->len = 0;
     if (items.count == 0 || !pp_reserve(chunk->pool, frames, items.count + 1))
-        return remember(&namer->stacks, PP_EMPTY_STACK);
+        return remember(namer, &namer->stacks, about(value), PP_EMPTY_STACK);
     for (pp_jfr_object frame; pp_jfr_next_item(chunk, &items, &frame);)
         frames->at[frames->len++] = location_of(namer, &frame);
     if (pp_jfr_integer(&trace, PP_JFR_TRUNCATED))
         frames->at[frames->len++] =
             pp_add_frame(namer->recorder->builder, PP_STR("[truncated]"), PP_STR(""), 0, 0);
-    return remember(&namer->stacks,
+    return remember(namer, &namer->stacks, about(value),
                     pp_list_frames(&namer->recorder->stacks, frames->at, frames->len));
 }
 
@@ -148,21 +169,25 @@ static pp_label_set thread_labels(pp_jfr_namer *namer, pp_jfr_value value) {
     return id ? pp_with_number(namer->recorder, labels, "tid", id, "") : labels;
 }
 
+// An event that is null, as after an error, has none.
 pp_label_set pp_jfr_labels(pp_jfr_namer *namer, const pp_jfr_object *event, pp_jfr_role class,
                            const char *state) {
+    if (!event->type)
+        return PP_NO_LABELS;
     pp_jfr_value thread = pp_jfr_get(event, PP_JFR_SAMPLED_THREAD);
     if (!thread.field)
         thread = pp_jfr_get(event, PP_JFR_EVENT_THREAD);
     pp_jfr_value own_state = pp_jfr_get(event, PP_JFR_STATE);
     pp_jfr_value own_class = pp_jfr_get(event, class);
-    uint64_t question[] = {(uintptr_t)event->type, thread.word, own_state.word, own_class.word};
+    question asked = {{thread.word, own_state.word, own_class.word},
+                      (uint32_t)(event->type - namer->chunk->types.at)};
     pp_label_set labels;
-    if (recall(&namer->labels, question, &labels))
+    if (recall(namer, &namer->labels, asked, &labels))
         return labels;
     labels = pp_with_text(namer->recorder, thread_labels(namer, thread), "state",
                           state ? pp_cstr(state) : pp_jfr_name(namer->chunk, own_state));
     namer->name.len = 0;
     put_class_or_array(&namer->name, pp_jfr_name(namer->chunk, own_class));
-    return remember(&namer->labels,
+    return remember(namer, &namer->labels, asked,
                     pp_with_text(namer->recorder, labels, "class", pp_contents(&namer->name)));
 }

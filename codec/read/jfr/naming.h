@@ -6,10 +6,11 @@
 #include "model/recorder.h"
 #include "read/jfr/chunk.h"
 
-// The answers that have been worked out, by question.
+// The answers that have been worked out. Every frame of every stack asks, so unlike with pp_keys a
+// question and its answer lie side by side.
 typedef struct {
-    pp_keys questions;
-    pp_indexes answers;
+    PP_VEC(struct pp_jfr_answer) answers;
+    pp_index index;
 } pp_jfr_memo;
 
 typedef struct {
