@@ -14,6 +14,9 @@ FUZZ_BUILD := build/fuzz
 # listed here. Gzipped ones are used both as they are and inflated.
 SEEDS_abc := ark/*.abc
 SEEDS_aspt := ark/*.aspt
+SEEDS_chrome_trace := small/trace.json
+SEEDS_cpuprofile := small/*.cpuprofile v8/*.cpuprofile
+SEEDS_heapprofile := small/*.heapprofile v8/*.heapprofile
 SEEDS_json := ghc/json.prof small/json.prof
 SEEDS_mlpd := mono/*.mlpd small/*.mlpd
 SEEDS_mprof := mono/*.mprof
