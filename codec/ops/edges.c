@@ -2,25 +2,63 @@
 
 #include "ops/name_ranks.h"
 
-struct tally {
+enum { QUEUE_LENGTH = 64 };
+
+struct pair {
+    uint64_t key;         // caller << 33 | callee << 1 | is_indirect
+    uint32_t last_sample; // that has counted
     pp_sum value;
-    size_t last_sample; // plus 1
 };
 
+struct call {
+    uint64_t key, hash;
+    uint32_t sample;
+    int64_t value;
+};
+
+// With many pairs, each lookup is a wait for memory. So calls queue while their slots are fetched.
 struct pairs {
     pp_pool *pool;
-    pp_keys keys; // caller << 33 | callee << 1 | is_indirect
-    PP_VEC(struct tally) tallies;
+    PP_VEC(struct pair) all;
+    pp_index index;
+    struct call queue[QUEUE_LENGTH];
+    size_t queued;
 };
 
+static uint32_t caller_of(uint64_t key) {
+    return (uint32_t)(key >> 33);
+}
+
+static uint32_t callee_of(uint64_t key) {
+    return (uint32_t)(key >> 1);
+}
+
+static void count_call(struct pairs *pairs, struct call call) {
+    pp_probe probe = pp_index_probe(&pairs->index, call.hash);
+    for (uint32_t i; pp_probe_next(&probe, &i);) {
+        struct pair *pair = &pairs->all.at[i];
+        if (pair->key == call.key) {
+            pair->value += pair->last_sample == call.sample ? 0 : call.value;
+            pair->last_sample = call.sample;
+            return;
+        }
+    }
+    if (pp_push(pairs->pool, &pairs->all, (struct pair){call.key, call.sample, call.value}))
+        pp_index_add(pairs->pool, &pairs->index, call.hash, pairs->all.len - 1);
+}
+
+static void count_queue(struct pairs *pairs) {
+    for (size_t i = 0; i < pairs->queued; i++)
+        count_call(pairs, pairs->queue[i]);
+    pairs->queued = 0;
+}
+
 static void count_pair(struct pairs *pairs, uint64_t key, size_t sample, int64_t value) {
-    uint32_t number = pp_keys_add(&pairs->keys, &key);
-    if (number == pairs->tallies.len)
-        pp_push(pairs->pool, &pairs->tallies, (struct tally){0});
-    if (!pp_ok(pairs->pool->ctx) || pairs->tallies.at[number].last_sample == sample + 1)
-        return;
-    pairs->tallies.at[number].last_sample = sample + 1;
-    pairs->tallies.at[number].value += value;
+    uint64_t hash = pp_hash_word(pairs->pool->ctx->seed, key);
+    pp_index_prefetch(&pairs->index, hash);
+    pairs->queue[pairs->queued++] = (struct call){key, hash, (uint32_t)sample, value};
+    if (pairs->queued == QUEUE_LENGTH)
+        count_queue(pairs);
 }
 
 static void count_pairs(struct pairs *pairs, const pp_frames *frames, uint32_t type,
@@ -43,12 +81,57 @@ static void count_pairs(struct pairs *pairs, const pp_frames *frames, uint32_t t
             next = at + 1;
         }
     }
+    count_queue(pairs);
 }
 
-static int compare_edges(const void *items, uint32_t a, uint32_t b) {
-    const pp_edge *edges = items;
-    int order = PP_ORDER(pp_magnitude(edges[b].value), pp_magnitude(edges[a].value));
-    return order ? order : PP_ORDER(edges[a].name_order, edges[b].name_order);
+// Sorts `order`, a list of pairs, by the rank of their callers or callees. Ties keep their order.
+static void sort_by_name(const struct pairs *pairs, const uint32_t *ranks, size_t names,
+                         uint32_t (*name_of)(uint64_t key), pp_indexes *order) {
+    uint32_t *next = pp_alloc_zeroed(pairs->pool, names + 1, sizeof *next); // by rank
+    uint32_t *rank_of = pp_alloc(pairs->pool, order->len, sizeof *rank_of);
+    uint32_t *sorted = pp_alloc(pairs->pool, order->len, sizeof *sorted);
+    if (!pp_poll(pairs->pool->ctx))
+        return;
+    for (size_t i = 0; i < order->len; i++)
+        rank_of[i] = ranks[name_of(pairs->all.at[order->at[i]].key)];
+    for (size_t i = 0; i < order->len; i++)
+        next[rank_of[i] + 1]++;
+    for (size_t rank = 0; rank < names; rank++)
+        next[rank + 1] += next[rank];
+    for (size_t i = 0; i < order->len; i++)
+        sorted[next[rank_of[i]]++] = order->at[i];
+    pp_release(pairs->pool, rank_of);
+    pp_release(pairs->pool, order->at);
+    *order = (pp_indexes){sorted, order->len, order->len};
+}
+
+static int compare_sizes(const void *items, uint32_t a, uint32_t b) {
+    const uint64_t *sizes = items;
+    return PP_ORDER(sizes[b], sizes[a]);
+}
+
+// With the rows in the order of their names, ranking reads nothing but a compact array of sizes.
+static void make_rows(pp_pool *pool, const struct pairs *pairs, const pp_names *names,
+                      pp_edges *edges) {
+    const uint32_t *ranks = pp_name_ranks(pairs->pool, names);
+    pp_indexes order = {0};
+    pp_reserve(pairs->pool, &order, pairs->all.len);
+    for (uint32_t i = 0; i < pairs->all.len && pp_ok(pool->ctx); i++)
+        if (pairs->all.at[i].value != 0)
+            order.at[order.len++] = i;
+    sort_by_name(pairs, ranks, names->len, callee_of, &order);
+    sort_by_name(pairs, ranks, names->len, caller_of, &order);
+    uint64_t *sizes = pp_alloc(pool, order.len, sizeof *sizes);
+    if (!sizes || !pp_reserve(pool, &edges->rows, order.len))
+        return;
+    for (size_t i = 0; i < order.len; i++) {
+        struct pair pair = pairs->all.at[order.at[i]];
+        int64_t value = pp_narrow(pool->ctx, pair.value);
+        sizes[i] = pp_magnitude(value);
+        edges->rows.at[edges->rows.len++] = (pp_edge){
+            names->at[caller_of(pair.key)], names->at[callee_of(pair.key)], value, pair.key & 1};
+    }
+    pp_ranking_init(pool, &edges->ranking, order.len, compare_sizes, sizes);
 }
 
 bool pp_edges_init(pp_pool *pool, const pp_frames *frames, uint32_t type, pp_edges *edges) {
@@ -59,20 +142,10 @@ bool pp_edges_among(pp_pool *pool, const pp_frames *frames, uint32_t type, const
                     pp_edges *edges) {
     *edges = (pp_edges){0};
     pp_pool scratch = pp_pool_for(pool->ctx, "the report");
-    struct pairs pairs = {.pool = &scratch, .keys = pp_keys_in(&scratch, 1)};
+    struct pairs pairs = {.pool = &scratch};
     count_pairs(&pairs, frames, type, is_kept);
-    const uint32_t *ranks = pp_name_ranks(&scratch, &frames->names);
-    pp_reserve(pool, &edges->rows, pairs.tallies.len);
-    for (size_t i = 0; i < pairs.tallies.len && pp_ok(pool->ctx); i++) {
-        uint64_t key = *pp_key(&pairs.keys, i);
-        uint32_t caller = (uint32_t)(key >> 33);
-        uint32_t callee = (uint32_t)(key >> 1);
-        pp_edge edge = {frames->names.at[caller], frames->names.at[callee],
-                        pp_narrow(pool->ctx, pairs.tallies.at[i].value),
-                        (uint64_t)ranks[caller] << 32 | ranks[callee], key & 1};
-        if (edge.value != 0)
-            edges->rows.at[edges->rows.len++] = edge;
-    }
+    pp_release(&scratch, pairs.index.slots);
+    make_rows(pool, &pairs, &frames->names, edges);
     pp_pool_free(&scratch);
-    return pp_ranking_init(pool, &edges->ranking, edges->rows.len, compare_edges, edges->rows.at);
+    return pp_ok(pool->ctx);
 }

@@ -9,12 +9,11 @@
 typedef struct {
     pp_str caller, callee;
     int64_t value;
-    uint64_t name_order; // by caller, then callee
-    bool is_indirect;    // through names that were left out
+    bool is_indirect; // through names that were left out
 } pp_edge;
 
 typedef struct {
-    PP_VEC(pp_edge) rows; // in no order, and without those whose value is 0
+    PP_VEC(pp_edge) rows; // by caller and callee, and without those whose value is 0
     pp_ranking ranking;   // the largest absolute value first, then by caller and callee
 } pp_edges;
 
