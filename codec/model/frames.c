@@ -92,6 +92,9 @@ static bool place_frames(pp_context *ctx, pp_frames *frames) {
 
 bool pp_frames_init(pp_pool *pool, const pp_profile *profile, pp_frames *frames) {
     *frames = (pp_frames){.profile = profile, .names = pp_names_in(pool)};
+    pp_str text = {profile->string_bytes.at, profile->string_bytes.len};
+    frames->has_separators = memchr(text.at, ';', text.len) || memchr(text.at, '\r', text.len) ||
+                             memchr(text.at, '\n', text.len);
     frames->starts = pp_alloc(pool, profile->locations.len + 1, sizeof *frames->starts);
     if (!frames->starts || !pp_prune(pool, profile, &frames->pruning) ||
         !place_frames(pool->ctx, frames))
@@ -139,29 +142,42 @@ bool pp_expand_stack(pp_pool *pool, const pp_frames *frames, size_t sample, pp_i
     return true;
 }
 
-static void put_folded_name(pp_buffer *out, pp_str name) {
-    if (!pp_reserve(out->pool, out, name.len))
-        return;
-    char *next = out->at + out->len;
-    for (size_t i = 0; i < name.len; i++) {
-        char c = name.at[i];
-        next[i] = (char)(c == ';' ? ':' : c == '\r' || c == '\n' ? ' ' : c);
+static void replace_separators(char *name, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        name[i] = (char)(name[i] == ';' ? ':' : name[i] == '\r' || name[i] == '\n' ? ' ' : name[i]);
+}
+
+// With a separator after each name. Also asks for the names' text, which lies far apart.
+static uint64_t folded_length(const pp_frames *frames, pp_sample shown) {
+    uint64_t length = 0;
+    for (size_t i = 0; i < shown.depth; i++) {
+        const uint32_t *start = &frames->starts[shown.stack[i]];
+        for (uint32_t frame = start[0]; frame < start[1]; frame++) {
+            pp_str name = pp_frame_name(frames, frame);
+            __builtin_prefetch(name.at);
+            length += name.len + 1;
+        }
     }
-    out->len += name.len;
+    return length;
 }
 
 void pp_put_stack(pp_buffer *out, const pp_frames *frames, size_t sample) {
     pp_sample shown = pp_shown_sample(frames, sample);
-    size_t start_len = out->len;
+    uint64_t length = folded_length(frames, shown);
+    if (length == 0 || !pp_reserve(out->pool, out, length < SIZE_MAX ? (size_t)length : SIZE_MAX))
+        return;
     for (size_t i = shown.depth; i-- > 0;) {
         const uint32_t *start = &frames->starts[shown.stack[i]];
         for (uint32_t frame = start[1]; frame-- > start[0];) {
             pp_str name = pp_frame_name(frames, frame);
             if (!pp_proceed(out->pool->ctx, name.len))
                 return;
-            if (out->len > start_len)
-                pp_put_char(out, ';');
-            put_folded_name(out, name);
+            memcpy(out->at + out->len, name.at, name.len);
+            if (frames->has_separators)
+                replace_separators(out->at + out->len, name.len);
+            out->len += name.len;
+            out->at[out->len++] = ';';
         }
     }
+    out->len--;
 }

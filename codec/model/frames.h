@@ -16,9 +16,10 @@ typedef struct {
 typedef struct {
     const pp_profile *profile;
     pp_pruning pruning;
-    pp_names names;   // repaired text, each once; number 0 is empty
-    pp_frame *at;     // each location's frames, innermost first; fewer than 2^31
-    uint32_t *starts; // into `at`, by location; one more than there are locations
+    pp_names names;      // repaired text, each once; number 0 is empty
+    pp_frame *at;        // each location's frames, innermost first; fewer than 2^31
+    uint32_t *starts;    // into `at`, by location; one more than there are locations
+    bool has_separators; // whether some name may hold a ';', CR or LF
 } pp_frames;
 
 // Fails if the samples' frames, at 8 bytes each, would pass max_bytes. So whoever has the frames
