@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "model/recorder.h"
+#include "model/types.h"
 #include "model/units.h"
 #include "parse/decimal.h"
 #include "parse/lines.h"
@@ -113,7 +114,7 @@ struct split_record {
 };
 
 // Looking names up is most of the time for a large file. So threads split a few parts at a time,
-// each with a table of names of its own, and then those parts are recorded in order.
+// each with a table of names of its own, and then those parts are added in order.
 struct part {
     struct layout layout;
     pp_context ctx;
@@ -150,24 +151,46 @@ static void split_part(pp_context *ctx, void *parts, size_t task, size_t worker)
         pp_fail(ctx, part->ctx.status, "%s", part->ctx.message);
 }
 
-// Moves the recorder's position from the last line before the part to the last line of it.
-static void record_part(pp_recorder *recorder, struct part *part) {
-    pp_builder *builder = recorder->builder;
-    size_t lines_before = recorder->position;
+// The types are known from the start and a line is a sample, so the recorder would only take
+// memory.
+struct reader {
+    pp_builder *builder;
+    size_t lines_read;
+    pp_sum totals[COLUMNS]; // of the absolute values, by sample type
+};
+
+// Tells whether any of the values is not 0.
+static bool count_values(struct reader *reader, const struct split_record *split, int64_t *values) {
+    const pp_profile *profile = reader->builder->profile;
+    bool any = false;
+    for (uint32_t type = 0; type < profile->types.len; type++) {
+        pp_sum value = split->values[type];
+        reader->totals[type] += value < 0 ? -value : value;
+        if (reader->totals[type] > INT64_MAX)
+            return pp_fail_at(reader->builder->ctx, PP_OVERFLOW,
+                              reader->lines_read + split->line - 1,
+                              "integer overflow: the total of '%s' does not fit 64 bits",
+                              pp_excerpt(pp_type_name(profile, type)).text);
+        values[type] = (int64_t)value;
+        any |= value != 0;
+    }
+    return any;
+}
+
+static void add_part(struct reader *reader, struct part *part) {
+    pp_builder *builder = reader->builder;
     for (size_t i = 0, first = 0; i < part->records.len && pp_ok(builder->ctx); i++) {
         const struct split_record *split = &part->records.at[i];
         pp_locate_folded_names(builder, &part->names, &part->stack, first, split->depth);
-        pp_stack stack =
-            pp_list_frames(&recorder->stacks, part->stack.locations.at + first, split->depth);
+        int64_t values[COLUMNS];
+        if (count_values(reader, split, values))
+            pp_add_sample(builder, &(pp_sample){part->stack.locations.at + first, split->depth,
+                                                .values = values});
         first += split->depth;
-        recorder->position = lines_before + split->line - 1;
-        uint32_t sample = pp_record_sample(recorder, stack, PP_NO_LABELS);
-        for (uint32_t type = 0; type < recorder->types.len; type++)
-            pp_count(recorder, sample, type, split->values[type]);
     }
-    recorder->position = lines_before + part->lines.number - 1;
+    reader->lines_read += part->lines.number - 1;
     if (part->uncounted.len > 0)
-        pp_fail_at(builder->ctx, PP_MALFORMED, recorder->position,
+        pp_fail_at(builder->ctx, PP_MALFORMED, reader->lines_read,
                    "no count ends the folded stack '%s'", pp_excerpt(part->uncounted).text);
 }
 
@@ -178,10 +201,11 @@ static pp_text_lines take_part(pp_str *data, char line_end) {
     return (pp_text_lines){pp_slice(text, 0, text.len - data->len), 1, .line_end = line_end};
 }
 
-static void read_parts(pp_recorder *recorder, pp_str data, struct layout layout) {
-    pp_context *ctx = recorder->builder->ctx;
+static void read_parts(pp_builder *builder, pp_str data, struct layout layout) {
+    pp_context *ctx = builder->ctx;
+    struct reader reader = {.builder = builder};
     size_t workers = pp_workers(ctx, data.len / PART_BYTES);
-    struct part *parts = pp_alloc(&recorder->builder->scratch, workers, sizeof *parts);
+    struct part *parts = pp_alloc(&builder->scratch, workers, sizeof *parts);
     if (!parts)
         return;
     for (size_t i = 0; i < workers; i++)
@@ -193,7 +217,7 @@ static void read_parts(pp_recorder *recorder, pp_str data, struct layout layout)
             parts[count++].lines = take_part(&data, line_end);
         pp_parallel(ctx, count, split_part, parts);
         for (size_t i = 0; i < count; i++)
-            record_part(recorder, &parts[i]);
+            add_part(&reader, &parts[i]);
     }
     for (size_t i = 0; i < workers; i++)
         if (parts[i].names.profile)
@@ -202,16 +226,15 @@ static void read_parts(pp_recorder *recorder, pp_str data, struct layout layout)
 
 static void read_folded(pp_builder *builder, const pp_input *input) {
     struct layout layout = survey(builder->ctx, input->data);
-    pp_recorder recorder = pp_recorder_for(builder, "line");
-    pp_str unit = pp_cstr(pp_count_units[layout.scale]);
+    const char *unit = pp_count_units[layout.scale];
     if (layout.has_two_counts)
-        pp_record_type(&recorder, PP_STR("before"), unit);
-    pp_record_type(&recorder, layout.has_two_counts ? PP_STR("after") : PP_STR("samples"), unit);
+        pp_add_type(builder, pp_value_type_of(builder, "before", unit));
+    pp_add_type(builder,
+                pp_value_type_of(builder, layout.has_two_counts ? "after" : "samples", unit));
     if (layout.rounds)
         pp_warn(builder, "counts are rounded to %zu decimal places",
                 layout.scale * PLACES_PER_SCALE);
-    read_parts(&recorder, input->data, layout);
-    pp_finish_recording(&recorder, NULL);
+    read_parts(builder, input->data, layout);
 }
 
 // One line that only looks like a record: "error code: 502", which a gateway sent in place of a
