@@ -107,9 +107,14 @@ typedef struct {
     uint64_t of[PP_FIELD_LIMIT];
 } pp_scalars;
 
-PP_INLINE void pp_read_scalars(pp_wire wire, const pp_message *message, pp_scalars *scalars) {
+PP_INLINE void pp_clear_scalars(pp_scalars *scalars) {
+#pragma GCC unroll 16 // or it becomes `rep stos`, which is slow to start
     for (size_t i = 0; i < PP_FIELD_LIMIT; i++)
         scalars->of[i] = 0;
+}
+
+PP_INLINE void pp_read_scalars(pp_wire wire, const pp_message *message, pp_scalars *scalars) {
+    pp_clear_scalars(scalars);
     for (pp_field field; pp_read_field(&wire, message, &field);)
         scalars->of[field.number] = field.value;
 }

@@ -127,7 +127,8 @@ static void decode_function(pp_declarer *declarer, pp_wire wire) {
 static void decode_location(pp_declarer *declarer, pp_wire wire) {
     pp_profile *profile = declarer->builder->profile;
     const pp_wire whole = wire;
-    pp_scalars fields = {0};
+    pp_scalars fields;
+    pp_clear_scalars(&fields);
     uint32_t line_count = 0;
     for (pp_field field; pp_ok(wire.ctx) && pp_read_field(&wire, &pp_location_message, &field);) {
         fields.of[field.number] = field.value;
