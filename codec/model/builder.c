@@ -154,7 +154,7 @@ uint32_t pp_add_function(pp_builder *builder, pp_function function) {
     return new_row(builder, &builder->functions, hash, profile->functions.len);
 }
 
-static uint64_t hash_location(uint64_t hash, const pp_location *location, const pp_line *lines) {
+PP_INLINE uint64_t hash_location(uint64_t hash, const pp_location *location, const pp_line *lines) {
     hash = pp_hash_word(pp_hash_word(hash, location->address), location->mapping);
     for (size_t i = 0; i < location->line_count; i++) {
         hash = pp_hash_word(pp_hash_word(hash, lines[i].function), (uint64_t)lines[i].line);
@@ -163,8 +163,8 @@ static uint64_t hash_location(uint64_t hash, const pp_location *location, const 
     return hash;
 }
 
-static bool same_location(const pp_profile *profile, const pp_location *stored,
-                          const pp_location *location, const pp_line *lines) {
+PP_INLINE bool same_location(const pp_profile *profile, const pp_location *stored,
+                             const pp_location *location, const pp_line *lines) {
     if (stored->address != location->address || stored->mapping != location->mapping ||
         stored->line_count != location->line_count || stored->is_folded != location->is_folded)
         return false;
@@ -223,13 +223,34 @@ void pp_add_locations(pp_builder *builder, const pp_location *locations, size_t 
             add_location(builder, locations[i], lines + locations[i].first_line, hashes[i]);
 }
 
+static bool is_frame(const pp_profile *profile, uint32_t index, const pp_function *function,
+                     const pp_location *location, pp_line line) {
+    const pp_location *stored = &profile->locations.at[index];
+    if (stored->line_count != 1) // it may have been symbolized since
+        return false;
+    line.function = profile->lines.at[stored->first_line].function;
+    return same_location(profile, stored, location, &line) &&
+           same_function(&profile->functions.at[line.function], function);
+}
+
+// A name mostly comes with the same frame as last time, which spares two lookups.
 uint32_t pp_add_frame_at(pp_builder *builder, pp_function function, pp_line line, uint32_t mapping,
                          uint64_t address) {
     if (!function.system_name)
         function.system_name = function.name;
-    line.function = pp_add_function(builder, function);
-    return pp_add_location(
-        builder, (pp_location){.address = address, .mapping = mapping, .line_count = 1}, &line);
+    pp_location location = {.address = address, .mapping = mapping, .line_count = 1};
+    pp_indexes *last = &builder->last_frames;
+    while (last->len <= function.name && pp_push(&builder->scratch, last, PP_NONE))
+        continue;
+    if (!pp_ok(builder->ctx))
+        return 0;
+    uint32_t *index = &last->at[function.name];
+    if (*index == PP_NONE || builder->keeps_equal_rows ||
+        !is_frame(builder->profile, *index, &function, &location, line)) {
+        line.function = pp_add_function(builder, function);
+        *index = pp_add_location(builder, location, &line);
+    }
+    return *index;
 }
 
 uint32_t pp_add_frame(pp_builder *builder, pp_str name, pp_str filename, int64_t start_line,
@@ -280,7 +301,7 @@ void pp_add_sample(pp_builder *builder, const pp_sample *sample) {
     add_values_and_labels(profile, sample);
 }
 
-void pp_add_sample_like(pp_builder *builder, const pp_sample *sample, size_t earlier) {
+void pp_add_sample_like(pp_builder *builder, const pp_sample *sample, uint32_t stack) {
     pp_profile *profile = builder->profile;
     pp_indexes *stack_of = &profile->stack_of;
     if (!pp_ok(builder->ctx))
@@ -288,7 +309,6 @@ void pp_add_sample_like(pp_builder *builder, const pp_sample *sample, size_t ear
     while (stack_of->len < profile->sample_count)
         if (!pp_push(&profile->pool, stack_of, (uint32_t)stack_of->len))
             return;
-    uint32_t stack = stack_of->at[earlier];
     profile->shared_entries +=
         profile->stack_starts.at[stack + 1] - profile->stack_starts.at[stack];
     pp_push(&profile->pool, stack_of, stack);

@@ -15,6 +15,7 @@ typedef struct {
     pp_pool scratch;       // freed by pp_builder_finish(); callers may allocate from it too
     bool keeps_equal_rows; // set it for a file in which equal rows are different things
     pp_index strings, mappings, functions, locations, samples;
+    pp_indexes last_frames; // by name: the location that pp_add_frame_at() last gave, or PP_NONE
     pp_string blank;
     pp_names warnings;
     pp_keys wrapped;       // (position in values) of the sums that have left 64 bits on the way
@@ -59,12 +60,12 @@ uint32_t pp_add_frame_at(pp_builder *builder, pp_function function, pp_line line
 uint32_t pp_add_frame(pp_builder *builder, pp_str name, pp_str filename, int64_t start_line,
                       int64_t line);
 
-// Appends a sample. Readers leave this to model/recorder.h.
+// Appends a sample. Most readers leave this to model/recorder.h.
 void pp_add_sample(pp_builder *builder, const pp_sample *sample);
 
-// The same, but with the stack of sample `earlier`, which is not stored again. Each type's absolute
+// The same, but with an earlier sample's stack, by its pp_stack_number(). Each type's absolute
 // values must add up within 64 bits, so that those of one stack may be summed unchecked.
-void pp_add_sample_like(pp_builder *builder, const pp_sample *sample, size_t earlier);
+void pp_add_sample_like(pp_builder *builder, const pp_sample *sample, uint32_t stack);
 
 // Adds the values to those of the sample with the same stack and the same labels in the same order
 // that an earlier call made, or else appends it. A sum that ends outside 64 bits fails the finish.

@@ -6,7 +6,7 @@ struct output {
     pp_builder *builder;
     pp_late_names names;
     pp_indexes locations, label_sets; // the answers of `names`, by number
-    uint32_t *sample_with;            // by stack: a sample of the profile that has it, or PP_NONE
+    uint32_t *stored_as;              // by stack: its number in the profile, or PP_NONE
     PP_VEC(pp_recorded_type) types;   // that are kept
     bool *is_kept;                    // by sample
     // Of the sample in hand.
@@ -134,9 +134,9 @@ static bool reserve_samples(struct output *out) {
 
 static void add_sample(struct output *out, struct pp_recorded_sample recorded) {
     pp_sample sample = {NULL, 0, out->values, out->labels.at, out->labels.len};
-    uint32_t *earlier = &out->sample_with[recorded.stack];
-    if (*earlier != PP_NONE && recorded.kind != PP_SUMMED_SAMPLE) {
-        pp_add_sample_like(out->builder, &sample, *earlier);
+    uint32_t *stored = &out->stored_as[recorded.stack];
+    if (*stored != PP_NONE && recorded.kind != PP_SUMMED_SAMPLE) {
+        pp_add_sample_like(out->builder, &sample, *stored);
         return;
     }
     spell_stack(out, recorded.stack);
@@ -146,7 +146,7 @@ static void add_sample(struct output *out, struct pp_recorded_sample recorded) {
         PP_SUMMED_SAMPLE) { // stacks that differ may have been given the same names
         pp_sum_sample(out->builder, &sample);
     } else {
-        *earlier = (uint32_t)out->builder->profile->sample_count;
+        *stored = (uint32_t)out->builder->profile->stack_starts.len - 1;
         pp_add_sample(out->builder, &sample);
     }
 }
@@ -180,7 +180,7 @@ void pp_finish_recording(pp_recorder *recorder, const pp_late_names *names) {
     pp_builder *builder = recorder->builder;
     pp_pool *pool = &builder->scratch;
     struct output out = {recorder, builder, .names = names ? *names : (pp_late_names){0}};
-    out.sample_with = pp_alloc_none(pool, recorder->stacks.nodes.len + 1);
+    out.stored_as = pp_alloc_none(pool, recorder->stacks.nodes.len + 1);
     out.values = pp_alloc(pool, recorder->types.len, sizeof *out.values);
     out.is_kept = pp_alloc_zeroed(pool, recorder->samples.len, sizeof *out.is_kept);
     for (uint32_t i = 0;
