@@ -15,7 +15,7 @@ static bool take_escape(pp_str *text, pp_buffer *out) {
     char kind = text->at[0];
     bool is_octal = pp_is_digit(kind);
     *text = pp_skip(*text, !is_octal);
-    const char *letter = memchr(letters, kind, strlen(letters));
+    const char *letter = kind ? strchr(letters, kind) : NULL;
     uint64_t code;
     if (letter)
         pp_put_char(out, meanings[letter - letters]);

@@ -144,5 +144,6 @@ void pp_set_period(pp_legacy *reader, const char *type, const char *unit, int64_
 
 void pp_start_counting(pp_legacy *reader, pp_str name) {
     pp_record_type(&reader->recorder, name, PP_STR("count"));
-    pp_set_period(reader, pp_copy(&reader->builder->scratch, name).at, "count", 1);
+    pp_set_period(reader, "", "count", 1);
+    reader->builder->profile->header.period_type.type = pp_add_string(reader->builder, name);
 }
