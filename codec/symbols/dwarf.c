@@ -110,8 +110,7 @@ static void end_handles(struct worker *worker) {
 }
 
 // Returns the number of units.
-static size_t renew_handles(pp_context *ctx, const struct reader *reader, struct worker *worker) {
-    end_handles(worker);
+static size_t begin_handles(pp_context *ctx, const struct reader *reader, struct worker *worker) {
     worker->main = begin(ctx, reader->file);
     worker->supplement = begin(ctx, reader->supplement);
     if (worker->main && worker->supplement)
@@ -134,7 +133,7 @@ static void find_units(pp_context *ctx, void *shared, size_t task, size_t worker
     (void)task;
     struct reader *reader = shared;
     pp_sites *sites = reader->sites;
-    reader->units_in_files = renew_handles(ctx, reader, &reader->workers[worker]);
+    reader->units_in_files = begin_handles(ctx, reader, &reader->workers[worker]);
     struct units each = {.dwarf = reader->workers[worker].main};
     while (next_unit(ctx, &each)) {
         uint32_t number = (uint32_t)reader->units.len;
@@ -171,18 +170,24 @@ static bool plan_tasks(struct reader *reader) {
     return pp_charge_elf(reader->file, most * LINE_TABLE_GROWTH);
 }
 
-// Only new handles let go of the line tables. They cost a pass over the units, so let that pay.
+// Each unit is two tasks, since one unit may be half of the work.
 static void read_unit(pp_context *ctx, void *shared, size_t task, size_t number) {
     struct reader *reader = shared;
     struct worker *worker = &reader->workers[number];
-    pp_unit *unit = &reader->units.at[reader->order[task]];
-    if (!worker->main || worker->line_bytes > LINE_BYTES_KEPT + 64 * reader->units_in_files)
-        renew_handles(ctx, reader, worker);
-    worker->line_bytes += unit->line_bytes;
+    pp_unit *unit = &reader->units.at[reader->order[task / 2]];
+    if (!worker->main)
+        begin_handles(ctx, reader, worker);
     worker->pool.ctx = ctx;
     worker->pool.contents = reader->sites->pool->contents;
-    unit->sites.pool = &worker->pool;
-    pp_read_unit(worker->main, unit);
+    if (task % 2) {
+        pp_read_scopes(&worker->pool, worker->main, unit);
+        return;
+    }
+    pp_read_positions(&worker->pool, worker->main, unit);
+    // Line tables are freed only with the handles, and new ones cost a pass over the units.
+    worker->line_bytes += unit->line_bytes;
+    if (worker->line_bytes > LINE_BYTES_KEPT + 64 * reader->units_in_files)
+        end_handles(worker);
 }
 
 static void read_unit_guarded(pp_context *ctx, void *reader, size_t task, size_t worker) {
@@ -190,13 +195,17 @@ static void read_unit_guarded(pp_context *ctx, void *reader, size_t task, size_t
 }
 
 // The `location` of a unit's site is its position among all the sites.
-static void collect(pp_sites *sites, const pp_sites *part) {
+static void collect(pp_sites *sites, const pp_unit *unit) {
+    const pp_sites *part = &unit->sites;
     uint32_t first = (uint32_t)sites->scopes.len;
     if (!pp_reserve(sites->pool, &sites->scopes, part->scopes.len))
         return;
     for (size_t i = 0; i < part->scopes.len; i++) {
         pp_scope scope = part->scopes.at[i];
         scope.outer += scope.outer == PP_NONE ? 0 : first;
+        if (unit->call_files.at[i] < unit->files.len)
+            scope.call.file = unit->files.at[unit->call_files.at[i]];
+        scope.call.directory = unit->directory;
         sites->scopes.at[sites->scopes.len++] = scope;
     }
     for (size_t i = 0; i < part->len; i++) {
@@ -245,7 +254,7 @@ bool pp_read_dwarf(pp_elf_file *file, pp_elf_file *supplement, pp_sites *sites) 
     move_discarded_lines(reader.line_tables);
     guard(find_units, ctx, &reader, 0, 0);
     if (plan_tasks(&reader))
-        pp_parallel(ctx, reader.units.len, read_unit_guarded, &reader);
+        pp_parallel(ctx, 2 * reader.units.len, read_unit_guarded, &reader);
     for (size_t i = 0; i < PP_COUNT(reader.workers); i++) {
         end_handles(&reader.workers[i]);
         pp_pool_move(sites->pool, &reader.workers[i].pool);
@@ -253,8 +262,8 @@ bool pp_read_dwarf(pp_elf_file *file, pp_elf_file *supplement, pp_sites *sites) 
 
     bool is_split = false;
     for (size_t i = 0; i < reader.units.len && pp_ok(ctx); i++) {
-        collect(sites, &reader.units.at[i].sites);
-        reader.is_damaged |= reader.units.at[i].is_damaged;
+        collect(sites, &reader.units.at[i]);
+        reader.is_damaged |= reader.units.at[i].has_bad_lines || reader.units.at[i].has_bad_entries;
         is_split |= reader.units.at[i].is_split;
     }
     if (reader.is_damaged)

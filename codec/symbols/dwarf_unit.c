@@ -6,8 +6,6 @@
 
 #include <dwarf.h>
 
-#include "base/index.h"
-
 enum { MAX_DEPTH = 1024 };
 
 pp_site *pp_next_covered(pp_covered *covered) {
@@ -33,24 +31,7 @@ struct reader {
     size_t unplaced; // how many of them are in no function yet
     Dwarf_Die root;
     const char *end; // of the entries
-    Dwarf_Files *files;
-    const char *directory;
-    pp_keys file_keys; // the addresses of libdw's paths
-    PP_VEC(const char *) paths;
 };
-
-// libdw's own copy of a path goes with its line table.
-static const char *kept_path(struct reader *reader, const char *path) {
-    if (!path)
-        return NULL;
-    pp_pool *pool = reader->sites->pool;
-    uint32_t number = pp_keys_add(&reader->file_keys, (uint64_t[]){(uintptr_t)path});
-    if (number == reader->paths.len) {
-        const char *copy = pp_copy(pool, pp_cstr(path)).at;
-        pp_push(pool, &reader->paths, copy);
-    }
-    return pp_ok(reader->ctx) ? reader->paths.at[number] : NULL;
-}
 
 // What an entry and those that it refers to say. The first to have an attribute counts.
 struct description {
@@ -107,19 +88,18 @@ static void add_scope(struct reader *reader, Dwarf_Die die, uint32_t outer) {
         is.origin.code = 0;
         if (dwarf_getattrs(&die, read_attribute, &is, 0) < 0) {
             is.name = is.linkage_name = NULL; // one may have no end
-            reader->unit->is_damaged = true;
+            reader->unit->has_bad_entries = true;
             break;
         }
         if (!is.origin.code || !dwarf_formref_die(&is.origin, &die))
             break;
     }
-    const char *file = dwarf_filesrc(reader->files, (size_t)is.call_file, NULL, NULL);
     pp_scope scope = {.name = is.linkage_name ? is.linkage_name : is.name,
                       .is_linkage_name = is.linkage_name != NULL,
                       .start_line = (int64_t)is.start_line,
                       .outer = outer,
-                      .call = {reader->directory, kept_path(reader, file), (int64_t)is.call_line,
-                               (int64_t)is.call_column}};
+                      .call = {.line = (int64_t)is.call_line, .column = (int64_t)is.call_column}};
+    pp_push(reader->sites->pool, &reader->unit->call_files, is.call_file);
     pp_push(reader->sites->pool, &reader->sites->scopes, scope);
 }
 
@@ -176,7 +156,7 @@ static bool visit(struct reader *reader, Dwarf_Die *die, uint32_t *scope, bool i
 static size_t step_over(struct reader *reader, Dwarf_Die *die) {
     Dwarf_Die next;
     int outcome = dwarf_siblingof(die, &next);
-    reader->unit->is_damaged |= outcome < 0;
+    reader->unit->has_bad_entries |= outcome < 0;
     if (outcome < 0 || !next.addr)
         return MAX_DEPTH;
     char *at = next.addr;
@@ -208,43 +188,55 @@ static void walk(struct reader *reader, bool is_thorough) {
     }
 }
 
-static void read_positions(struct reader *reader) {
-    for (size_t i = 0; i < reader->sites->len && pp_proceed(reader->ctx, 16); i++) {
-        pp_site *site = &reader->sites->at[i];
-        Dwarf_Line *row = dwarf_getsrc_die(&reader->root, site->address);
-        int line;
-        int column;
-        if (row && dwarf_lineno(row, &line) == 0 && dwarf_linecol(row, &column) == 0)
-            site->position = (pp_position){
-                reader->directory, kept_path(reader, dwarf_linesrc(row, NULL, NULL)), line, column};
-    }
-}
-
-void pp_read_unit(Dwarf *dwarf, pp_unit *unit) {
-    pp_context *ctx = unit->sites.pool->ctx;
-    struct reader reader = {ctx, unit, &unit->sites, .unplaced = unit->sites.len,
-                            .file_keys = pp_keys_in(unit->sites.pool, 1)};
-    Dwarf_Die *root = &reader.root;
-    if (!pp_ok(ctx) || !dwarf_offdie(dwarf, unit->offset, root))
+void pp_read_scopes(pp_pool *pool, Dwarf *dwarf, pp_unit *unit) {
+    unit->sites.pool = pool;
+    struct reader reader = {pool->ctx, unit, &unit->sites, .unplaced = unit->sites.len};
+    if (!pp_ok(pool->ctx) || !dwarf_offdie(dwarf, unit->offset, &reader.root))
         return;
-    reader.end = (char *)root->addr + unit->size;
-    // Only a pass over all the attributes shows that the strings among them end.
-    unit->is_damaged = dwarf_getattrs(root, read_attribute, &(struct description){0}, 0) < 0;
-    if (unit->is_damaged)
-        return;
-    Dwarf_Attribute attribute;
-    if (dwarf_attr(root, DW_AT_comp_dir, &attribute))
-        reader.directory = dwarf_formstring(&attribute);
-    unit->is_split = dwarf_hasattr(root, DW_AT_dwo_name) || dwarf_hasattr(root, DW_AT_GNU_dwo_name);
-    if (dwarf_hasattr(root, DW_AT_stmt_list)) {
-        unit->is_damaged = dwarf_getsrcfiles(root, &reader.files, NULL) != 0 && pp_is_damage(ctx);
-        if (!pp_has_headroom(ctx))
-            return;
-        if (!unit->is_damaged)
-            read_positions(&reader);
-    }
+    reader.end = (char *)reader.root.addr + unit->size;
     walk(&reader, false);
     walk(&reader, true);
+}
+
+static bool read_files(pp_pool *pool, Dwarf_Die *root, pp_unit *unit) {
+    Dwarf_Attribute attribute;
+    Dwarf_Files *files;
+    size_t count;
+    // Only a pass over all the attributes shows that the strings among them end.
+    if (dwarf_getattrs(root, read_attribute, &(struct description){0}, 0) < 0 ||
+        dwarf_getsrcfiles(root, &files, &count) != 0) {
+        unit->has_bad_lines = pp_is_damage(pool->ctx);
+        return false;
+    }
+    if (dwarf_attr(root, DW_AT_comp_dir, &attribute))
+        unit->directory = dwarf_formstring(&attribute);
+    for (size_t i = 0; i < count && pp_proceed(pool->ctx, 64); i++) {
+        const char *path = dwarf_filesrc(files, i, NULL, NULL);
+        path = path ? pp_copy(pool, pp_cstr(path)).at : NULL;
+        pp_push(pool, &unit->files, path);
+    }
+    return pp_ok(pool->ctx);
+}
+
+void pp_read_positions(pp_pool *pool, Dwarf *dwarf, pp_unit *unit) {
+    Dwarf_Die root;
+    if (!pp_ok(pool->ctx) || !dwarf_offdie(dwarf, unit->offset, &root))
+        return;
+    unit->is_split =
+        dwarf_hasattr(&root, DW_AT_dwo_name) || dwarf_hasattr(&root, DW_AT_GNU_dwo_name);
+    if (!dwarf_hasattr(&root, DW_AT_stmt_list) || !read_files(pool, &root, unit))
+        return;
+    for (size_t i = 0; i < unit->sites.len && pp_proceed(pool->ctx, 16); i++) {
+        pp_site *site = &unit->sites.at[i];
+        Dwarf_Line *row = dwarf_getsrc_die(&root, site->address);
+        Dwarf_Files *files;
+        size_t file;
+        int line;
+        int column;
+        if (row && dwarf_line_file(row, &files, &file) == 0 && file < unit->files.len &&
+            dwarf_lineno(row, &line) == 0 && dwarf_linecol(row, &column) == 0)
+            site->position = (pp_position){unit->directory, unit->files.at[file], line, column};
+    }
 }
 
 #endif

@@ -13,7 +13,15 @@ typedef struct {
     size_t size;       // from there
     size_t line_bytes; // of its line table
     pp_sites sites;    // a copy of those that it holds, with scopes of its own
-    bool is_damaged, is_split;
+
+    // From pp_read_positions().
+    const char *directory;
+    PP_VEC(const char *) files;
+    bool has_bad_lines, is_split;
+
+    // From pp_read_scopes().
+    PP_VEC(uint64_t) call_files; // by scope, a position in `files`
+    bool has_bad_entries;
 } pp_unit;
 
 // Steps through the sites within an entry's ranges. Start with the first two fields.
@@ -27,8 +35,10 @@ typedef struct {
 
 pp_site *pp_next_covered(pp_covered *covered);
 
-// Gives the unit's sites their scopes and positions, which do not borrow from `dwarf`.
-void pp_read_unit(Dwarf *dwarf, pp_unit *unit);
+// These give the unit's sites their positions, and their scopes less the files of the calls. They
+// may run at once, with different handles and pools. Nothing is borrowed from `dwarf`.
+void pp_read_positions(pp_pool *pool, Dwarf *dwarf, pp_unit *unit);
+void pp_read_scopes(pp_pool *pool, Dwarf *dwarf, pp_unit *unit);
 
 #endif
 

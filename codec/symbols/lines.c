@@ -6,6 +6,12 @@ struct names {
     pp_string name, system_name;
 };
 
+struct recent {
+    const char *name, *file;
+    int64_t start_line;
+    uint32_t function;
+};
+
 // Many sites share a name or a file, and then they share its address too.
 struct writer {
     pp_builder *builder;
@@ -15,6 +21,7 @@ struct writer {
     pp_keys name_keys, file_keys;
     PP_VEC(struct names) names;
     pp_indexes files;
+    struct recent recent[256]; // sites come by address, so their functions come in runs
 };
 
 static pp_str readable(struct writer *writer, pp_str name, bool is_linkage_name) {
@@ -68,13 +75,24 @@ static pp_string file_of(struct writer *writer, pp_position position) {
     return pp_ok(writer->pool->ctx) ? writer->files.at[number] : 0;
 }
 
-static void add_line(struct writer *writer, const pp_scope *scope, pp_position position) {
+static uint32_t function_of(struct writer *writer, const pp_scope *scope, pp_position position) {
+    uint64_t hash = pp_hash_word((uintptr_t)scope->name, (uintptr_t)position.file);
+    struct recent *recent = &writer->recent[hash % PP_COUNT(writer->recent)];
+    if (scope->name && recent->name == scope->name && recent->file == position.file &&
+        recent->start_line == scope->start_line)
+        return recent->function;
     struct names names = names_of(writer, scope);
     pp_function function = {.name = names.name,
                             .system_name = names.system_name,
                             .filename = file_of(writer, position),
                             .start_line = scope->start_line};
-    pp_line line = {position.line, position.column, pp_add_function(writer->builder, function)};
+    *recent = (struct recent){scope->name, position.file, scope->start_line,
+                              pp_add_function(writer->builder, function)};
+    return recent->function;
+}
+
+static void add_line(struct writer *writer, const pp_scope *scope, pp_position position) {
+    pp_line line = {position.line, position.column, function_of(writer, scope, position)};
     pp_profile *profile = writer->builder->profile;
     pp_push(&profile->pool, &profile->lines, line);
 }
