@@ -253,8 +253,12 @@ bool pp_read_dwarf(pp_elf_file *file, pp_elf_file *supplement, pp_sites *sites) 
                             .unit_of = pp_alloc_none(sites->pool, sites->len)};
     move_discarded_lines(reader.line_tables);
     guard(find_units, ctx, &reader, 0, 0);
+    // Under a limit, one worker's line table could take the room that another has just found.
+    size_t threads = ctx->threads;
+    ctx->threads = pp_system_address_space() > 0 ? 1 : threads;
     if (plan_tasks(&reader))
         pp_parallel(ctx, 2 * reader.units.len, read_unit_guarded, &reader);
+    ctx->threads = threads;
     for (size_t i = 0; i < PP_COUNT(reader.workers); i++) {
         end_handles(&reader.workers[i]);
         pp_pool_move(sites->pool, &reader.workers[i].pool);

@@ -56,6 +56,7 @@ static int outcome_with_failure(long successes) {
 TEST(dwarf_survives_all_that_libdw_checks) {
     write_file("lib.so", symbols_file("libprice-lld.so"));
     write_file("addresses.pb", profile_of({"lib.so", NULL, 0x7000, 0, {0x8b4, 0x747}}));
+    assert_rows("SELECT pprof_config('threads', 1)", "1");
     assert_rows(SYMBOLIZE, "discount 1\nprice_item;tax 1\n");
     int crashes = 0;
     int status = 0;

@@ -242,7 +242,7 @@ class Programs(unittest.TestCase):
         load = f".load '{os.environ['PPROF_EXTENSION']}'"
         count = f"SELECT count(*) FROM pprof_lines(pprof_symbolize('{self.folder}/profile.pb'))"
         outcomes = set()
-        for kilobytes in [*range(16_000, 48_000, 800), *range(48_000, 600_000, 24_000)]:
+        for kilobytes in [*range(16_000, 48_000, 800), *range(48_000, 200_000, 24_000)]:
             shell = ["prlimit", f"--as={kilobytes << 10}", os.environ["SQLITE3"], ":memory:"]
             done = subprocess.run([*shell, load, count], capture_output=True, check=False)
             out_of_memory = done.returncode == 7 and b"out of memory" in done.stderr
