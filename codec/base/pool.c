@@ -67,6 +67,13 @@ void pp_pool_free(pp_pool *pool) {
     pool->bytes = 0;
 }
 
+bool pp_pool_holds(const pp_pool *pool, const void *bytes) {
+    for (const block *held = pool->blocks; held; held = held->next)
+        if ((uintptr_t)bytes - (uintptr_t)(held + 1) < held->bytes)
+            return true;
+    return false;
+}
+
 void pp_pool_move(pp_pool *to, pp_pool *from) {
     while (from->blocks) {
         block *moved = from->blocks;

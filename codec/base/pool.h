@@ -20,6 +20,9 @@ static inline pp_pool pp_pool_for(pp_context *ctx, const char *contents) {
 // Frees every block. The pool may be used again.
 void pp_pool_free(pp_pool *pool);
 
+// Whether `bytes` points into one of its blocks.
+bool pp_pool_holds(const pp_pool *pool, const void *bytes);
+
 // Hands every block of `from` over to `to`, whose budget is not asked.
 void pp_pool_move(pp_pool *to, pp_pool *from);
 

@@ -13,6 +13,9 @@ typedef struct {
     // If `data` starts as a JSON object, its members up to the first fault; else none.
     pp_json_object members;
     bool is_sound_json;
+    // Whether `data` is our own copy. Then the reader may discard the pages that it has read, but
+    // for the first 64 KiB, by which a failure is worded.
+    bool is_disposable;
 } pp_input;
 
 // Records the fault in the input's JSON, if it has one. Returns pp_ok().

@@ -101,6 +101,7 @@ pp_profile *pp_read_as(const pp_format *const *formats, pp_pool *holder, pp_str 
     size_t ignored = 0;
     for (int layers = 0; pp_ok(ctx); layers++) {
         input = input_of(&pool, data);
+        input.is_disposable = pp_pool_holds(holder, data.at);
         choice = choose(formats, &input);
         if (!choice.is_wrapped)
             break;

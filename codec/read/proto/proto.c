@@ -14,6 +14,7 @@ typedef PP_VEC(pp_str) field_list;
 
 struct outline {
     pp_wire file;
+    bool is_disposable;
     pp_scalars scalars;
     field_list nested[PP_FIELD_LIMIT]; // by number, except for the samples
     PP_VEC(pp_sample_batch) batches;
@@ -202,7 +203,7 @@ static void decode_profile(pp_builder *builder, const struct outline *outline) {
     decode_each(&declarer, outline, PP_PROFILE_COMMENT, decode_comments);
     decode_each(&declarer, outline, PP_PROFILE_SAMPLE_TYPE, decode_sample_type);
     pp_decode_samples(&(pp_sample_decoder){&declarer, outline->file.file, outline->batches.at,
-                                           outline->batches.len, outline},
+                                           outline->batches.len, outline, outline->is_disposable},
                       decode_tables);
 }
 
@@ -221,7 +222,8 @@ static bool is_concatenated(const pp_context *ctx, const struct outline *outline
 
 static void read_proto(pp_builder *builder, const pp_input *input) {
     pp_context *ctx = builder->ctx;
-    struct outline outline = {.file = pp_wire_over(ctx, &input->data, input->data)};
+    struct outline outline = {.file = pp_wire_over(ctx, &input->data, input->data),
+                              .is_disposable = input->is_disposable};
     outline_file(&builder->scratch, &outline);
     if (!pp_ok(ctx))
         return;

@@ -2,6 +2,9 @@
 
 #include "base/parallel.h"
 #include "read/proto/messages.h"
+#include "system/system.h"
+
+enum { BATCHES_PER_ROUND = 64 };
 
 PP_INLINE bool next_sample(pp_wire *batch, pp_wire *sample) {
     for (pp_field field; pp_read_field(batch, &pp_profile_message, &field);) {
@@ -158,6 +161,22 @@ static void fill_batch(pp_context *ctx, void *shared, size_t task, size_t worker
     }
 }
 
+// The samples take more room decoded than they did as input, so giving that back as it is read
+// takes a quarter off the peak.
+static void fill_batches(pp_context *ctx, const pp_sample_decoder *decoder) {
+    pp_sample_decoder round = *decoder;
+    for (size_t done = 0; done < decoder->batch_count && pp_poll(ctx); done += round.batch_count) {
+        round.batches = decoder->batches + done;
+        round.batch_count = pp_min(decoder->batch_count - done, BATCHES_PER_ROUND);
+        if (pp_parallel(ctx, round.batch_count, fill_batch, &round) && decoder->is_disposable &&
+            round.batch_count == BATCHES_PER_ROUND) {
+            const char *start = round.batches[done == 0].fields.at; // spares the head of the file
+            pp_str last = round.batches[BATCHES_PER_ROUND - 1].fields;
+            pp_system_discard_pages(start, (size_t)(last.at + last.len - start));
+        }
+    }
+}
+
 void pp_decode_samples(pp_sample_decoder *decoder, void (*declare_tables)(void *decoder)) {
     pp_context *ctx = decoder->declarer->builder->ctx;
     if (!pp_parallel_after(ctx, declare_tables, decoder->batch_count, measure_batch, decoder))
@@ -171,5 +190,5 @@ void pp_decode_samples(pp_sample_decoder *decoder, void (*declare_tables)(void *
         total.labels += batch->own.labels;
     }
     if (pp_declare_samples(decoder->declarer, total.samples, total.stack_entries, total.labels))
-        pp_parallel(ctx, decoder->batch_count, fill_batch, decoder);
+        fill_batches(ctx, decoder);
 }

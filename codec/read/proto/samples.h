@@ -22,6 +22,7 @@ typedef struct {
     pp_sample_batch *batches;
     size_t batch_count;
     const void *tables; // for `declare_tables`
+    bool is_disposable; // as in pp_input
 } pp_sample_decoder;
 
 // The strings and the sample types must have been declared. `declare_tables` is to declare the
