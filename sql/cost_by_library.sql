@@ -6,12 +6,14 @@
 -- :sample_type  optional  the profile's default if unset
 -- :limit        optional  the most rows to return; all if unset
 WITH visits AS (
-  SELECT mapping AS library, value, unit, min(position) = 0 AS is_leaf
+  -- DISTINCT passes over a stack's further frames in a library, where GROUP BY would sort them all.
+  SELECT DISTINCT sample_id, mapping AS library, position = 0 AS is_leaf, value, unit
   FROM pprof_frames(coalesce(:profile, pprof_raise('parameter :profile is not set')), :sample_type)
   WHERE value <> 0
-  GROUP BY sample_id, library
+), stacks AS (
+  SELECT library, value, unit, max(is_leaf) AS is_leaf FROM visits GROUP BY sample_id, library
 ), costs AS (
-  SELECT library, sum(value * is_leaf) AS flat, sum(value) AS cum, unit FROM visits GROUP BY library
+  SELECT library, sum(value * is_leaf) AS flat, sum(value) AS cum, unit FROM stacks GROUP BY library
 ), whole AS (
   SELECT total(abs(value)) AS value
   FROM pprof_samples(coalesce(:profile, pprof_raise('parameter :profile is not set')), :sample_type)
