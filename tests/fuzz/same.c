@@ -45,6 +45,12 @@ static bool same_location(const pp_location *a, const pp_line *a_lines, const pp
     return same;
 }
 
+// Samples may share a stack in one profile and not in the other.
+static bool same_stack(pp_sample a, pp_sample b) {
+    return a.depth == b.depth &&
+           (a.depth == 0 || memcmp(a.stack, b.stack, a.depth * sizeof *a.stack) == 0);
+}
+
 static bool same_header(const pp_header *a, const pp_header *b) {
     return SAME(time_nanos) && SAME(duration_nanos) && SAME(period) && SAME(period_type.type) &&
            SAME(period_type.unit) && SAME(default_sample_type) && SAME(drop_frames) &&
@@ -54,10 +60,11 @@ static bool same_header(const pp_header *a, const pp_header *b) {
 bool is_same_profile(const pp_profile *a, const pp_profile *b) {
     bool same = same_header(&a->header, &b->header) && SAME_ITEMS(comments) &&
                 same_strings_and_warnings(a, b) && SAME_ITEMS(types) && SAME(sample_count) &&
-                SAME_ITEMS(values) && SAME_ITEMS(stacks) && SAME_ITEMS(stack_starts) &&
-                SAME_ITEMS(stack_of) && SAME(labels.len) &&
+                SAME_ITEMS(values) && SAME(labels.len) &&
                 (a->labels.len == 0 || SAME_ITEMS(label_starts)) && SAME(mappings.len) &&
                 SAME(functions.len) && SAME(locations.len);
+    for (size_t i = 0; same && i < a->sample_count; i++)
+        same = same_stack(pp_sample_at(a, i), pp_sample_at(b, i));
     for (size_t i = 0; same && i < a->labels.len; i++)
         same = same_label(&a->labels.at[i], &b->labels.at[i]);
     for (size_t i = 0; same && i < a->mappings.len; i++)
