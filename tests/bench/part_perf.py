@@ -10,8 +10,9 @@ from pathlib import Path
 from timing import Bench, Command, output_of, quoted
 
 FREQUENCY = 20_000
-WORK = "SELECT length(pprof_flamegraph(pprof_filter(pprof_merge(profile), 'hide=^runtime'))) "
-WORK += "FROM pprof_files('testdata/go-cpu*.pb.gz');\n"
+WORK = """
+SELECT length(pprof_flamegraph(pprof_filter('testdata/go-cpu*.pb.gz', 'hide=^runtime')));
+"""
 
 
 def samples_in(bench: Bench, path: Path) -> int:
