@@ -130,7 +130,9 @@ static void record_events(pp_v8_run *run, pp_recorder *recorder, pp_label_set la
                                 : pp_sorted(run->tree.pool, count, by_time, times);
     // Apart from their nodes, the stacks stay in the processor's cache.
     pp_stack *stacks = pp_alloc(run->tree.pool, run->tree.mentions.len, sizeof *stacks);
-    for (size_t i = 0; stacks && i < run->tree.mentions.len; i++)
+    if (!stacks)
+        return;
+    for (size_t i = 0; i < run->tree.mentions.len; i++)
         stacks[i] = run->tree.nodes.at[run->tree.mentions.at[i].node].stack;
     recorder->position = run->times_offset;
     int64_t first = times[order ? order[0] : 0];
