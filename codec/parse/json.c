@@ -292,6 +292,32 @@ PP_INLINE bool next_in(pp_json *json, bool is_object) {
     return next_before(json, '}') && (take_quoted(json, &key), take_colon(json));
 }
 
+// The top bit of each byte of `word` that is above `most`, which is below 128.
+PP_INLINE uint64_t bytes_above(uint64_t word, uint64_t most) {
+    const uint64_t ones = 0x0101010101010101;
+    return (((word & 0x7f * ones) + (0x7f - most) * ones) | word) & 0x80 * ones;
+}
+
+// Most of a large profile is arrays of whole numbers. At an item, moves past a run of those and
+// their commas, eight bytes at a time.
+PP_INLINE void skip_whole_numbers(pp_json *json) {
+    const uint64_t ones = 0x0101010101010101;
+    size_t limit = pp_min(json->rest.len, 4096);
+    size_t item = 0;
+    uint64_t after_comma = 0x80;
+    for (size_t at = 0; at + 8 <= limit; at += 8) {
+        uint64_t word = pp_little_endian(json->rest.at + at, 8);
+        uint64_t commas = bytes_above(word ^ ',' * ones, 0) ^ 0x80 * ones;
+        if (!commas || bytes_above(word ^ '0' * ones, 9) != commas ||
+            (commas & (commas << 8 | after_comma)))
+            break;
+        after_comma = commas >> 56;
+        item = at + 8 - (size_t)__builtin_clzll(commas) / 8;
+    }
+    json->rest = pp_skip(json->rest, item);
+    pp_proceed(json->pool->ctx, item);
+}
+
 pp_str pp_json_skip(pp_json *json) {
     pp_context *ctx = json->pool->ctx;
     // A bit for each bracket that is open, set for an object. Only depths over 64 take memory.
@@ -301,6 +327,8 @@ pp_str pp_json_skip(pp_json *json) {
     peek(json);
     const char *start = json->rest.at;
     do {
+        if (depth > 0 && !(inner & 1))
+            skip_whole_numbers(json);
         char first = peek(json);
         if (first == '{' || first == '[') {
             pp_json_open(json, first);

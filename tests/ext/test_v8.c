@@ -178,6 +178,15 @@ TEST(a_wrong_value_is_refused_with_the_offset) {
         assert_error_has(texts[i], "invalid JSON: expected");
 }
 
+TEST(numbers_that_are_only_stepped_over_are_checked) {
+    const char *run = repeated(PP_STR("123,"), 3000).at;
+    assert_samples(profile("", format(",'other':[%s1.5,2e1,-3,4 ,5,[6,7],'8']", run)), "");
+    assert_blames(profile("", format(",'other':[%s,9]", run)), ",9",
+                  "invalid JSON: expected a value, not ',9]}'");
+    assert_error_has(profile("", ",'other':[1,2,]"), "expected a value");
+    assert_error_has(profile("", ",'other':{'a':1,2,3}"), "expected a string");
+}
+
 TEST(what_passes_64_bits_is_refused) {
     assert_error_has(profile(TREE, ",'timeDeltas':[1e16]"), "overflows");
     assert_error_has(profile(TREE, ",'timeDeltas':[9e15,9e15]"), "the time overflows");
@@ -252,6 +261,7 @@ int main(void) {
         SQL_TEST(the_old_layout_counts_from_1_and_in_seconds),
         SQL_TEST(a_broken_tree_is_refused_with_the_offset),
         SQL_TEST(a_wrong_value_is_refused_with_the_offset),
+        SQL_TEST(numbers_that_are_only_stepped_over_are_checked),
         SQL_TEST(what_passes_64_bits_is_refused),
         SQL_TEST(a_file_that_is_cut_off_says_where),
         SQL_TEST(a_heap_profile_has_a_sample_for_each_node_with_a_size),
