@@ -30,6 +30,11 @@ struct share {
     int64_t weights[MEASURES];
 };
 
+// All that a small piece needs on its way, apart from the nodes so that it stays in the cache.
+struct step {
+    uint32_t location, heaviest_caller;
+};
+
 // A part of a function's cost, on its way up. It has `depth` frames below `function`.
 struct piece {
     uint32_t function, depth;
@@ -42,6 +47,7 @@ struct estimator {
     pp_call_totals *totals;
     struct node *nodes;
     struct share *shares; // by callee, and then with the heaviest BY_PASSED_TIME first
+    struct step *steps;   // by function
     PP_VEC(struct piece) pieces;
     pp_indexes path;
     pp_recorder recorder;
@@ -173,6 +179,7 @@ static void make_shares(struct estimator *e) {
     uint32_t *order = group_edges(e);
     struct share *unsorted = pp_alloc(e->pool, e->totals->edges.len, sizeof *unsorted);
     e->shares = pp_alloc(e->pool, e->totals->edges.len, sizeof *e->shares);
+    e->steps = pp_alloc(e->pool, e->totals->functions.len, sizeof *e->steps);
     for (size_t i = 0; i < e->totals->functions.len && pp_ok(e->ctx); i++) {
         struct node *node = &e->nodes[i];
         uint32_t first = node->first_share;
@@ -185,6 +192,9 @@ static void make_shares(struct estimator *e) {
             e->shares[to] = unsorted[from];
             e->shares[to].caller = edges[order[from]].caller;
         }
+        if (pp_ok(e->ctx))
+            e->steps[i] =
+                (struct step){e->totals->functions.at[i].location, e->shares[first].caller};
         pp_release(e->pool, ranks);
     }
     pp_release(e->pool, unsorted);
@@ -231,16 +241,15 @@ static void split(struct estimator *e, struct piece whole, enum measure for_call
 // Carries the pieces upward, and makes a sample of each that arrives.
 static void carry(struct estimator *e, pp_sum smallest) {
     enum { CALLS, WALL };
-    const pp_called_function *functions = e->totals->functions.at;
     while (e->pieces.len > 0 && pp_proceed(e->ctx, 8)) {
         struct piece piece = e->pieces.at[--e->pieces.len];
         if (piece.calls == 0 && piece.time == 0)
             continue;
         e->path.len = piece.depth;
         while (piece.function != NOBODY && pp_proceed(e->ctx, 2) &&
-               pp_push(e->pool, &e->path, functions[piece.function].location) &&
+               pp_push(e->pool, &e->path, e->steps[piece.function].location) &&
                piece.time <= smallest)
-            piece.function = e->shares[e->nodes[piece.function].first_share].caller;
+            piece.function = e->steps[piece.function].heaviest_caller;
         if (piece.function != NOBODY) {
             split(e, piece, BY_PASSED_TIME, BY_PASSED_TIME);
             continue;

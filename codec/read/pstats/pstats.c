@@ -179,7 +179,7 @@ static void read_pstats(pp_builder *builder, const pp_input *input) {
     if (reader.objects)
         find_entries(&reader);
     size_t callers = 0; // entries can share a dictionary of them, so the file is no bound
-    for (uint32_t i = 0; i < reader.entries.len && pp_proceed(ctx, 16); i++) {
+    for (uint32_t i = 0; reader.objects && i < reader.entries.len && pp_proceed(ctx, 16); i++) {
         callers += read_entry(&reader, i);
         if (callers > ctx->max_bytes / sizeof(pp_call_edge))
             pp_too_large(ctx, "the callers");
