@@ -56,10 +56,22 @@ void pp_derived_free(pp_derived *derived) {
     pp_pool_free(&pool);
 }
 
+// This is no part of any statement, so a failure is only a report less in the cache.
+static bool own_borrowed_text(pp_derived *derived) {
+    pp_context *shared = derived->pool.ctx;
+    pp_context own = {.max_bytes = shared->max_bytes, .seed = shared->seed};
+    derived->pool.ctx = &own;
+    for (size_t i = 0; i < PP_COUNT(derived->borrowed); i++)
+        if (derived->borrowed[i].rows > 0 && pp_own_text(&derived->pool, derived->borrowed[i]))
+            derived->borrowed[i].rows = 0;
+    derived->pool.ctx = shared;
+    return pp_ok(&own);
+}
+
 // With it goes whatever borrows from it.
-static void drop_profile(pp_source *source) {
+static void drop_profile(pp_source *source, bool keeps_reports) {
     for (pp_derived *each, **link = &source->derived; (each = *link);) {
-        if (each->stands_alone) {
+        if (keeps_reports && each->stands_alone && own_borrowed_text(each)) {
             link = &each->next;
         } else {
             *link = each->next;
@@ -74,12 +86,7 @@ static void drop_profile(pp_source *source) {
 
 static void destroy(pp_source *source) {
     pp_cache_forget(source);
-    drop_profile(source);
-    while (source->derived) {
-        pp_derived *next = source->derived->next;
-        pp_derived_free(source->derived);
-        source->derived = next;
-    }
+    drop_profile(source, false);
     pp_pool_free(&source->further_files.pool);
     pp_pool_free(&source->listing_pool);
     free(source);
@@ -94,7 +101,7 @@ static void evict(pp_source *source) {
 static void shrink(pp_source *source) {
     leave_idle(source);
     if (source->is_reported_on) {
-        drop_profile(source);
+        drop_profile(source, true);
         enter_idle(source);
     } else {
         destroy(source);

@@ -7,12 +7,14 @@
 #include "host/cell.h"
 #include "model/frames.h"
 #include "sources/load.h"
+#include "sources/text_column.h"
 
 // Something worked out from a source, such as a table's rows. It is allocated in its own pool.
 typedef struct pp_derived {
     pp_pool pool;
-    pp_file_log further_files; // that it was made from
-    bool stands_alone;         // it borrows nothing from the profile
+    pp_file_log further_files;  // that it was made from
+    bool stands_alone;          // it borrows nothing from the profile, but for:
+    pp_text_column borrowed[2]; // copied only when the profile goes
     size_t users;
     struct pp_derived *next; // in order of use
 } pp_derived;

@@ -66,8 +66,10 @@ static void open_diff(pp_view *view) {
         if (pp_diff_init(&view->derived.pool, &base, &top, view->granularity, diff) &&
             diff->rows.len > 0) {
             view->rows = diff->rows.len;
-            pp_own_text(view, &diff->rows.at->delta.name, sizeof *diff->rows.at);
-            pp_own_text(view, &diff->rows.at->delta.filename, sizeof *diff->rows.at);
+            pp_own_text(&view->derived.pool,
+                        pp_text_of_rows(view, &diff->rows.at->delta.name, sizeof *diff->rows.at));
+            pp_own_text(&view->derived.pool, pp_text_of_rows(view, &diff->rows.at->delta.filename,
+                                                             sizeof *diff->rows.at));
         }
         pp_blame_source(view->source);
     }

@@ -11,8 +11,10 @@ static void open_edges(pp_view *view) {
         edges->rows.len == 0)
         return;
     view->rows = edges->rows.len;
-    pp_own_text(view, &edges->rows.at->caller, sizeof *edges->rows.at);
-    pp_own_text(view, &edges->rows.at->callee, sizeof *edges->rows.at);
+    view->derived.borrowed[0] =
+        pp_text_of_rows(view, &edges->rows.at->caller, sizeof *edges->rows.at);
+    view->derived.borrowed[1] =
+        pp_text_of_rows(view, &edges->rows.at->callee, sizeof *edges->rows.at);
 }
 
 static pp_cell edges_cell(pp_view *view, size_t row, int column, pp_buffer *scratch) {

@@ -78,24 +78,3 @@ const pp_argument pp_base_argument = {"base", "'old.pb.gz'", PP_BASE_SOURCE, tak
 const pp_argument pp_profile_argument = {"profile", "'cpu.pb.gz'", PP_MAIN_SOURCE, take_profile};
 const pp_argument pp_sample_type_argument = {"sample_type", .take = take_sample_type};
 const pp_argument pp_granularity_argument = {"granularity", .take = take_granularity};
-
-static pp_str *text_of_row(pp_str *first, size_t stride, size_t row) {
-    return (pp_str *)((char *)first + row * stride);
-}
-
-void pp_own_text(pp_view *view, pp_str *first, size_t stride) {
-    pp_pool scratch = pp_pool_for(&view->connection->ctx, "the report");
-    pp_keys seen = pp_keys_in(&scratch, 2); // by address and length
-    PP_VEC(size_t) starts = {0};            // in the copy, of each that was seen
-    pp_buffer copy = pp_buffer_in(&view->derived.pool);
-    uint32_t *numbers = pp_alloc(&scratch, view->rows, sizeof *numbers);
-    for (size_t row = 0; row < view->rows && pp_proceed(scratch.ctx, 16); row++) {
-        pp_str text = *text_of_row(first, stride, row);
-        numbers[row] = pp_keys_add(&seen, (uint64_t[]){(uintptr_t)text.at, text.len});
-        if (numbers[row] == starts.len && pp_push(&scratch, &starts, copy.len))
-            pp_put(&copy, text);
-    }
-    for (size_t row = 0; row < view->rows && starts.at && pp_ok(scratch.ctx); row++)
-        text_of_row(first, stride, row)->at = pp_contents(&copy).at + starts.at[numbers[row]];
-    pp_pool_free(&scratch);
-}

@@ -67,9 +67,9 @@ typedef struct pp_table {
     const char *example;                            // a statement that runs, given cpu.pb.gz
     const pp_argument *arguments[PP_MAX_ARGUMENTS]; // the required ones first
     pp_column columns[PP_MAX_COLUMNS];
-    // Whether the rows borrow nothing from a source, so that they can outlive its profile. Then
-    // only `open` may use the view's `base`, `source` and `profile`. A table with a base must be
-    // so.
+    // Whether the rows borrow nothing from a source, but for `derived.borrowed`, so that they can
+    // outlive its profile. Then only `open` may use the view's `base`, `source` and `profile`. A
+    // table with a base must be so.
     bool stands_alone;
     bool lists_sources; // its rows are there to be opened by the other tables of a join
     // Sets the view's `rows` and `state`, or leaves an error. The engine names the source in an
@@ -104,8 +104,9 @@ static inline pp_cell pp_string_cell(const pp_view *view, pp_buffer *scratch, pp
     return pp_repaired_cell(scratch, pp_string_at(view->profile, string));
 }
 
-// Copies into the view's pool the text that its rows borrow, and points them at the copy. `first`
-// is in the first of the view's rows, which lie `stride` bytes apart. Shared text is copied once.
-void pp_own_text(pp_view *view, pp_str *first, size_t stride);
+// `first` is in the first of the view's rows, which lie `stride` bytes apart.
+static inline pp_text_column pp_text_of_rows(const pp_view *view, pp_str *first, size_t stride) {
+    return (pp_text_column){first, stride, view->rows};
+}
 
 #endif

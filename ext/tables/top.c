@@ -12,8 +12,9 @@ static void open_top(pp_view *view) {
         top->rows.len == 0)
         return;
     view->rows = top->rows.len;
-    pp_own_text(view, &top->rows.at->name, sizeof *top->rows.at);
-    pp_own_text(view, &top->rows.at->filename, sizeof *top->rows.at);
+    view->derived.borrowed[0] = pp_text_of_rows(view, &top->rows.at->name, sizeof *top->rows.at);
+    view->derived.borrowed[1] =
+        pp_text_of_rows(view, &top->rows.at->filename, sizeof *top->rows.at);
 }
 
 static pp_cell top_cell(pp_view *view, size_t row, int column, pp_buffer *scratch) {
