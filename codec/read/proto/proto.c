@@ -10,16 +10,21 @@
 // Large enough to be worth a thread's start. It is fixed, so that errors do not depend on threads.
 enum { BATCH_BYTES = 128 << 10 };
 
-typedef PP_VEC(pp_str) field_list;
+// The fields of one number, as runs of the file in which they follow each other, tags included.
+typedef struct {
+    PP_VEC(pp_str) runs;
+    size_t count;
+} field_list;
 
 struct outline {
     pp_wire file;
     bool is_disposable;
     pp_scalars scalars;
-    field_list nested[PP_FIELD_LIMIT]; // by number, except for the samples
+    field_list nested[PP_FIELD_LIMIT]; // by number, except for the strings and the samples
+    PP_VEC(pp_str) strings;
     PP_VEC(pp_sample_batch) batches;
     size_t samples;
-    size_t times_set, runs_of_types;
+    size_t times_set;
 };
 
 // `field` is the whole of one sample's field, tag included.
@@ -34,24 +39,31 @@ static void outline_sample(pp_pool *pool, struct outline *outline, pp_str field)
     outline->samples++;
 }
 
+static void outline_nested(pp_pool *pool, field_list *list, pp_str field) {
+    pp_str *last = list->runs.len ? &list->runs.at[list->runs.len - 1] : NULL;
+    if (last && last->at + last->len == field.at)
+        last->len += field.len;
+    else
+        pp_push(pool, &list->runs, field);
+    list->count++;
+}
+
 static void outline_file(pp_pool *pool, struct outline *outline) {
     pp_wire wire = outline->file;
-    uint32_t previous = 0;
     const char *start = (const char *)wire.next;
     for (pp_field field; pp_ok(wire.ctx) && pp_read_field(&wire, &pp_profile_message, &field);) {
-        const char *end = (const char *)wire.next;
+        pp_str whole = {start, (size_t)((const char *)wire.next - start)};
         if (field.number == PP_PROFILE_SAMPLE) {
-            outline_sample(pool, outline, (pp_str){start, (size_t)(end - start)});
+            outline_sample(pool, outline, whole);
         } else if (pp_profile_message.fields[field.number].wire_types == PP_SCALAR) {
             outline->scalars.of[field.number] = field.value;
             outline->times_set += field.number == PP_PROFILE_TIME_NANOS && field.value != 0;
+        } else if (field.number == PP_PROFILE_STRING_TABLE) {
+            pp_push(pool, &outline->strings, field.bytes);
         } else {
-            pp_push(pool, &outline->nested[field.number], field.bytes);
-            outline->runs_of_types +=
-                field.number == PP_PROFILE_SAMPLE_TYPE && previous != field.number;
+            outline_nested(pool, &outline->nested[field.number], whole);
         }
-        previous = field.number;
-        start = end;
+        start += whole.len;
     }
 }
 
@@ -163,9 +175,13 @@ static void decode_each(pp_declarer *declarer, const struct outline *outline, ui
                         void (*decode)(pp_declarer *, pp_wire)) {
     pp_context *ctx = declarer->builder->ctx;
     const field_list *list = &outline->nested[number];
-    for (size_t i = 0; i < list->len && pp_proceed(ctx, list->at[i].len); i++) {
-        declarer->place = (pp_place){pp_profile_message.fields[number].name, i};
-        decode(declarer, pp_wire_within(&outline->file, list->at[i]));
+    declarer->place = (pp_place){pp_profile_message.fields[number].name, 0};
+    for (size_t i = 0; i < list->runs.len; i++) {
+        pp_wire run = pp_wire_within(&outline->file, list->runs.at[i]);
+        for (pp_field field;
+             pp_read_field(&run, &pp_profile_message, &field) && pp_proceed(ctx, field.bytes.len);
+             declarer->place.row++)
+            decode(declarer, pp_wire_within(&run, field.bytes));
     }
 }
 
@@ -186,18 +202,17 @@ static void decode_tables(void *shared) {
     const pp_sample_decoder *decoder = shared;
     const struct outline *outline = decoder->tables;
     pp_profile *profile = decoder->declarer->builder->profile;
-    pp_reserve(&profile->pool, &profile->functions, outline->nested[PP_PROFILE_FUNCTION].len);
-    pp_reserve(&profile->pool, &profile->locations, outline->nested[PP_PROFILE_LOCATION].len);
-    pp_reserve(&profile->pool, &profile->lines, outline->nested[PP_PROFILE_LOCATION].len);
+    pp_reserve(&profile->pool, &profile->functions, outline->nested[PP_PROFILE_FUNCTION].count);
+    pp_reserve(&profile->pool, &profile->locations, outline->nested[PP_PROFILE_LOCATION].count);
+    pp_reserve(&profile->pool, &profile->lines, outline->nested[PP_PROFILE_LOCATION].count);
     decode_each(decoder->declarer, outline, PP_PROFILE_MAPPING, decode_mapping);
     decode_each(decoder->declarer, outline, PP_PROFILE_FUNCTION, decode_function);
     decode_each(decoder->declarer, outline, PP_PROFILE_LOCATION, decode_location);
 }
 
 static void decode_profile(pp_builder *builder, const struct outline *outline) {
-    const field_list *strings = &outline->nested[PP_PROFILE_STRING_TABLE];
     pp_declarer declarer = pp_declarer_for(builder);
-    pp_declare_strings(&declarer, strings->at, strings->len);
+    pp_declare_strings(&declarer, outline->strings.at, outline->strings.len);
     decode_header(&declarer, &outline->scalars);
     decode_each(&declarer, outline, PP_PROFILE_PERIOD_TYPE, decode_period_type);
     decode_each(&declarer, outline, PP_PROFILE_COMMENT, decode_comments);
@@ -210,13 +225,12 @@ static void decode_profile(pp_builder *builder, const struct outline *outline) {
 // Profiles joined end to end parse as one message. Its sample types start again and it has a second
 // empty string; a sound file may do both, so they only explain another fault, or a second time.
 static bool is_concatenated(const pp_context *ctx, const struct outline *outline) {
-    const field_list *strings = &outline->nested[PP_PROFILE_STRING_TABLE];
-    if (outline->runs_of_types < 2 || pp_aborted(ctx) || ctx->status == PP_TOO_LARGE ||
-        (pp_ok(ctx) && outline->times_set < 2))
+    if (outline->nested[PP_PROFILE_SAMPLE_TYPE].runs.len < 2 || pp_aborted(ctx) ||
+        ctx->status == PP_TOO_LARGE || (pp_ok(ctx) && outline->times_set < 2))
         return false;
     size_t empty_strings = 0;
-    for (size_t i = 0; i < strings->len; i++)
-        empty_strings += strings->at[i].len == 0;
+    for (size_t i = 0; i < outline->strings.len; i++)
+        empty_strings += outline->strings.at[i].len == 0;
     return empty_strings >= 2;
 }
 
