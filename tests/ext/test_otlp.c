@@ -142,7 +142,7 @@ TEST(strings_ints_and_bools_make_labels) {
     assert_labels(with_value("2{3:-5} 3:2"), "key|NULL|-5|nanoseconds");
     assert_samples(with_value("2{3:0}"), "|[1]|{\"key\":0}");
     const char *others[] = {
-        "",       "2{}",      "2{1:''}",   "2{8:0}", "2{#21" FIXED("01") "}", "2{5{1{3:1}}}",
+        "",       "2{}",      "2{1:''}",   "2{8:0}", "2{#21000000000000f03f}", "2{5{1{3:1}}}",
         "2{6{}}", "2{7:'a'}", "1:0 2{3:1}"};
     for (size_t i = 0; i < PP_COUNT(others); i++)
         assert_labels(with_value(others[i]), "");

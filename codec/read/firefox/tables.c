@@ -91,7 +91,7 @@ static void read_functions(pp_firefox_tables *tables, pp_pool *pool, pp_firefox_
         function.start_line = pp_firefox_number(&lines);
         function.filename = added(tables, next_string(tables, &filenames));
         uint32_t source = pp_firefox_index(&sources, "sources", tables->sources.len);
-        if (source != PP_NONE)
+        if (source < tables->sources.len)
             function.filename = tables->sources.at[source];
         uint32_t resource = pp_firefox_index(&resources, "resourceTable", tables->resources.count);
         function.lib = resource < libs->len ? libs->at[resource] : PP_NONE;
