@@ -59,6 +59,12 @@ TEST(each_observation_is_a_sample) {
     assert_rows("SELECT DISTINCT num_unit FROM pprof_labels(:p)", "nanoseconds");
 }
 
+TEST(samples_that_share_stacks_each_keep_the_right_one) {
+    assert_answer(with_samples("2{1:1 4:[1 2 3]} 2{1:2 4:[4 5]} 2{1:1 4:6} 2{1:2 4:7}", "7{1:[1]}"),
+                  "SELECT stack, group_concat(value) FROM pprof_samples(:p) GROUP BY 1",
+                  "main|4,5,7\nmain;parse|1,2,3,6");
+}
+
 TEST(a_sample_without_observations_is_skipped) {
     pp_str file = with_samples("2{1:1} " SAMPLE "2{}", "");
     assert_samples(file, "main;parse|[7]|{}");
@@ -287,6 +293,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(recordings_agree_with_generated_classes),
         SQL_TEST(each_observation_is_a_sample),
+        SQL_TEST(samples_that_share_stacks_each_keep_the_right_one),
         SQL_TEST(a_sample_without_observations_is_skipped),
         SQL_TEST(fields_may_come_in_any_order_padded_or_unknown),
         SQL_TEST(index_0_needs_no_placeholder),

@@ -8,11 +8,11 @@ struct reader {
     pp_otlp_dictionary *dictionary;
     pp_builder *builder;
     pp_otlp_attribute clock;
-    int64_t *row;          // a value for each type, all 0 between samples
-    int64_t *totals;       // by type, of the absolute values
-    uint32_t *sample_with; // by stack: a sample that has it, or PP_NONE
-    uint64_t charged;      // against max_bytes
-    pp_indexes last;       // by key: where it last occurs in the lists being merged
+    int64_t *row;            // a value for each type, all 0 between samples
+    int64_t *totals;         // by type, of the absolute values
+    uint32_t *stored_stacks; // by stack: its number in the profile, or PP_NONE
+    uint64_t charged;        // against max_bytes
+    pp_indexes last;         // by key: where it last occurs in the lists being merged
     // The attributes that each level states, and those that hold there.
     pp_otlp_attributes of_resource, of_profile, of_sample;
     pp_otlp_attributes in_resource, in_profile, in_sample;
@@ -111,7 +111,7 @@ static void add_observations(struct reader *reader, size_t count, uint32_t type)
     pp_sample sample = {reader->dictionary->frames.at + start[0], start[1] - start[0], reader->row,
                         reader->labels.at, reader->labels.len};
     charge(reader, &sample, count);
-    uint32_t *earlier = &reader->sample_with[reader->stack];
+    uint32_t *stored = &reader->stored_stacks[reader->stack];
     size_t work = sample.depth + sample.label_count + builder->profile->types.len;
     for (size_t i = 0; i < count && pp_proceed(builder->ctx, work); i++) {
         reader->row[type] = reader->values.len > 0 ? reader->values.at[i] : 1;
@@ -125,11 +125,11 @@ static void add_observations(struct reader *reader, size_t count, uint32_t type)
                     .text);
         if (reader->times.len > 0)
             reader->labels.at[reader->labels.len - 1].num = reader->times.at[i];
-        if (*earlier == PP_NONE) {
-            *earlier = (uint32_t)builder->profile->sample_count;
+        if (*stored == PP_NONE) {
+            *stored = (uint32_t)builder->profile->stack_starts.len - 1;
             pp_add_sample(builder, &sample);
         } else {
-            pp_add_sample_like(builder, &sample, *earlier);
+            pp_add_sample_like(builder, &sample, *stored);
         }
     }
     reader->row[type] = 0;
@@ -190,7 +190,7 @@ void pp_otlp_read_samples(pp_otlp_dictionary *dictionary, const uint32_t *types)
     size_t type_count = builder->profile->types.len;
     reader.row = pp_alloc_zeroed(&builder->scratch, type_count, sizeof *reader.row);
     reader.totals = pp_alloc_zeroed(&builder->scratch, type_count, sizeof *reader.totals);
-    reader.sample_with = pp_alloc_none(&builder->scratch, dictionary->stack_starts.len);
+    reader.stored_stacks = pp_alloc_none(&builder->scratch, dictionary->stack_starts.len);
     const pp_otlp_profile *profiles = dictionary->outline->profiles.at;
     size_t skipped = 0;
     for (size_t i = 0; i < dictionary->outline->profiles.len && pp_ok(builder->ctx); i++) {
