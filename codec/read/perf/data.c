@@ -112,7 +112,7 @@ static void replay(struct reader *reader) {
             read_sample(reader, &record);
         else
             pp_change_machine(&reader->machine, &record);
-        pp_blame_perf_record(&record);
+        pp_place_perf_error(ctx, record.was_compressed);
     }
 }
 

@@ -163,9 +163,9 @@ static uint64_t note_record(pp_perf_file *file, pp_perf_record *record) {
     return 0;
 }
 
-void pp_blame_perf_record(const pp_perf_record *record) {
-    if (record->was_compressed && record->body.ctx->status != PP_TOO_LARGE)
-        pp_blame(record->body.ctx, "the decompressed records");
+void pp_place_perf_error(pp_context *ctx, bool was_compressed) {
+    if (was_compressed && ctx->status != PP_TOO_LARGE)
+        pp_blame(ctx, "the decompressed records");
 }
 
 // Returns the offset of the first compressed record, if there is one.
@@ -184,7 +184,7 @@ static size_t list_records(pp_perf_file *file, pp_bytes in, bool was_compressed)
         }
         in.at += (size_t)following;
     }
-    pp_blame_perf_record(&(pp_perf_record){.was_compressed = was_compressed, .body = in});
+    pp_place_perf_error(in.ctx, was_compressed);
     if (pp_remaining(&in) > 0)
         pp_warn(file->builder, "offset %zu%s: the last record is cut off, and was dropped", in.at,
                 was_compressed ? " of the decompressed records" : "");
@@ -315,7 +315,7 @@ static void sort_records(pp_perf_file *file) {
         pp_perf_record record = record_at(file, entries[i].position);
         entries[i].time =
             pp_time_of_record(&file->events, record.body, record.type == PP_PERF_SAMPLE);
-        pp_blame_perf_record(&record);
+        pp_place_perf_error(file->builder->ctx, record.was_compressed);
         is_sorted &= i == 0 || entries[i - 1].time <= entries[i].time;
     }
     if (!is_sorted)

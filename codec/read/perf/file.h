@@ -41,8 +41,8 @@ bool pp_open_perf_file(pp_perf_file *file, pp_builder *builder, pp_pool *pool, p
 // The record that comes at `rank` in time, which is below file->records.len.
 pp_perf_record pp_perf_record_at(const pp_perf_file *file, size_t rank);
 
-// Says, after an error in `record`, what its offset counts in.
-void pp_blame_perf_record(const pp_perf_record *record);
+// Says, after an error in a record, what its offset counts in.
+void pp_place_perf_error(pp_context *ctx, bool was_compressed);
 
 // The bytes of the build id that is listed for a mapping's name; empty if there is none.
 pp_str pp_listed_build_id(const pp_perf_file *file, pp_str name);
