@@ -65,6 +65,11 @@ uint64_t pp_system_address_space(void) {
                                                                                 : 0;
 }
 
+bool pp_system_has_room(size_t bytes) {
+    void *room = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room != MAP_FAILED && munmap(room, bytes) == 0;
+}
+
 bool pp_system_home(char *path, size_t size) {
     const char *home = getenv("HOME"); // NOLINT(concurrency-mt-unsafe): we only read it
     return home && (size_t)snprintf(path, size, "%s", home) < size;

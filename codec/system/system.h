@@ -20,6 +20,9 @@ void pp_system_discard_pages(const void *start, size_t bytes);
 // The process's limit on address space, in bytes; 0 if there is none.
 uint64_t pp_system_address_space(void);
 
+// Whether that much more address space can be had, as a stack needs to grow.
+bool pp_system_has_room(size_t bytes);
+
 // The user's home folder. False if there is none, or it does not fit.
 bool pp_system_home(char *path, size_t size);
 

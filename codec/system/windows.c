@@ -66,6 +66,11 @@ uint64_t pp_system_address_space(void) {
     return 0;
 }
 
+bool pp_system_has_room(size_t bytes) {
+    (void)bytes;
+    return true;
+}
+
 bool pp_system_home(char *path, size_t size) {
     wchar_t home[MAX_PATH];
     DWORD length = GetEnvironmentVariableW(L"USERPROFILE", home, MAX_PATH);
@@ -109,8 +114,9 @@ static int resolve(const char *path, struct full_path **full) {
         return 0;
     bool is_share = starts_with(at, L"\\\\");
     const wchar_t *prefix = is_share ? L"\\\\?\\UNC" : L"\\\\?\\";
-    made->at = at + is_share - wcslen(prefix);
-    wmemcpy(made->at, prefix, wcslen(prefix));
+    made->at += is_share;
+    for (size_t i = wcslen(prefix); i > 0; i--)
+        *--made->at = prefix[i - 1];
     return 0;
 }
 
@@ -146,7 +152,7 @@ static int look_at_handle(HANDLE file, pp_file_facts *facts) {
 
 int pp_system_look(const char *path, pp_file_facts *facts) {
     if (is_standard_input(path))
-        return look_at_handle(GetStdHandle(STD_INPUT_HANDLE), facts);
+        return pp_system_look_at_open(HandleToLong(GetStdHandle(STD_INPUT_HANDLE)), facts);
     struct full_path *full;
     int descriptor;
     int error = resolve(path, &full);
@@ -154,15 +160,17 @@ int pp_system_look(const char *path, pp_file_facts *facts) {
     if (!error && starts_with(full->at, L"\\\\.\\")) {
         *facts = (pp_file_facts){.kind = PP_NAMED_PIPE};
     } else if (!error && !(error = open_path(full->at, FILE_READ_ATTRIBUTES, &descriptor))) {
-        error = pp_system_look_at_open(descriptor, facts);
+        error = look_at_handle(LongToHandle(descriptor), facts);
         pp_system_close(descriptor);
     }
     free(full);
     return error;
 }
 
+// An inherited handle may allow nothing but reading, and is then a stream.
 int pp_system_look_at_open(int descriptor, pp_file_facts *facts) {
-    return look_at_handle(LongToHandle(descriptor), facts);
+    look_at_handle(LongToHandle(descriptor), facts);
+    return 0;
 }
 
 static int open_standard_input(int *descriptor) {
