@@ -25,7 +25,7 @@ BUNDLED_CPPFLAGS := -isystem $(BUILD)/include
 # the old Mac OS, which had no fdopen().
 BUNDLED_CFLAGS = -std=gnu11 -w -fPIC -fvisibility=hidden $(CFLAGS) -DNDEBUG \
 	-DZSTDLIB_VISIBLE= -DZSTDLIB_VISIBILITY= -DZSTDERRORLIB_VISIBILITY= -DZSTDERRORLIB_VISIBLE= \
-	-DLZ4LIB_VISIBILITY= -DZSTD_DISABLE_ASM -DZSTD_TRACE=0 -DDYNAMIC_BMI2=0 \
+	-DLZ4LIB_VISIBILITY= -DLZ4FLIB_VISIBILITY= -DZSTD_DISABLE_ASM -DZSTD_TRACE=0 -DDYNAMIC_BMI2=0 \
 	-DHAVE_STDLIB_H -DHAVE_STRING_H -DHAVE_LIMITS_H -DHAVE_DECL_BASENAME -Dfdopen=fdopen \
 	-Iext/cross/include -I$(SOURCES)/libiberty/include -I$(SOURCES)/libdeflate
 
@@ -35,14 +35,14 @@ $(BUILD)/include/.ready: $(SOURCES_READY)
 	@cp $(IBERTY_HEADERS:%=$(SOURCES)/%) $(@D)/libiberty
 	@touch $@
 
-$(BUILD)/bundled/%.o: $(SOURCES_READY) $(BUILD)/flags
+$(BUILD)/bundled/%.o: $(SOURCES_READY) $(BUILD)/flags ext/cross/libraries.mk
 	@mkdir -p $(@D)
 	@echo "compile $*.c"
 	@$(CC) $(BUNDLED_CFLAGS) -c -o $@ $(SOURCES)/$*.c
 
-$(BUNDLED): $(BUNDLED_SOURCES:%=$(BUILD)/bundled/%.o) ext/cross/libraries.mk
+$(BUNDLED): $(BUNDLED_SOURCES:%=$(BUILD)/bundled/%.o)
 	@rm -f $@
-	@$(AR) qcs $@ $(filter %.o,$^)
+	@$(AR) qcs $@ $^
 
 $(BUILD)/NOTICES.txt: $(SOURCES_READY) .scripts/notices $(RUNTIME_NOTICES)
 	@mkdir -p $(@D)

@@ -10,5 +10,5 @@ test-python:
 
 lint-python:
 	$(PYTHON) -m ruff check .
-	$(PYTHON) -m ruff format --check ext/python tests/python docs/*.ipynb
+	$(PYTHON) -m ruff format --check ext/python tests/platforms tests/python docs/*.ipynb
 	$(PYTHON) -m mypy

@@ -39,6 +39,12 @@ def flats(*arguments, **options):
     return [(row["name"], row["flat"]) for row in rows]
 
 
+def test_cpp_names_print_as_they_are_without_a_demangler(folder):
+    (folder / "cpp").write_text("main;_ZN3geo4areaEd 3\n")
+    assert command("cpp").splitlines()[2].split()[::4] == ["3", "_ZN3geo4areaEd"]
+    assert flats("cpp")[0] == ("_ZN3geo4areaEd", 3)
+
+
 def test_a_file_gives_its_hot_functions():
     assert command(CPU).splitlines()[2].split()[::4] == ["540ms", "main.cheapest"]
     assert flats(CPU)[0] == HOTTEST
