@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "system/system.h"
 
 enum {
     HEADROOM = 4 << 20,
@@ -15,6 +16,8 @@ enum {
 };
 
 bool pp_has_headroom(pp_context *ctx) {
+    if (!pp_system_has_room(HEADROOM))
+        return pp_out_of_memory(ctx);
     void *volatile room = malloc(HEADROOM);
     if (!room)
         return pp_out_of_memory(ctx);
