@@ -1,4 +1,5 @@
 // The profile.proto decoder, on synthetic files: each kind of error, and what is odd but valid.
+#include "read/read.h"
 #include "support/reading.h"
 
 #define TYPE "1{1:$'cpu' 2:$'ns'}"
@@ -185,6 +186,26 @@ TEST(a_file_whose_last_string_is_in_use_cannot_be_cut_short) {
         assert_false(pp_ok(outcome_of_reading(pp_slice(whole, 0, length), PP_DEFAULT_MAX_BYTES)));
 }
 
+TEST(a_large_input_is_given_back_only_if_it_is_our_own) {
+    enum { SAMPLES = 1200000 };
+    pp_buffer file = pp_buffer_in(test_pool());
+    pp_put(&file, proto(TYPE FRAME));
+    pp_put(&file, repeated(PP_STR("\x12\x0e\x0a\x0a\1\1\1\1\1\1\1\1\1\1\x10\x07"), SAMPLES));
+    pp_context ctx = test_context();
+    ctx.threads = 2;
+    for (int is_own = 0; is_own <= 1; is_own++) { // the copy is of what the first reading left
+        pp_pool holder = pp_pool_for(&ctx, "the input");
+        pp_str data = is_own ? pp_copy(&holder, pp_contents(&file)) : pp_contents(&file);
+        pp_profile *profile = pp_read(&holder, data);
+        assert_non_null(profile);
+        size_t whole = 0;
+        for (size_t i = 0; i < profile->sample_count; i++)
+            whole += pp_sample_at(profile, i).depth == 10 && pp_value_at(profile, i, 0) == 7;
+        assert_int_equal(whole, SAMPLES);
+        pp_profile_free(profile);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(truncated_wire_data),
@@ -201,6 +222,7 @@ int main(void) {
         cmocka_unit_test(the_last_of_a_repeated_scalar_wins),
         cmocka_unit_test(varints_of_every_length_are_read),
         cmocka_unit_test(a_string_table_alone_is_a_profile),
+        cmocka_unit_test(a_large_input_is_given_back_only_if_it_is_our_own),
         cmocka_unit_test(strings_may_hold_any_bytes),
         cmocka_unit_test(a_file_whose_last_string_is_in_use_cannot_be_cut_short),
     };

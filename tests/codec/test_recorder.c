@@ -172,20 +172,6 @@ TEST(a_long_chain_is_refused_before_it_is_spelled_out) {
                  "raise the limit with pprof_config('max_bytes', N)");
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sums_are_shared_and_other_samples_are_not),
-        cmocka_unit_test(a_listed_stack_can_be_pushed_on),
-        cmocka_unit_test(listed_stacks_are_used_in_any_order_and_any_number_of_times),
-        cmocka_unit_test(types_turn_up_late_or_are_left_out),
-        cmocka_unit_test(events_keep_their_times_and_labels),
-        cmocka_unit_test(late_names_are_asked_for_once_and_may_merge_sums),
-        cmocka_unit_test(an_overflow_names_its_place),
-        cmocka_unit_test(a_long_chain_is_refused_before_it_is_spelled_out),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
-
 TEST(samples_share_a_stack_that_recurs) {
     start();
     const char *stacks[] = {"ab", "c", "ab", "d", "c", "ab"};
@@ -202,4 +188,19 @@ TEST(samples_share_a_stack_that_recurs) {
     assert_true(pp_equal(pp_contents(&text), PP_STR("ab 1|c 1|ab 1|d 1|c 1|ab 1|")));
     pp_pool_free(&pool);
     pp_profile_free(profile);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sums_are_shared_and_other_samples_are_not),
+        cmocka_unit_test(a_listed_stack_can_be_pushed_on),
+        cmocka_unit_test(listed_stacks_are_used_in_any_order_and_any_number_of_times),
+        cmocka_unit_test(types_turn_up_late_or_are_left_out),
+        cmocka_unit_test(events_keep_their_times_and_labels),
+        cmocka_unit_test(late_names_are_asked_for_once_and_may_merge_sums),
+        cmocka_unit_test(samples_share_a_stack_that_recurs),
+        cmocka_unit_test(an_overflow_names_its_place),
+        cmocka_unit_test(a_long_chain_is_refused_before_it_is_spelled_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -151,6 +151,12 @@ TEST(a_large_file_reads_alike_on_any_number_of_threads) {
                  "bad: line 400001: no count ends the folded stack 'main'");
 }
 
+TEST(lines_that_fit_max_bytes_load) {
+    bind_blob(":p", repeated(PP_STR("a 1\n"), 2000000));
+    query("SELECT pprof_config('max_bytes', 40000000)");
+    assert_rows("SELECT total FROM pprof_sample_types(:p)", "2000000");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(a_large_file_reads_alike_on_any_number_of_threads),
@@ -168,6 +174,7 @@ int main(void) {
         SQL_TEST(a_line_without_a_count_is_an_error),
         SQL_TEST(a_nul_among_records_names_its_line),
         SQL_TEST(other_files_are_not_taken_for_it),
+        SQL_TEST(lines_that_fit_max_bytes_load),
         SQL_TEST(long_lines_are_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
