@@ -142,8 +142,8 @@ static void add_sample(struct output *out, struct pp_recorded_sample recorded) {
     spell_stack(out, recorded.stack);
     sample.stack = out->stack.at;
     sample.depth = out->stack.len;
-    if (recorded.kind ==
-        PP_SUMMED_SAMPLE) { // stacks that differ may have been given the same names
+    if (recorded.kind == PP_SUMMED_SAMPLE) {
+        // Stacks that differ may have been given the same names.
         pp_sum_sample(out->builder, &sample);
     } else {
         *stored = (uint32_t)out->builder->profile->stack_starts.len - 1;

@@ -90,7 +90,7 @@ static void sort_by_name(const struct pairs *pairs, const uint32_t *ranks, size_
     uint32_t *next = pp_alloc_zeroed(pairs->pool, names + 1, sizeof *next); // by rank
     uint32_t *rank_of = pp_alloc(pairs->pool, order->len, sizeof *rank_of);
     uint32_t *sorted = pp_alloc(pairs->pool, order->len, sizeof *sorted);
-    if (!pp_poll(pairs->pool->ctx))
+    if (!next || !rank_of || !sorted || !pp_poll(pairs->pool->ctx))
         return;
     for (size_t i = 0; i < order->len; i++)
         rank_of[i] = ranks[name_of(pairs->all.at[order->at[i]].key)];
@@ -115,8 +115,9 @@ static void make_rows(pp_pool *pool, const struct pairs *pairs, const pp_names *
                       pp_edges *edges) {
     const uint32_t *ranks = pp_name_ranks(pairs->pool, names);
     pp_indexes order = {0};
-    pp_reserve(pairs->pool, &order, pairs->all.len);
-    for (uint32_t i = 0; i < pairs->all.len && pp_ok(pool->ctx); i++)
+    if (!ranks || !pairs->all.at || !pp_reserve(pairs->pool, &order, pairs->all.len))
+        return;
+    for (uint32_t i = 0; i < pairs->all.len; i++)
         if (pairs->all.at[i].value != 0)
             order.at[order.len++] = i;
     sort_by_name(pairs, ranks, names->len, callee_of, &order);

@@ -130,7 +130,7 @@ static const pp_compression lz4 = {"LZ4", "liblz4", {"\x04\x22\x4d\x18", 4}, LZ4
 static pp_str after_skippable_frames(pp_str data) {
     while (data.len >= 8 && pp_little_endian(data.at, 4) >> 4 == 0x184d2a5 &&
            pp_little_endian(data.at + 4, 4) <= data.len - 8)
-        data = pp_skip(data, 8 + pp_little_endian(data.at + 4, 4));
+        data = pp_skip(data, 8 + (size_t)pp_little_endian(data.at + 4, 4));
     return data;
 }
 
@@ -146,9 +146,11 @@ const pp_compression *pp_compression_of(pp_str data) {
 // A first size for the output. gzip's trailer is right for a sound file of one member, and is
 // believed as far as a profile may plausibly compress.
 static size_t likely_size(const pp_context *ctx, const pp_compression *compression, pp_str data) {
-    size_t declared =
-        compression == &gzip && data.len >= 4 ? pp_little_endian(data.at + data.len - 4, 4) : 0;
-    return pp_min(declared > 0 && declared / 64 <= data.len ? declared : 4 * data.len,
+    size_t declared = compression == &gzip && data.len >= 4
+                          ? (size_t)pp_little_endian(data.at + data.len - 4, 4)
+                          : 0;
+    return pp_min(declared > 0 && declared / 64 <= data.len ? declared
+                                                            : 4 * pp_min(data.len, SIZE_MAX / 4),
                   ctx->max_bytes);
 }
 

@@ -77,7 +77,9 @@ bool pp_check_value_count(pp_context *ctx, const pp_profile *profile, size_t sam
 bool pp_declare_samples(pp_declarer *declarer, size_t samples, size_t stack_entries,
                         size_t labels) {
     pp_profile *profile = declarer->builder->profile;
-    size_t values = samples * profile->types.len;
+    size_t values;
+    if (__builtin_mul_overflow(samples, profile->types.len, &values))
+        values = SIZE_MAX;
     size_t label_starts = labels > 0 ? samples + 1 : 0;
     if (!pp_reserve(&profile->pool, &profile->stacks, stack_entries) ||
         !pp_reserve(&profile->pool, &profile->stack_starts, samples) ||
