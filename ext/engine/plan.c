@@ -31,6 +31,10 @@ enum { SOURCES_ROWS = 1000 };
 // ordinary OR, so that error waits for xFilter.
 static const double DEFAULTED_COST = 1e50, MISSING_COST = 1e90;
 
+// Where SQLite passes a plan's cost on to the tables that could give its arguments, no cost keeps
+// it from being chosen. Rows do, since those tables would have to follow it.
+static const double DEFAULTED_COST_IN_STARS = 1e10;
+
 enum { ABSENT = -1 };
 
 static bool is_equality(const sqlite3_index_info *info, int i, int column) {
@@ -195,8 +199,13 @@ int pp_best_index(sqlite3_vtab *table, sqlite3_index_info *info) {
     plan.renews = pp_renews_values(info);
     info->idxNum = pp_plan_number(plan);
     estimate(vtab, info, plan, best);
-    info->estimatedCost += arguments.required & ~arguments.usable ? MISSING_COST
-                           : arguments.unusable                   ? DEFAULTED_COST
-                                                                  : 0;
+    if (arguments.required & ~arguments.usable) {
+        info->estimatedCost += MISSING_COST;
+    } else if (arguments.unusable && pp_levels_costs_in_stars()) {
+        info->estimatedCost += DEFAULTED_COST_IN_STARS;
+        info->estimatedRows = INT64_MAX;
+    } else if (arguments.unusable) {
+        info->estimatedCost += DEFAULTED_COST;
+    }
     return SQLITE_OK;
 }

@@ -47,6 +47,10 @@ bool pp_renews_values(sqlite3_index_info *info) {
     return tells_of_in_lists();
 }
 
+bool pp_levels_costs_in_stars(void) {
+    return sqlite3_libversion_number() >= 3049000;
+}
+
 // SQLite's own answer is not enough, as the result of || keeps the mark of a parameter that was in
 // its register before. But what SQLite computes ends in a NUL, and so is read as text where it is,
 // while a parameter has to be copied for that. In a UTF-16 database both move, and change.

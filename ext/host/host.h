@@ -21,6 +21,10 @@ bool pp_is_in_list(sqlite3_index_info *info, int constraint);
 // them is from an IN.
 bool pp_renews_values(sqlite3_index_info *info);
 
+// Whether SQLite, in a join of one table with three or more others, takes a scan of each of those
+// to cost more than the one table's worst plan. It does since 3.49.
+bool pp_levels_costs_in_stars(void);
+
 // Whether a BLOB lies in a bound parameter's memory, which stays as it is while the statement runs.
 // `same` has the same bytes. This turns `value` into TEXT, so it must be one that SQLite renews.
 bool pp_is_parameter(sqlite3_value *value, pp_str same);

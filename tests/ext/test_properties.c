@@ -288,6 +288,14 @@ static const struct {
     {"t.name, t.cum",
      {"runs AS r", "pprof_top(r.profile) AS t", "pprof_functions(t.profile) AS f"},
      "t.sample_type IN ('a', 'b') AND f.name = t.name"},
+    // Stars, in which the tables that give the arguments are also joined on a column.
+    {"t.name, t.cum || w.type",
+     {"watched AS w", "pprof_top(:p, w.type) AS t", "watched_copy AS c", "lines AS l"},
+     "w.name = t.name AND c.name = t.name AND l.line = t.line"},
+    {"t.name, t.cum || w.type || t.line",
+     {"runs AS r", "watched AS w", "watched_copy AS c",
+      "pprof_top(r.profile, w.type, c.grain) AS t", "lines AS l"},
+     "w.name = t.name AND c.name = t.name AND l.line = t.line"},
 };
 
 // The tables in their `number`th order. NULL past the last.
@@ -314,6 +322,10 @@ TEST(arguments_from_other_tables_in_every_order) {
         bind_blob(":p", random_profile());
         run("INSERT INTO runs VALUES (:p)");
     }
+    run("CREATE TABLE watched AS SELECT name, type, 'lines' AS grain FROM pprof_top(:p), types");
+    run("CREATE TABLE watched_copy AS SELECT * FROM watched;"
+        "CREATE TABLE lines(line INTEGER PRIMARY KEY)");
+    run("INSERT INTO lines SELECT line FROM pprof_top(:p, 'a', 'lines') UNION SELECT 0");
     // Statistics change SQLite's choice.
     for (int is_analyzed = 0; is_analyzed < 2; is_analyzed++) {
         run(is_analyzed ? "ANALYZE" : "");
