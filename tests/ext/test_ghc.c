@@ -205,6 +205,20 @@ TEST(rows_under_a_hidden_built_in_belong_to_the_root) {
                    "MAIN;M.a|[0,0,0,1]\nMAIN;M.b|[130,130000000,0,1]");
 }
 
+TEST(a_row_that_its_neighbour_has_no_room_for_belongs_to_the_root) {
+    assert_samples(PERCENT ROOT " a M s 2 1 50.0 0.0 80.0 0.0\n"
+                                "  b M s 3 1 30.0 0.0 30.0 0.0\n"
+                                "  c M s 4 1 20.0 0.0 20.0 0.0\n",
+                   "MAIN;M.a|[650,650000000,0,1]\nMAIN;M.a;M.b|[390,390000000,0,1]\n"
+                   "MAIN;M.c|[260,260000000,0,1]");
+    // Three times 0.15 is 0.45, however they are rounded.
+    assert_samples(PERCENT ROOT " a M s 2 1 0.2 0.0 0.4 0.0\n"
+                                "  b M s 3 1 0.2 0.0 0.2 0.0\n"
+                                "  c M s 4 1 0.2 0.0 0.2 0.0\n",
+                   "MAIN;M.a|[3,3000000,0,1]\nMAIN;M.a;M.b|[3,3000000,0,1]\n"
+                   "MAIN;M.a;M.c|[3,3000000,0,1]");
+}
+
 TEST(a_label_may_hold_spaces) {
     assert_frames(TITLE TIME ALLOC
                   "COST CENTRE          MODULE SRC no. entries %time %alloc %time %alloc\n"
@@ -335,6 +349,7 @@ int main(void) {
         SQL_TEST(numbers_past_64_bits_name_their_line),
         SQL_TEST(notes_on_retainers_are_passed_over),
         SQL_TEST(rows_under_a_hidden_built_in_belong_to_the_root),
+        SQL_TEST(a_row_that_its_neighbour_has_no_room_for_belongs_to_the_root),
         SQL_TEST(a_label_may_hold_spaces),
         SQL_TEST(json_keys_may_come_in_any_order_and_unknown_ones_are_ignored),
         SQL_TEST(json_escapes_are_decoded),

@@ -22,6 +22,7 @@ struct reader {
     bool has_source, has_ticks;
     size_t module_offset, source_offset;
     struct shares branch;                 // inherited by the latest child of the root
+    struct shares room;                   // the most that it has left for children, in twentieths
     bool has_children;                    // as far as the previous row's percentages tell
     size_t labelled_line, labelled_depth; // of the next row with a label, once looked for
     size_t first_guessed_line;
@@ -261,13 +262,34 @@ static pp_ghc_costs costs_of(const struct reader *reader, const struct row *row)
     return costs;
 }
 
+// The least that was rounded to `tenths`, in twentieths.
+static int64_t at_least(int64_t tenths) {
+    return tenths > 0 ? 2 * tenths - 1 : 0;
+}
+
+static void take_room(struct reader *reader, struct shares taken) {
+    reader->room.time -= at_least(taken.time);
+    reader->room.alloc -= at_least(taken.alloc);
+}
+
+static void follow_branch(struct reader *reader, const struct row *row, size_t depth) {
+    if (depth == 1) {
+        reader->branch = row->inherited;
+        reader->room = (struct shares){2 * row->inherited.time + 1, 2 * row->inherited.alloc + 1};
+    }
+    if (depth == 1 || depth == 2)
+        take_room(reader, depth == 1 ? row->individual : row->inherited);
+}
+
 // Without -pa, the rows of built-in cost centres such as SYSTEM, which are children of the root,
-// are left out, but not the rows under them. Such a row has no parent, or costs more than it.
+// are left out, but not the rows under them. Such a row has no parent, or costs more than that
+// has left.
 static bool has_hidden_parent(const struct reader *reader, const struct row *row, size_t depth) {
     size_t deepest = reader->tree->path.len;
     return depth == 2 && deepest > 0 &&
            (deepest == 1 || row->inherited.time > reader->branch.time ||
-            row->inherited.alloc > reader->branch.alloc);
+            row->inherited.alloc > reader->branch.alloc || reader->room.time < 0 ||
+            reader->room.alloc < 0);
 }
 
 static bool read_row(struct reader *reader, pp_str text) {
@@ -278,10 +300,9 @@ static bool read_row(struct reader *reader, pp_str text) {
                           "'%s' does not fit the columns of the cost-centre tree",
                           pp_excerpt(pp_trim_start(text)).text);
     size_t depth = depth_of(reader, &row);
+    follow_branch(reader, &row, depth);
     if (has_hidden_parent(reader, &row, depth))
         pp_ghc_add_hidden_node(reader->tree, 1);
-    else if (depth == 1)
-        reader->branch = row.inherited;
     size_t deepest = reader->tree->path.len;
     if (depth > deepest)
         return pp_fail_at(reader->ctx, PP_MALFORMED, line,
