@@ -10,7 +10,7 @@ pp_binding *pp_binding_new(pp_connection *connection, const pp_table *table) {
     }
     *binding = (pp_binding){connection, table, pp_pool_for(&connection->ctx, "a value"),
                             .scratch = pp_buffer_in(&binding->pool),
-                            .is_sandboxed = connection->is_sandboxed};
+                            .is_sandboxed = !connection->ctx.may_open};
     return binding;
 }
 

@@ -30,7 +30,7 @@ int pp_scan_close(sqlite3_vtab_cursor *base) {
     struct pp_scan *heir = vtab->unstarted;
     vtab->unstarted = NULL;
     if (heir && heir != scan && scan->binding &&
-        scan->binding->is_sandboxed == vtab->connection->is_sandboxed) {
+        scan->binding->is_sandboxed == !vtab->connection->ctx.may_open) {
         heir->binding = scan->binding;
         heir->is_heir = true;
     } else if (scan->binding) {

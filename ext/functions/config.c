@@ -27,7 +27,7 @@ static size_t get(const pp_connection *connection, enum setting setting) {
     const size_t values[] = {[MAX_BYTES] = connection->ctx.max_bytes,
                              [CACHE_BYTES] = connection->cache.limit,
                              [THREADS] = connection->ctx.threads,
-                             [SANDBOX] = connection->is_sandboxed,
+                             [SANDBOX] = !connection->ctx.may_open,
                              [SYMBOLIZE] = connection->ctx.symbolizes};
     return values[setting];
 }
@@ -52,6 +52,12 @@ static void set(pp_connection *connection, enum setting setting, size_t value) {
     pp_cache_trim(&connection->cache);
 }
 
+// Where a size has 32 bits, more than can be had means all there is. Two of them can still be
+// added.
+static size_t size_of(int64_t value) {
+    return (size_t)(value < PTRDIFF_MAX ? value : PTRDIFF_MAX);
+}
+
 static void change(pp_call *call, enum setting setting) {
     const char *name = pp_settings[setting].name;
     bool is_switch = pp_settings[setting].most == 1;
@@ -61,13 +67,13 @@ static void change(pp_call *call, enum setting setting) {
         pp_fail(call->ctx, PP_BAD_ARGUMENT, "pprof_config: %s must be %s%" PRId64 " or %s", name,
                 is_switch ? "" : "a whole number, ", pp_settings[setting].least,
                 is_switch ? "1" : "more");
-    else if ((size_t)value == get(call->connection, setting))
+    else if (size_of(value) == get(call->connection, setting))
         return;
-    else if (call->connection->is_sandboxed)
+    else if (!call->ctx->may_open)
         pp_fail(call->ctx, PP_BAD_ARGUMENT, "pprof_config: %s cannot be changed in the sandbox",
                 name);
     else
-        set(call->connection, setting, (size_t)value);
+        set(call->connection, setting, size_of(value));
 }
 
 static pp_cell config(pp_call *call) {
