@@ -5,7 +5,7 @@
 #include "model/types.h"
 
 bool pp_check_sandbox(pp_connection *connection) {
-    if (connection->is_sandboxed)
+    if (!connection->ctx.may_open)
         return pp_fail(&connection->ctx, PP_BAD_ARGUMENT,
                        "files cannot be read in the sandbox; pass the profile as a BLOB");
     return true;
@@ -56,7 +56,7 @@ static uint64_t version_of(const pp_listing *listing) {
 }
 
 bool pp_are_unchanged(const pp_connection *connection, const pp_file_log *log) {
-    return log->files.len == 0 || (!connection->is_sandboxed && !pp_is_stale(log));
+    return log->files.len == 0 || (connection->ctx.may_open && !pp_is_stale(log));
 }
 
 static bool is_new(const pp_source *source) {
@@ -98,7 +98,7 @@ const pp_profile *pp_decode_source(pp_connection *connection, pp_source *source)
                                           &source->further_files);
     } else {
         source->profile = pp_load_bytes(ctx, source->key.bytes,
-                                        connection->is_sandboxed ? NULL : &source->further_files);
+                                        connection->ctx.may_open ? &source->further_files : NULL);
         pp_blame_source(source);
     }
     // Its reports would not agree with what has just been read.

@@ -41,7 +41,7 @@ static pp_cell take_folder(pp_view *view, pp_cell value) {
 static pp_str folder_of(const pp_view *view, pp_pool *pool) {
     pp_str folder = view->arguments[FOLDER_ARGUMENT].bytes;
     pp_listing listing;
-    if (view->connection->is_sandboxed || !pp_starts_with(folder, PP_STR("~/")) ||
+    if (!view->connection->ctx.may_open || !pp_starts_with(folder, PP_STR("~/")) ||
         !pp_list(pool, folder, &listing) || listing.is_glob)
         return folder;
     return pp_cstr(listing.files.at[0].path);
