@@ -14,7 +14,8 @@ WITH frames AS (
 ), calls AS (
   SELECT *, lag(name) OVER (PARTITION BY is_later, sample_id ORDER BY position) AS waits_in,
          -- No path of the standard library has a dot in its first part.
-         package = 'main/' OR coalesce(instr(package, :own || '/') = 1,
+         -- In a symbol, a dot in the last part is %2e.
+         package = 'main/' OR coalesce(instr(replace(package, '%2e', '.'), rtrim(:own, '/') || '/') = 1,
                                        instr(package, '.') BETWEEN 1 AND instr(package, '/')) AS is_own
   FROM frames
 ), charged AS (

@@ -1,6 +1,7 @@
 -- Which functions cost more, or less, since the time :at?
 -- Each file is one run, and is placed by the time at which it was recorded. Only the changes that
--- are more than noise are rows, the most certain first.
+-- are more than noise are rows, the most certain first. A file without a time is left out, and so
+-- is one without samples: an idle interval does not lower the means.
 --
 -- :files        required  a glob of profiles that were taken at intervals
 -- :at           required  a time such as 2026-03-01 14:00, in UTC unless it ends in an offset

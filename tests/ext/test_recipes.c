@@ -246,6 +246,14 @@ TEST(goroutines_are_charged_to_the_innermost_own_line) {
     assert_answer("goroutine_leaks", format("a.com/app.handle||0|b.com/db.Query|9|9\n%s", rest));
 }
 
+TEST(a_module_is_named_as_in_its_go_mod) {
+    bind_stacks(":profile", "net/http.serve;a.com/app%2ev2.handle;runtime.gopark 9");
+    bind_text(":own", "a.com/app.v2");
+    assert_answer("goroutine_leaks", "a.com/app%2ev2.handle||0|runtime.gopark|9|9");
+    bind_text(":own", "a.com/");
+    assert_answer("goroutine_leaks", "a.com/app%2ev2.handle||0|runtime.gopark|9|9");
+}
+
 // The figures are those of `go tool pprof -traces`.
 TEST(contention_is_charged_to_the_line_that_held_the_lock) {
     bind_text(":profile", "testdata/mailer/mutex.pb.gz");
@@ -452,6 +460,7 @@ int main(void) {
         SQL_TEST(the_test_passes_an_improvement_and_fails_an_even_slowdown),
         SQL_TEST(the_test_fails_without_samples),
         SQL_TEST(goroutines_are_charged_to_the_innermost_own_line),
+        SQL_TEST(a_module_is_named_as_in_its_go_mod),
         SQL_TEST(contention_is_charged_to_the_line_that_held_the_lock),
         SQL_TEST(a_timeline_has_the_hottest_function_of_each_interval),
         SQL_TEST(self_time_goes_to_the_innermost_frame_with_a_line),
