@@ -139,6 +139,11 @@ bool pp_parse_decimal(pp_str text, pp_decimal *number) {
     return true;
 }
 
+bool pp_ends_in_number(pp_str line) {
+    pp_str word = pp_take_last_word(&line);
+    return line.len > 0 && pp_take_numeral(&word, &(pp_numeral){0}) && word.len == 0;
+}
+
 pp_sum pp_scaled_magnitude(const pp_decimal *number, size_t places) {
     pp_sum scaled = (pp_sum)number->whole * powers_of_ten[places];
     if (number->fraction > 0)

@@ -55,6 +55,9 @@ typedef struct {
 // Whether all of `text` is a numeral.
 bool pp_parse_decimal(pp_str text, pp_decimal *number);
 
+// Whether `line` ends in a blank and a numeral, as a folded stack does.
+bool pp_ends_in_number(pp_str line);
+
 // The absolute value times 10^places, rounded to nearest with halves going up.
 pp_sum pp_scaled_magnitude(const pp_decimal *number, size_t places);
 

@@ -369,3 +369,8 @@ bool pp_json_find(const pp_json_object *object, const char *key, pp_json *value)
     }
     return false;
 }
+
+pp_str pp_json_text(const pp_json_object *object, const char *key) {
+    pp_json json;
+    return pp_json_find(object, key, &json) ? pp_json_string(&json) : PP_STR("");
+}

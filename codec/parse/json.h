@@ -87,4 +87,7 @@ void pp_json_outline(pp_json *json, pp_json_object *object);
 // Whether there is such a member. `value`, unless NULL, is put at the last one.
 bool pp_json_find(const pp_json_object *object, const char *key, pp_json *value);
 
+// The member of that name, which must be a string; empty if there is none.
+pp_str pp_json_text(const pp_json_object *object, const char *key);
+
 #endif

@@ -42,6 +42,14 @@ pp_str pp_take_word(pp_str *text) {
     return word;
 }
 
+pp_str pp_take_last_word(pp_str *text) {
+    pp_str all = pp_trim_end(*text);
+    *text = all;
+    while (text->len > 0 && !pp_is_blank(text->at[text->len - 1]))
+        text->len--;
+    return pp_skip(all, text->len);
+}
+
 size_t pp_plain_prefix(pp_str data) {
     size_t length = 0;
     for (; length < data.len; length++) {

@@ -41,8 +41,14 @@ static inline pp_str pp_trim_end(pp_str s) {
     return s;
 }
 
-// Removes and returns the next run of bytes that are not blank; empty if there is none.
+static inline pp_str pp_trim(pp_str s) {
+    return pp_trim_end(pp_trim_start(s));
+}
+
+// These remove and return the first or last run of bytes that are not blank; empty if there is
+// none.
 pp_str pp_take_word(pp_str *text);
+pp_str pp_take_last_word(pp_str *text);
 
 // How many bytes come before the first control character that plain text would not have.
 size_t pp_plain_prefix(pp_str data);

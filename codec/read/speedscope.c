@@ -258,11 +258,6 @@ static void read_events(struct reader *reader) {
     reader->has_open_frames |= reader->stack.len > 0;
 }
 
-static pp_str text_of(const pp_json_object *members, const char *key) {
-    pp_json json;
-    return pp_json_find(members, key, &json) ? pp_json_string(&json) : PP_STR("");
-}
-
 static void read_profile(struct reader *reader, pp_json *json) {
     size_t offset = pp_json_offset(json);
     pp_json_outline(json, &reader->members);
@@ -270,10 +265,10 @@ static void read_profile(struct reader *reader, pp_json *json) {
     reader->list = NULL;
     reader->item = reader->stack.len = 0;
     memset(reader->labels, 0, sizeof reader->labels);
-    reader->labels[NO_MARKER] =
-        pp_with_text(&reader->recorder, PP_NO_LABELS, "thread", text_of(&reader->members, "name"));
-    pp_str type = text_of(&reader->members, "type");
-    pp_str unit = text_of(&reader->members, "unit");
+    reader->labels[NO_MARKER] = pp_with_text(&reader->recorder, PP_NO_LABELS, "thread",
+                                             pp_json_text(&reader->members, "name"));
+    pp_str type = pp_json_text(&reader->members, "type");
+    pp_str unit = pp_json_text(&reader->members, "unit");
     for (size_t i = 0; i < PP_COUNT(units); i++)
         if (pp_equal(unit, pp_cstr(units[i].name)))
             reader->unit = &units[i];
@@ -310,7 +305,7 @@ static void read_profiles(struct reader *reader, pp_json *json, int64_t active) 
 }
 
 static void keep_as_comment(pp_builder *builder, const pp_input *input, const char *key) {
-    pp_str text = text_of(&input->members, key);
+    pp_str text = pp_json_text(&input->members, key);
     if (text.len > 0)
         pp_add_comment(builder, text);
 }

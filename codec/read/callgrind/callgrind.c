@@ -367,14 +367,8 @@ static pp_verdict detect_callgrind(const pp_input *input) {
         pp_str key;
         if (!take_key(&line, ':', &key))
             break;
-        if (pp_equal(key, PP_STR("events"))) {
-            // With a number last, it is a folded stack.
-            pp_str last = line;
-            pp_decimal count;
-            for (pp_str word; (word = pp_take_word(&line)).len > 0;)
-                last = word;
-            return pp_parse_decimal(last, &count) ? PP_NO : PP_SURE;
-        }
+        if (pp_equal(key, PP_STR("events")))
+            return pp_ends_in_number(line) ? PP_NO : PP_SURE;
     }
     return PP_NO;
 }

@@ -63,8 +63,3 @@ uint32_t pp_firefox_index(pp_firefox_column *column, const char *target, size_t 
                        column->table->name, column->name, index, target, count);
     return pp_ok(column->json.pool->ctx) ? (uint32_t)index : PP_NONE;
 }
-
-pp_str pp_firefox_text(const pp_json_object *object, const char *key) {
-    pp_json json;
-    return pp_json_find(object, key, &json) ? pp_json_string(&json) : PP_STR("");
-}

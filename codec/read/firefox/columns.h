@@ -38,7 +38,4 @@ int64_t pp_firefox_number(pp_firefox_column *column);
 // on an error.
 uint32_t pp_firefox_index(pp_firefox_column *column, const char *target, size_t count);
 
-// The member of that name, which must be a string; empty if there is none.
-pp_str pp_firefox_text(const pp_json_object *object, const char *key);
-
 #endif

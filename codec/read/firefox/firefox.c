@@ -115,8 +115,8 @@ static pp_label_set with_id(pp_recorder *recorder, pp_label_set labels,
 
 static pp_label_set labels_of(pp_recorder *recorder, const pp_json_object *thread) {
     pp_label_set labels =
-        pp_with_text(recorder, PP_NO_LABELS, "thread", pp_firefox_text(thread, "name"));
-    labels = pp_with_text(recorder, labels, "process", pp_firefox_text(thread, "processName"));
+        pp_with_text(recorder, PP_NO_LABELS, "thread", pp_json_text(thread, "name"));
+    labels = pp_with_text(recorder, labels, "process", pp_json_text(thread, "processName"));
     return with_id(recorder, with_id(recorder, labels, thread, "tid"), thread, "pid");
 }
 
@@ -157,7 +157,7 @@ static void read_meta(struct reader *reader, const pp_json_object *meta) {
     if (interval > 0)
         pp_record_tick(&reader->recorder, interval, 1);
     pp_json_object units = object_in(meta, "sampleUnits");
-    pp_str unit = pp_firefox_text(&units, "threadCPUDelta");
+    pp_str unit = pp_json_text(&units, "threadCPUDelta");
     reader->cpu_factor = pp_equal(unit, PP_STR("\xc2\xb5s")) ? 1000 : pp_equal(unit, PP_STR("ns"));
 }
 

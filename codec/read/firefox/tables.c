@@ -48,8 +48,8 @@ void pp_firefox_read_libs(pp_firefox_tables *tables, pp_json json) {
     pp_json_object members = {0};
     for (pp_json_open(&json, '['); pp_json_next_item(&json);) {
         pp_json_outline(&json, &members);
-        pp_mapping lib = {.filename = pp_add_string(builder, pp_firefox_text(&members, "path"))};
-        lib.build_id = pp_add_string(builder, pp_firefox_text(&members, "codeId"));
+        pp_mapping lib = {.filename = pp_add_string(builder, pp_json_text(&members, "path"))};
+        lib.build_id = pp_add_string(builder, pp_json_text(&members, "codeId"));
         pp_push(json.pool, &tables->libs, lib);
     }
 }

@@ -6,21 +6,9 @@ enum { ADDRESS_COLUMNS = 16 };
 
 #define NOTHING PP_STR("")
 
-static pp_str trimmed(pp_str text) {
-    return pp_trim_end(pp_trim_start(text));
-}
-
 // What precedes `part`, which is in `text`.
 static pp_str before(pp_str text, pp_str part) {
     return pp_slice(text, 0, (size_t)(part.at - text.at));
-}
-
-static pp_str take_last_word(pp_str *text) {
-    pp_str all = pp_trim_end(*text);
-    *text = all;
-    while (text->len > 0 && !pp_is_blank(text->at[text->len - 1]))
-        text->len--;
-    return pp_skip(all, text->len);
 }
 
 static bool is_number(pp_str word) {
@@ -121,8 +109,8 @@ static pp_str read_without_time(pp_str line, pp_script_heading *heading) {
         follows_number = is_ids(word) || is_cpu(word);
     }
     pp_str shorter = left;
-    pp_str last = take_last_word(&shorter);
-    pp_str earlier = take_last_word(&(pp_str){shorter.at, shorter.len});
+    pp_str last = pp_take_last_word(&shorter);
+    pp_str earlier = pp_take_last_word(&(pp_str){shorter.at, shorter.len});
     if (!is_number(last) || !(is_ids(earlier) || is_cpu(earlier)))
         return left;
     heading->period = last;
@@ -131,11 +119,11 @@ static pp_str read_without_time(pp_str line, pp_script_heading *heading) {
 
 static void read_thread(pp_str text, pp_script_heading *heading) {
     pp_str rest = text;
-    pp_str word = take_last_word(&rest);
+    pp_str word = pp_take_last_word(&rest);
     if (is_cpu(word)) {
         heading->cpu = pp_slice(word, 1, word.len - 1);
         text = rest;
-        word = take_last_word(&rest);
+        word = pp_take_last_word(&rest);
     }
     if (is_ids(word)) {
         if (!is_id(word))
@@ -143,7 +131,7 @@ static void read_thread(pp_str text, pp_script_heading *heading) {
         heading->tid = word;
         text = rest;
     }
-    heading->thread = trimmed(text);
+    heading->thread = pp_trim(text);
 }
 
 pp_script_heading pp_parse_script_heading(pp_str line) {
@@ -194,13 +182,13 @@ bool pp_parse_script_frame(pp_str text, pp_script_frame *frame) {
     frame->object = NOTHING;
     frame->has_object = take_object(&text, &frame->object);
     frame->object = if_known(frame->object);
-    frame->symbol = if_known(without_offset(trimmed(text)));
+    frame->symbol = if_known(without_offset(pp_trim(text)));
     return true;
 }
 
 bool pp_parse_script_position(pp_str line, pp_str *file, int64_t *number) {
     pp_str digits;
-    *file = trimmed(line);
+    *file = pp_trim(line);
     pp_take_suffix(file, PP_STR(" (inlined)"));
     return pp_take_last_digits(file, &digits) && pp_parse_digits(digits, number) &&
            pp_take_suffix(file, PP_STR(":")) && file->len > 0 && !pp_equal(*file, PP_STR("??"));
