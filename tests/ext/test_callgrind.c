@@ -20,6 +20,7 @@ TEST(costs_are_those_of_callgrind_annotate) {
 TEST(it_is_told_by_its_first_line_or_its_events) {
     assert_string_equal(format_of(PP_STR("# note\n\ncmd: a 1\ndesc: b: 2\n" EVENTS)), "callgrind");
     assert_string_equal(format_of(PP_STR("events: Ir 5\n")), "folded");
+    assert_string_equal(format_of(PP_STR("# made from\n# callgrind format\nf 5\n")), "folded");
     assert_string_equal(format_of(PP_STR("fn=f\n" EVENTS)), "NULL");
     assert_refused(
         "# callgrind format\nversion: 1\n",

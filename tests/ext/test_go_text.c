@@ -151,6 +151,11 @@ TEST(a_dump_may_stand_in_a_log) {
     assert_string_equal(format_of(PP_STR(RUNNING "no frame\n")), "NULL");
 }
 
+TEST(a_folded_stack_may_look_like_a_heading) {
+    assert_samples("cpu profile: total 5\nmain;f 3\n", "cpu profile: total|[5]\nmain;f|[3]");
+    assert_string_equal(format_of(PP_STR("goroutine profile: total 0\n")), "go-text");
+}
+
 TEST(a_dump_inside_another_profile_is_only_text) {
     pp_str profile = proto("1{1:$'n' 2:$'count'} 13:$'\\x0a" RUNNING CALL("f") "'");
     assert_string_equal(format_of(profile), "pprof");
@@ -194,6 +199,7 @@ int main(void) {
         SQL_TEST(frames_that_go_left_out_are_one_frame),
         SQL_TEST(what_is_no_frame_is_skipped_or_ends_the_goroutine),
         SQL_TEST(a_dump_may_stand_in_a_log),
+        SQL_TEST(a_folded_stack_may_look_like_a_heading),
         SQL_TEST(a_dump_inside_another_profile_is_only_text),
         SQL_TEST(a_dump_that_is_cut_off_keeps_its_whole_frames),
         SQL_TEST(how_it_was_saved_changes_nothing),

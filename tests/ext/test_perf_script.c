@@ -34,6 +34,11 @@ TEST(reads_a_real_text) {
                 "/opt/demo/perf/orders|0|1");
 }
 
+TEST(a_folded_stack_may_have_a_time_in_a_name) {
+    assert_stacks("main;job 12.345678: run 5\n", "main;job 12.345678: run");
+    assert_stacks("a;b 7 1.000000: sys_exit: NR 0 = 5\n" FRAME, "main");
+}
+
 TEST(a_heading_is_read_outwards_from_its_time) {
     assert_heading("db [2]: 1  8057/8060 [000]  1075.460151:    2004008 cpu-clock:u: ",
                    "cpu-clock:u/nanoseconds|[1,2004008]|"
@@ -122,7 +127,7 @@ TEST(refuses_stray_lines) {
     assert_refused(
         PP_STR(HEADING FRAME "\n" FRAME),
         "line 4: the frame '1010 main+0x10 (/bin/app)' is outside a sample, which starts "
-        "with a line such as 'app 4711 1.500000: 1000 cycles:'");
+        "with a line such as 'app 4711 1.500000: 1000 cycles:' and ends at a blank line");
     assert_refused(PP_STR(HEADING "\tat main\n"),
                    "line 2: expected a frame, which starts with an address in hex, not 'at main'");
     const char *stray = "is not the heading of a sample: it has no time, and no frame "
@@ -160,6 +165,7 @@ TEST(meets_the_budget_and_can_be_interrupted) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(reads_a_real_text),
+        SQL_TEST(a_folded_stack_may_have_a_time_in_a_name),
         SQL_TEST(a_heading_is_read_outwards_from_its_time),
         SQL_TEST(without_a_time_it_is_read_from_the_event_or_the_end),
         SQL_TEST(events_become_types_as_they_appear),

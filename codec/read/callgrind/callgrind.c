@@ -358,9 +358,11 @@ static void read_callgrind(pp_builder *builder, const pp_input *input) {
 
 static pp_verdict detect_callgrind(const pp_input *input) {
     pp_text_lines lines = {.rest = input->data};
-    for (pp_str line; pp_next_filled_line(&lines, &line) && pp_proceed(input->pool->ctx, 16);) {
+    bool is_first = true;
+    for (pp_str line; pp_next_filled_line(&lines, &line) && pp_proceed(input->pool->ctx, 16);
+         is_first = false) {
         line = pp_trim_start(line);
-        if (pp_equal(line, PP_STR("# callgrind format")))
+        if (is_first && pp_equal(line, PP_STR("# callgrind format")))
             return PP_SURE;
         if (line.at[0] == '#')
             continue;

@@ -7,6 +7,7 @@
 // The two do not pair up, as the runtime's own frames are only among the addresses.
 #include <inttypes.h>
 
+#include "parse/decimal.h"
 #include "read/legacy/go_syntax.h"
 #include "read/legacy/goroutines.h"
 #include "read/legacy/legacy.h"
@@ -174,6 +175,13 @@ static void read_go_text(pp_builder *builder, const pp_input *input) {
     pp_finish_recording(&reader->recorder, NULL);
 }
 
+// A heading of counts could be a folded stack, but a record could not.
+static bool is_among_folded(const pp_input *input, pp_str heading) {
+    pp_str head = pp_legacy_head(input->data);
+    return pp_ends_in_number(
+        pp_legacy_heading(pp_skip(head, (size_t)(heading.at - head.at) + heading.len)));
+}
+
 static pp_verdict detect_go_text(const pp_input *input) {
     pp_str line = pp_legacy_heading(input->data);
     pp_str name;
@@ -181,7 +189,8 @@ static pp_verdict detect_go_text(const pp_input *input) {
     pp_heap_heading heading;
     if (parse_heap_heading(line, &heading))
         return pp_announces_map(input->data) ? PP_NO : PP_SURE;
-    return is_contention_heading(line) || parse_count_heading(line, &name, &total) ||
+    return is_contention_heading(line) ||
+                   (parse_count_heading(line, &name, &total) && !is_among_folded(input, line)) ||
                    pp_has_goroutines(input->data)
                ? PP_SURE
                : PP_NO;

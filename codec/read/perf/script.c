@@ -148,7 +148,7 @@ static void read_frame(struct reader *reader, pp_str line) {
     if (!reader->heading_line) {
         pp_fail_at(reader->ctx, PP_MALFORMED, reader->lines.number,
                    "the frame '%s' is outside a sample, which starts with a line such as "
-                   "'app 4711 1.500000: 1000 cycles:'",
+                   "'app 4711 1.500000: 1000 cycles:' and ends at a blank line",
                    pp_excerpt(pp_trim_start(line)).text);
         return;
     }
@@ -248,6 +248,8 @@ static pp_verdict detect_script(const pp_input *input) {
     pp_str next = next_line_of(lines);
     pp_str rest = next;
     pp_take_word(&rest);
+    if (pp_contains(line, PP_STR(";")) && pp_ends_in_number(line) && !precedes_frame(lines))
+        return PP_NO; // a folded stack, even with a time in a name
     bool is_aligned = is_chain_frame(next) && next.len - rest.len == strlen("\t") + 16;
     return pp_plain_prefix(line) == line.len &&
                    (pp_has_script_time(line) || is_aligned || is_pasted_frame(next))
