@@ -135,6 +135,9 @@ TEST(contention_is_scaled_by_the_period_and_the_clock) {
     assert_addresses(
         "--- contentionz 1 ---\ncycles/second=2000000000\n9 2 @ 0xa1\n--- more ---\nx\n" MAP,
         "a0|[2,4]");
+    assert_string_equal(
+        addresses_in(PP_STR("--- contentionz 1 ---\nsampling period = 10\n9 2 @ 0xa1\n" MAP)),
+        "a0|[20,9]");
     assert_warnings("--- contentionz 1 ---\n9 2 @ 0xa1\n" MAP,
                     "there is no 'cycles/second', so a cycle counts as a nanosecond");
     assert_refused("--- contentionz 1 ---\n9 @ 0xa1\n",

@@ -144,8 +144,9 @@ bool pp_read_contention_record(pp_legacy *reader, const pp_attributes *attribute
     bool is_read = pp_read_amount_record(reader, attributes->is_java ? 0 : 1, &amount, &count);
     double gigahertz = (double)attributes->cycles_per_second / 1e9;
     values[0] = (pp_sum)count * attributes->period;
-    values[1] = gigahertz > 0
-                    ? pp_truncated((double)amount * (double)attributes->period / gigahertz)
-                    : (pp_sum)amount * attributes->period;
+    values[1] =
+        gigahertz > 0
+            ? pp_truncated((double)amount * (double)attributes->period / gigahertz)
+            : (pp_sum)amount * (attributes->is_java ? attributes->period : 1); // as in pprof
     return is_read;
 }
