@@ -173,6 +173,12 @@ TEST(a_new_process_starts_with_its_parents_mappings_and_name) {
                    "[a]|helper|helper\n[a]|cc|cc\n[b]|sh|sh\n[a]|helper|sh\n<unknown>|sh|sh");
 }
 
+TEST(a_fork_that_perf_made_up_takes_no_mapping_away) {
+    assert_stacks(
+        piped(chains(), map(8, 0x1000, 16, "a"), forked(0x2000, 8, 7, 8, 7), hit(8, 8, 0x1000)),
+        "[a]");
+}
+
 TEST(anonymous_code_is_looked_up_in_the_jit_map) {
     const char *names[] = {"//anon",         "[heap]", "[stack:8]", "/dev/zero (deleted)",
                            "/anon_hugepage", "/SYSV00"};
@@ -377,6 +383,7 @@ int main(void) {
         PERF_TEST(records_are_replayed_in_order_of_time),
         PERF_TEST(the_newest_mapping_wins),
         PERF_TEST(a_new_process_starts_with_its_parents_mappings_and_name),
+        PERF_TEST(a_fork_that_perf_made_up_takes_no_mapping_away),
         PERF_TEST(anonymous_code_is_looked_up_in_the_jit_map),
         PERF_TEST(markers_say_whose_frames_follow_and_returns_point_into_their_calls),
         PERF_TEST(the_busiest_program_is_the_first_mapping),

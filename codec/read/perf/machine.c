@@ -58,10 +58,10 @@ static void fork_task(pp_perf_machine *machine, pp_perf_record *record) {
     pp_perf_task *thread = tid == 0 ? NULL : task_to_change(machine, tid);
     if (thread)
         thread->name = name;
-    pp_perf_task *process = pid == parent_pid ? NULL : task_to_change(machine, pid);
+    bool is_new_process = pid != parent_pid && !(record->misc & FORK_MADE_UP);
+    pp_perf_task *process = is_new_process ? task_to_change(machine, pid) : NULL;
     if (process) {
-        pp_perf_task parent =
-            record->misc & FORK_MADE_UP ? (pp_perf_task){0} : pp_task_with_id(machine, parent_pid);
+        pp_perf_task parent = pp_task_with_id(machine, parent_pid);
         process->space = pp_copy_space(&machine->spaces, parent.space);
         process->program = parent.program;
     }
