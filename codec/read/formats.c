@@ -29,12 +29,12 @@ const pp_format *const pp_formats[] = {
     &pp_chrome_trace_format, // Chrome's DevTools
     &pp_cpuprofile_format,   // V8
     &pp_heapprofile_format,  // V8
+    &pp_go_text_format,      // also a panic in the midst of a log
     &pp_perf_script_format,  // perf's text
     &pp_aspt_format,         // ArkCompiler
     &pp_gperftools_format,   // C and C++
     &pp_jemalloc_format,     // C, C++ and Rust
     &pp_callgrind_format,    // Valgrind
-    &pp_go_text_format,      // also a panic in the midst of a log
     &pp_folded_format,       // a stack and a count on each line
     &pp_otlp_format,         // OpenTelemetry
     &pp_proto_format,        // pprof

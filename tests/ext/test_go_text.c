@@ -145,6 +145,9 @@ TEST(a_dump_may_stand_in_a_log) {
         "served 5\npanic: no tea\n\n" RUNNING CALL("f") "fatal error: again\nexit status 2\n";
     assert_samples(text, "f|[1]");
     assert_string_equal(meta_in(pp_cstr(text), "comment"), "panic: no tea\nfatal error: again");
+    assert_samples("1700000000.123456: start\n" RUNNING CALL("f"), "f|[1]");
+    assert_samples("start\nadded 3 items (ok)\n" RUNNING CALL("f"), "f|[1]");
+    assert_samples("events: none\n" RUNNING CALL("f"), "f|[1]");
     assert_samples(format("%s" RUNNING CALL("f"), repeated(PP_STR("log\n"), 16000).at), "f|[1]");
     const char *late = format("%s" RUNNING CALL("f"), repeated(PP_STR("log\n"), 17000).at);
     assert_string_equal(format_of(pp_cstr(late)), "NULL");
