@@ -1,14 +1,13 @@
 """Fresh recordings against `perf script`, sample by sample and frame by frame."""
 
 import json
-import os
 import re
 import shutil
 import socket
-import subprocess
-import tempfile
 import unittest
 from pathlib import Path
+
+from recording import Recording
 
 ROOT = Path.cwd()
 GUIDE = re.findall(r"```bash\n(.*?)```", (ROOT / "docs/native.md").read_text(), re.S)
@@ -36,50 +35,29 @@ def from_guide(*words):
     return commands
 
 
-class Recordings(unittest.TestCase):
+class Perf(Recording):
     def setUp(self):
-        self.folder = Path(tempfile.mkdtemp()).resolve()
-        self.addCleanup(shutil.rmtree, self.folder)
+        super().setUp()
         (self.folder / "src").mkdir()
         for name, source in SOURCES.items():
             shutil.copy(ROOT / source, self.folder / name)
         (self.folder / "Cargo.toml").write_text('[package]\nname = "app"\nversion = "0.1.0"\n')
         (self.folder / "perfconfig").write_text(f"[buildid]\ndir = {self.folder}/cache\n")
-        self.environment = {
-            **os.environ,
+        self.environment |= {
             "PERF_CONFIG": str(self.folder / "perfconfig"),
             "CARGO_TARGET_DIR": "target",
             "DEBUGINFOD_URLS": "",
         }
 
-    def output_of(self, *command, script=None):
-        done = subprocess.run(
-            command,
-            input=script,
-            stdin=None if script else subprocess.DEVNULL,
-            cwd=self.folder,
-            env=self.environment,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return done.stdout
-
     def shell(self, commands):
         """perf would write its recording to a pipe on standard output."""
-        self.output_of("sh", "-ec", f"exec > /dev/null\n{commands}")
-
-    def rows_of(self, sql):
-        shell = [os.environ["SQLITE3"], "-init", os.devnull, "-bail", "-json", ":memory:"]
-        text = self.output_of(*shell, script=f".load '{os.environ['PPROF_EXTENSION']}'\n{sql};")
-        return [tuple(row.values()) for row in json.loads(text or "[]")]
+        self.output("sh", "-ec", f"exec > /dev/null\n{commands}")
 
     def printed_samples(self):
         """By (tid, time): the thread, pid, period, and frames of (offset, symbol, file)."""
         fields = "comm,pid,tid,time,period,event,ip,sym,dso"
         options = "-i", "perf.data", "--ns", "--no-inline", "--no-demangle", "-F", fields
-        text = self.output_of("perf", "script", *options)
+        text = self.output("perf", "script", *options)
         samples = {}
         for sample in text.strip("\n").split("\n\n"):
             heading, *lines = sample.split("\n")
@@ -91,7 +69,7 @@ class Recordings(unittest.TestCase):
 
     def assert_agrees(self, is_unwound):
         printed = self.printed_samples()
-        rows = self.rows_of(SAMPLES)
+        rows = self.rows(SAMPLES)
         self.assertGreater(len(rows), 20)
         self.assertEqual(len(rows), len(printed))
         longer = 0
@@ -113,31 +91,31 @@ class Recordings(unittest.TestCase):
 
     def assert_same_names(self, printed):
         """Of the program's own functions, by address: one may have several names."""
-        program = self.rows_of("SELECT filename FROM pprof_mappings('perf.data')")[0][0]
+        program = self.rows("SELECT filename FROM pprof_mappings('perf.data')")[0][0]
         self.assertEqual(Path(program).name, "app")
-        listing = re.findall(r"^(\w+) [tTwW] (?!_init$)(.*)", self.output_of("nm", program), re.M)
+        listing = re.findall(r"^(\w+) [tTwW] (?!_init$)(.*)", self.output("nm", program), re.M)
         starts = {name: start for start, name in listing}
         leaves = [frames[0] for *_, frames in printed.values() if frames]
         theirs = {starts[name] for _, name, file in leaves if file == program and name in starts}
-        functions = self.rows_of("SELECT system_name FROM pprof_functions('perf.data')")
+        functions = self.rows("SELECT system_name FROM pprof_functions('perf.data')")
         self.assertTrue(theirs)
         self.assertEqual(theirs - {starts.get(name) for (name,) in functions}, set())
 
     def share_of(self, pattern, source="perf.data"):
         """Of the samples, those whose stack matches."""
         sql = f"SELECT avg(stack GLOB '{pattern}') FROM pprof_samples('{source}')"
-        return self.rows_of(sql)[0][0]
+        return self.rows(sql)[0][0]
 
     def warnings(self):
         sql = "SELECT value FROM pprof_meta('perf.data') WHERE key = 'warning'"
-        return "\n".join(value for (value,) in self.rows_of(sql))
+        return "\n".join(value for (value,) in self.rows(sql))
 
     def test_cxx_with_frame_pointers(self):
         self.shell(from_guide("g++", "no-omit-frame-pointer"))
         self.assert_agrees(is_unwound=False)
         self.assertGreater(self.share_of("*main;*shop::price;shop::Catalog::find"), 0.4)
         hottest = "FROM pprof_source('perf.data', '^shop::') ORDER BY flat DESC LIMIT 1"
-        self.assertRegex(self.rows_of(f"SELECT text {hottest}")[0][0], r"item\.id|: items")
+        self.assertRegex(self.rows(f"SELECT text {hottest}")[0][0], r"item\.id|: items")
 
     def test_cxx_without_frame_pointers(self):
         self.shell(from_guide("g++", "dwarf"))
@@ -159,8 +137,8 @@ class Recordings(unittest.TestCase):
         self.shell(from_guide("g++", "dwarf") + from_guide("perf script"))
         facts = "json_remove(labels, '$.process'), sample_values"
         self.assertEqual(
-            self.rows_of(f"SELECT {facts} FROM pprof_samples('app.txt')"),
-            self.rows_of(f"SELECT {facts} FROM pprof_samples('perf.data')"),
+            self.rows(f"SELECT {facts} FROM pprof_samples('app.txt')"),
+            self.rows(f"SELECT {facts} FROM pprof_samples('perf.data')"),
         )
         self.assertGreater(self.share_of("_start;*;main;shop::serve*", "app.txt"), 0.9)
 

@@ -3,6 +3,5 @@
 #                  perf and the right to profile one's own programs, g++, cargo and python3.
 
 .PHONY: test-perf
-test-perf: export PPROF_EXTENSION = $(abspath $(EXTENSION))
 test-perf: $(EXTENSION)
-	@SQLITE3='$(SQLITE3)' python3 -B tests/perf/compare.py
+	@$(COMPARE) tests/perf/compare.py

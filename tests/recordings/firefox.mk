@@ -2,6 +2,5 @@
 #                     of its own. Needs perf, samply and python3.
 
 .PHONY: test-firefox
-test-firefox: export PPROF_EXTENSION = $(abspath $(EXTENSION))
 test-firefox: $(EXTENSION)
-	@CC='$(CC)' SQLITE3='$(SQLITE3)' python3 -B tests/recordings/firefox/compare.py
+	@CC='$(CC)' $(COMPARE) tests/recordings/firefox/compare.py

@@ -3,6 +3,5 @@
 #                        ASYNC_PROFILER=folder says where libasyncProfiler.so is.
 
 .PHONY: test-java-python
-test-java-python: export PPROF_EXTENSION = $(abspath $(EXTENSION))
 test-java-python: $(EXTENSION)
-	@SQLITE3='$(SQLITE3)' python3 -B tests/recordings/java_python/compare.py
+	@$(COMPARE) tests/recordings/java_python/compare.py

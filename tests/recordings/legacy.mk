@@ -3,9 +3,8 @@
 #                    binutils, and the libraries of gperftools and jemalloc.
 
 .PHONY: test-legacy
-test-legacy: export PPROF_EXTENSION = $(abspath $(EXTENSION))
 test-legacy: $(EXTENSION)
-	@SQLITE3='$(SQLITE3)' python3 -B tests/recordings/legacy/compare.py
+	@$(COMPARE) tests/recordings/legacy/compare.py
 
 # For `make fuzz`.
 SEEDS_gperftools := small/gperftools*

@@ -3,31 +3,17 @@
 import json
 import os
 import re
-import shutil
 import struct
 import subprocess
-import tempfile
 import unittest
 from pathlib import Path
+
+from recording import Recording, output_of, rows_of
 
 SOURCES = Path("testdata/symbols/src").resolve()
 LOADED_AT = 0x55D000000000
 PAGE = 4096
 MOST_ADDRESSES = 4000
-
-
-def output_of(*command, script=""):
-    done = subprocess.run(
-        command, input=script, capture_output=True, text=True, check=False, timeout=600
-    )
-    assert done.returncode == 0, f"{command}: {done.stderr}"
-    return done.stdout
-
-
-def rows_of(sql):
-    shell = [os.environ["SQLITE3"], "-init", os.devnull, "-bail", "-json", ":memory:"]
-    text = output_of(*shell, script=f".load '{os.environ['PPROF_EXTENSION']}'\n{sql};")
-    return [tuple(row.values()) for row in json.loads(text or "[]")]
 
 
 def varint(number):
@@ -121,11 +107,7 @@ def llvm_frames(binary, addresses):
     }
 
 
-class Programs(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(tempfile.mkdtemp())
-        self.addCleanup(shutil.rmtree, self.folder)
-
+class Programs(Recording):
     def build(self, *command, name="program"):
         output_of(*command, "-o", self.folder / name)
         return self.folder / name

@@ -3,9 +3,8 @@
 #                     g++, clang, lld, rustc, binutils, dwz and python3.
 
 .PHONY: test-symbols
-test-symbols: export PPROF_EXTENSION = $(abspath $(EXTENSION))
 test-symbols: $(EXTENSION)
-	@SQLITE3='$(SQLITE3)' python3 -B tests/symbols/compare.py
+	@$(COMPARE) tests/symbols/compare.py
 
 # For `make fuzz`. An ELF file has its table of sections at the end, so its seeds must not be cut.
 SEEDS_demangle := symbols/demangle.tsv

@@ -11,6 +11,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from recording import rows_of
+
 HERE = Path(__file__).resolve().parent
 DOC = HERE.parents[2] / "docs/formats/firefox.md"
 PARANOID = Path("/proc/sys/kernel/perf_event_paranoid")
@@ -62,18 +64,13 @@ def expected_samples(profile):
                 yield frames_of(profile, thread, stack), [weight, scaled(cpu, 1000)], labels
 
 
-def rows(folder, sql):
-    load = f".load '{os.environ['PPROF_EXTENSION']}'"
-    command = [os.environ["SQLITE3"], "-bail", "-json", "-cmd", load, ":memory:", sql]
-    output = subprocess.check_output(command, cwd=folder, text=True)
-    return [tuple(row.values()) for row in json.loads(output or "[]")]
-
-
 def actual_samples(folder):
     sql = """SELECT sample_id, iif(function_id IS NULL, mapping || '+' || address, name)
              FROM pprof_frames('profile.json.gz') ORDER BY sample_id, position DESC"""
-    stacks = itertools.groupby(rows(folder, sql), key=lambda row: row[0])
-    samples = rows(folder, "SELECT sample_values, labels FROM pprof_samples('profile.json.gz')")
+    stacks = itertools.groupby(rows_of(sql, cwd=folder), key=lambda row: row[0])
+    samples = rows_of(
+        "SELECT sample_values, labels FROM pprof_samples('profile.json.gz')", cwd=folder
+    )
     for (_, frames), (values, labels) in zip(stacks, samples, strict=True):
         yield [name for _, name in frames], json.loads(values), json.loads(labels)
 
@@ -91,7 +88,7 @@ def check(commands):
             assert ours == theirs, f"{ours} should be {theirs}"
         sql = """SELECT label, name FROM pprof_top_by(pprof_symbolize('profile.json.gz'), 'tid')
                  WHERE flat_pct > 50 ORDER BY name"""
-        hottest = rows(folder, sql)
+        hottest = rows_of(sql, cwd=folder)
         assert [name for _, name in hottest] == ["count_down", "count_up"], hottest
         print(f"ok      {commands[-1]}: {len(expected)} samples")
 

@@ -1,6 +1,5 @@
 """Runs the recording commands of the docs, and holds our rows against Java's and Python's readers."""
 
-import json
 import math
 import os
 import pstats
@@ -8,10 +7,11 @@ import re
 import shlex
 import shutil
 import subprocess
-import tempfile
 import time
 import unittest
 from pathlib import Path
+
+from recording import Recording
 
 HERE = Path(__file__).resolve().parent
 DOCS = HERE.parents[2] / "docs/formats"
@@ -30,25 +30,6 @@ def commands(page):
     return [line for block in blocks for line in block.replace("\\\n", "").splitlines()]
 
 
-class Recording(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(tempfile.mkdtemp())
-        self.addCleanup(shutil.rmtree, self.folder)
-
-    def output(self, *command):
-        done = subprocess.run(
-            command, cwd=self.folder, capture_output=True, encoding="utf-8", check=False
-        )
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        return done.stdout
-
-    def rows(self, columns, source):
-        load = f".load '{os.environ['PPROF_EXTENSION']}'"
-        query = f"SELECT json_array({columns}) FROM {source}"
-        printed = self.output(os.environ["SQLITE3"], "-init", os.devnull, ":memory:", load, query)
-        return [json.loads(line) for line in printed.splitlines()]
-
-
 class Java(Recording):
     def setUp(self):
         super().setUp()
@@ -61,7 +42,7 @@ class Java(Recording):
     def compare(self, types):
         printed = self.output("java", "Events", "app.jfr")
         events = [line.split("\t") for line in printed.splitlines()]
-        names = [name for [name] in self.rows("type", "pprof_sample_types('app.jfr')")]
+        names = [name for [name] in self.rows("SELECT type FROM pprof_sample_types('app.jfr')")]
         for counted, (kinds, amount) in types.items():
             theirs = sorted(
                 (thread, int(tid), stack, int(when), int(value))
@@ -74,7 +55,11 @@ class Java(Recording):
             labels = [f"json_extract(labels, '$.{key}')" for key in ("thread", "tid", "timestamp")]
             columns = "ifnull({}, ''), ifnull({}, 0), stack, {}, ".format(*labels)
             columns += f"json_extract(sample_values, '$[{names.index(amount or counted)}]')"
-            ours = sorted(self.rows(columns, f"pprof_samples('app.jfr', '{counted}') WHERE value"))
+            ours = sorted(
+                self.rows(
+                    f"SELECT {columns} FROM pprof_samples('app.jfr', '{counted}') WHERE value"
+                )
+            )
             self.assertEqual([tuple(row[:3]) for row in ours], [row[:3] for row in theirs])
             for our, their in zip(ours, theirs):  # noqa: B905
                 # The JDK turns ticks into time in floating point.
@@ -89,7 +74,7 @@ class Java(Recording):
     def test_profile_settings(self):
         self.output("sh", "-c", self.command("settings=profile,filename"))
         self.assertLessEqual({"cpu", "alloc_space", "delay"}, set(self.compare(JFR_TYPES)))
-        self.assertEqual(self.rows("period", "pprof_info('app.jfr')"), [[10_000_000]])
+        self.assertEqual(self.rows("SELECT period FROM pprof_info('app.jfr')"), [(10_000_000,)])
 
     def test_a_file_to_share_has_no_environment(self):
         self.output("env", "SHOP_PASSWORD=sesame", "sh", "-c", self.command("settings=none"))
@@ -119,15 +104,15 @@ class Java(Recording):
         ) as jvm:
             try:
                 while jvm.poll() is None and not (
-                    any(self.folder.glob("chunks/*/*.jfr")) and self.rows("1", chunks)
+                    any(self.folder.glob("chunks/*/*.jfr")) and self.rows(f"SELECT 1 FROM {chunks}")
                 ):
                     time.sleep(0.5)
             finally:
                 jvm.kill()
         [chunk] = self.folder.glob("chunks/*/*.jfr")
-        warnings = self.rows("value", f"pprof_meta('{chunk}') WHERE key = 'warning'")
+        warnings = self.rows(f"SELECT value FROM pprof_meta('{chunk}') WHERE key = 'warning'")
         self.assertIn("unfinished", warnings[0][0])
-        self.assertTrue(self.rows("name", "pprof_top('chunks/*/*.jfr')"))
+        self.assertTrue(self.rows("SELECT name FROM pprof_top('chunks/*/*.jfr')"))
 
 
 class Python(Recording):
@@ -143,7 +128,9 @@ class Python(Recording):
         top = {
             kind: {
                 name: rest
-                for name, *rest in self.rows("name, flat, cum", f"pprof_top('app.prof', '{kind}')")
+                for name, *rest in self.rows(
+                    f"SELECT name, flat, cum FROM pprof_top('app.prof', '{kind}')"
+                )
             }
             for kind in ("wall", "calls")
         }

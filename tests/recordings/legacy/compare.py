@@ -1,45 +1,29 @@
 """Records with the real profilers, and compares with their tools. Run by `make test-legacy`."""
 
-import json
-import os
 import re
 import shutil
-import subprocess
-import tempfile
 import unittest
 from collections import Counter
 from pathlib import Path
+
+from recording import Recording
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 
 
-class Recording(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-
-    def call(self, *command, check=True):
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
-        self.assertFalse(check and done.returncode, f"{command}: {done.stderr}")
-        return done.stdout
-
+class Profiler(Recording):
     def record(self, page, command, pattern, check=True):
         """Runs a command that the page gives, and returns the last file that it wrote."""
         self.assertIn(f"\n    {command}\n", (ROOT / "docs/formats" / page).read_text())
-        self.call("sh", "-c", command, check=check)
+        self.output("sh", "-c", command, check=check)
         return max(self.folder.glob(pattern)).name
 
     def build(self, *flags):
-        self.call("cc", "-O1", "-g", "-fno-omit-frame-pointer", *flags, "-oapp", HERE / "store.c")
-
-    def rows(self, query, symbolize=1):
-        script = [f".load {os.environ['PPROF_EXTENSION']}", ".once /dev/null"]
-        script += [f"SELECT pprof_config('symbolize', {symbolize})", ".mode json", query]
-        out = self.call(os.environ["SQLITE3"], "-init", os.devnull, ":memory:", *script)
-        return [tuple(row.values()) for row in json.loads(out or "[]")]
+        self.output("cc", "-O1", "-g", "-fno-omit-frame-pointer", *flags, "-oapp", HERE / "store.c")
 
     def pprof(self, *arguments):
-        return self.call("go", "tool", "pprof", *arguments)
+        return self.output("go", "tool", "pprof", *arguments)
 
     def top(self, path, column, kind="NULL"):
         return dict(self.rows(f"SELECT name, {column} FROM pprof_top('{path}', {kind})"))
@@ -57,7 +41,8 @@ class Recording(unittest.TestCase):
             f"""SELECT memory_start, memory_limit, file_offset, filename, build_id
                 FROM pprof_mappings('{path}') WHERE filename <> ''""",
         ]
-        return [self.rows(query, symbolize=0) for query in queries]
+        unsymbolized = ".once /dev/null\nSELECT pprof_config('symbolize', 0);\n"
+        return [self.rows(unsymbolized + query) for query in queries]
 
     def assert_read_as_by_pprof(self, path):
         self.pprof("-symbolize=none", "-proto", "-output=theirs.pb.gz", path)
@@ -69,7 +54,7 @@ class Recording(unittest.TestCase):
         self.assertEqual(ours, theirs)
 
 
-class Gperftools(Recording):
+class Gperftools(Profiler):
     def test_cpu(self):
         self.build()
         command = "LD_PRELOAD=libprofiler.so.0 CPUPROFILE=cpu.prof ./app"
@@ -92,7 +77,7 @@ class Gperftools(Recording):
                 self.assert_read_as_by_pprof(path)
 
 
-class Jemalloc(Recording):
+class Jemalloc(Profiler):
     def test_heap(self):
         self.build("-DROUNDS=1")
         command = "LD_PRELOAD=libjemalloc.so.2 MALLOC_CONF=prof:true,prof_final:true ./app"
@@ -112,7 +97,7 @@ class Jemalloc(Recording):
         self.assertEqual(ours, theirs)
 
 
-class Go(Recording):
+class Go(Profiler):
     def sums(self, path, kind, within):
         """By the part of the stack that is in the program, since the text hides the runtime's."""
         sums = Counter()
@@ -126,7 +111,7 @@ class Go(Recording):
 
     def test_text_equals_the_binary_profile(self):
         shutil.copy(HERE / "shop.go", self.folder)
-        self.call("go", "build", "-buildvcs=false", "-trimpath", "-o", "app", "shop.go")
+        self.output("go", "build", "-buildvcs=false", "-trimpath", "-o", "app", "shop.go")
         crash = self.record("go-text.md", "GOTRACEBACK=all ./app 2> crash.txt", "crash.*", False)
         for name, types in ("heap", 4), ("mutex", 2), ("block", 2), ("goroutine", 1):
             within = "main.serve" if name == "goroutine" else "main.fill"
@@ -146,13 +131,15 @@ class Go(Recording):
         )
 
 
-class Callgrind(Recording):
+class Callgrind(Profiler):
     ROW = re.compile(r"^ *([\d,]+) .*?(\*|>) +[^:]*:(.*?)(?: \([\d,]+x\))?(?: \[[^]]*\])?$")
 
     def annotated(self, path, event):
         flat, edges, caller = Counter(), Counter(), None
         options = ["--threshold=100", "--tree=calling", "--auto=no", f"--show={event}"]
-        for line in self.call("callgrind_annotate", *options, f"--sort={event}", path).splitlines():
+        for line in self.output(
+            "callgrind_annotate", *options, f"--sort={event}", path
+        ).splitlines():
             if row := self.ROW.match(line):
                 cost = int(row[1].replace(",", ""))
                 if row[2] == "*":
@@ -178,7 +165,7 @@ class Callgrind(Recording):
     def test_caches_instructions_and_jumps(self):
         self.build("-DROUNDS=1000", "-gdwarf-4")
         options = ["--cache-sim=yes", "--dump-instr=yes", "--collect-jumps=yes"]
-        self.call("valgrind", "--tool=callgrind", "--callgrind-out-file=out", *options, "./app")
+        self.output("valgrind", "--tool=callgrind", "--callgrind-out-file=out", *options, "./app")
         for event in "Ir", "Dr", "Dw":
             self.compare("out", event)
 
