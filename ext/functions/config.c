@@ -46,7 +46,6 @@ static void set(pp_connection *connection, enum setting setting, size_t value) {
     } else if (setting == SYMBOLIZE) {
         connection->ctx.symbolizes = value;
     } else {
-        connection->is_sandboxed = true;
         connection->ctx.may_open = NULL;
     }
     pp_cache_trim(&connection->cache);

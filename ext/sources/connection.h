@@ -10,7 +10,6 @@ typedef struct {
     sqlite3 *db;
     size_t references;
     pp_context ctx; // holds no error between SQLite's calls
-    bool is_sandboxed;
     pp_cache cache;
     struct pp_hold *holds;
 } pp_connection;
