@@ -31,7 +31,7 @@ bool pp_regex_match(pp_regex *regex, pp_str text) {
             return pp_fail(ctx, PP_TOO_LARGE,
                            "too large: the pattern '%s' would pass the limit of 10^9 steps",
                            regex->pattern.text);
-        if (!pp_proceed(ctx, nfa->steps - before))
+        if (!pp_proceed(ctx, (size_t)(nfa->steps - before)))
             return false;
     }
     return state == PP_DFA_MATCHED;

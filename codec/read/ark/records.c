@@ -36,11 +36,11 @@ static size_t read_module(pp_aspt_walk *walk, pp_str rest, pp_aspt_record *modul
         return invalid(walk, "a module's path does not have 1 to 4096 bytes");
     if (length > rest.len - fixed)
         return 0;
-    module->path = pp_slice(rest, fixed, fixed + length);
+    module->path = pp_slice(rest, fixed, fixed + (size_t)length);
     for (size_t i = 0; i < length; i++)
         if ((uint8_t)module->path.at[i] < ' ')
             return invalid(walk, "a module's path has a control character");
-    return fixed + length;
+    return fixed + module->path.len;
 }
 
 // With a constant size, reading is one instruction.
@@ -76,9 +76,9 @@ static size_t read_sample(pp_aspt_walk *walk, pp_str rest, pp_aspt_record *sampl
         return invalid(walk, "a sample's thread status is not 0, 1 or 2");
     if (depth == 0 || depth > PP_ASPT_MAX_DEPTH)
         return invalid(walk, "a sample does not have 1 to 100 frames");
-    sample->depth = depth;
+    sample->depth = (size_t)depth;
     sample->frames = rest.at + fixed;
-    size_t size = fixed + depth * layout.frame_words * layout.word;
+    size_t size = fixed + sample->depth * layout.frame_words * layout.word;
     if (size > rest.len)
         return 0;
     for (size_t i = 0; i < depth; i++)

@@ -196,7 +196,8 @@ static void read_statistical(struct reader *r) {
 }
 
 static uint64_t elapsed_microseconds(const struct reader *r) {
-    return r->end.microseconds - pp_min(r->start.microseconds, r->end.microseconds);
+    uint64_t start = r->start.microseconds;
+    return r->end.microseconds > start ? r->end.microseconds - start : 0;
 }
 
 // Reads how far the thread's counter has advanced. Returns the nanoseconds since the start, at the
