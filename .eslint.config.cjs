@@ -18,9 +18,19 @@ module.exports = [
     },
   },
   // Code runs in Node unless it is named below.
-  { ignores: ["codec/**"], languageOptions: { globals: globals.node } },
+  { ignores: ["codec/**", "ext/js/{page,wasm}/**"], languageOptions: { globals: globals.node } },
   // Scripts that are embedded in a document, and share one scope.
   { files: ["codec/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  // Modules for browsers, with the constants of ext/js/generated.d.ts.
+  {
+    files: ["ext/js/{page,wasm}/**"],
+    languageOptions: {
+      globals: {
+        ...globals.browser,
+        EXAMPLE_PROFILE: false, GZIPPED_WASM: false, READY_QUERIES: false, WORKER_SCRIPT: false,
+      },
+    },
+  },
   // These hand functions to a page.
-  { files: ["tests/browser/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/browser/**", "tests/js/page.test.mjs"], languageOptions: { globals: globals.browser } },
 ];

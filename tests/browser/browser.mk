@@ -2,7 +2,7 @@
 #                            static one. Needs node (20 or later), npm, rsvg-convert and ImageMagick.
 #                            BROWSERS=chromium picks one; CHROMIUM=path and FIREFOX=path find them;
 #                            ONLY=pattern picks tests. Screenshots go to $(BUILD)/screenshots.
-# make lint-js               eslint on all JavaScript, and tsc on the flame graph's script.
+# make lint-js               eslint on all JavaScript, and tsc on the flame graph's script and on ext/js/.
 # make docs/flamegraph.svg   redraws the picture in the docs, which `make test` keeps current.
 #
 # The first two install the packages of package.json into NODE_TOOLS.
@@ -29,6 +29,7 @@ test-browser: $(EXTENSION) node-tools
 lint-js: node-tools
 	NODE_PATH='$(NODE_MODULES)' $(NODE_MODULES)/.bin/eslint --config .eslint.config.cjs --max-warnings 0 .
 	$(NODE_MODULES)/.bin/tsc --project codec/write/flamegraph/jsconfig.json
+	$(NODE_MODULES)/.bin/tsc --project ext/js/jsconfig.json --typeRoots $(NODE_MODULES)/@types
 
 docs/flamegraph.svg: $(EXTENSION) FORCE
 	@$(SQLITE3) -bail :memory: '.load $(EXTENSION)' \
