@@ -2,12 +2,12 @@
 #                 or of PROFILES=folder
 # make test-page  the page, in the BROWSERS of tests/browser/browser.mk
 # make test-npm   installs the package outside the source tree, and runs the docs' examples with it
-# make test-js    all three
+# make test-web   all three
 
 PROFILES ?= testdata
 
-.PHONY: test-js test-wasm test-page test-npm
-test-js: test-wasm test-page test-npm
+.PHONY: test-web test-wasm test-page test-npm
+test-web: test-wasm test-page test-npm
 
 # The comparison needs node:sqlite, which the Node that came with Emscripten has.
 test-wasm: wasm $(EXTENSION)

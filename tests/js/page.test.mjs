@@ -12,7 +12,7 @@ const ENDLESS = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT";
 const browser = await launch(BROWSER);
 const page = await browser.newPage();
 const faults = [];
-page.setDefaultTimeout(120_000);
+page.setDefaultTimeout(60_000);
 page.on("pageerror", (error) => faults.push(error.message));
 after(() => browser.close());
 afterEach(() => assert.deepEqual(faults.splice(0), []));
@@ -83,7 +83,7 @@ test("the example shows its hot functions and flame graph, at any width", async 
   await page.setViewport({ width: 360, height: 2700 });
   const graph = await (await page.$("iframe")).contentFrame();
   await (await graph.waitForSelector("input")).type("cheapest");
-  await graph.waitForFunction(() => /540ms.*23/.test(document.querySelector("svg").textContent));
+  await graph.waitForFunction(() => document.querySelector("svg").textContent.includes("540ms (22.98%)"));
   await screenshot("phone");
   assert.ok(await page.$eval("html", (html) => html.scrollWidth <= html.clientWidth));
   await choose("#sample_type", "samples");
