@@ -38,3 +38,12 @@ uint64_t random_below(uint64_t *state, uint64_t bound) {
     mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
     return (mixed ^ mixed >> 31) % bound;
 }
+
+// AddressSanitizer guesses where a loaded library's thread-local variables lie from their address.
+// Now and then it is wrong, and its search for leaks crashes.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the name is its own
+__attribute__((visibility("default"))) const char *__asan_default_options(void);
+const char *__asan_default_options(void) {
+    return "intercept_tls_get_addr=0";
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
