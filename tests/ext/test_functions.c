@@ -1,8 +1,7 @@
 // pprof_version, pprof_error, pprof_humanize and pprof_config.
-#include <unistd.h>
-
 #include "pprof.h"
 #include "support/stacks.h"
+#include "system/threads.h"
 
 TEST(version) {
     assert_rows("SELECT pprof_version()", SQLITE_PPROF_VERSION);
@@ -63,10 +62,9 @@ TEST(humanize_takes_any_number) {
 }
 
 TEST(settings_have_defaults) {
-    assert_rows(
-        "SELECT pprof_config('max_bytes'), pprof_config('cache_bytes'), "
-        "pprof_config('sandbox'), pprof_config('threads')",
-        format("1073741824|268435456|0|%zu", pp_min((size_t)sysconf(_SC_NPROCESSORS_ONLN), 8)));
+    assert_rows("SELECT pprof_config('max_bytes'), pprof_config('cache_bytes'), "
+                "pprof_config('sandbox'), pprof_config('threads')",
+                format("1073741824|268435456|0|%zu", pp_min(pp_system_cores(), 8)));
 }
 
 TEST(settings_belong_to_one_connection) {
