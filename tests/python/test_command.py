@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 
 import pytest
 from support import CPU, DATA, HOTTEST
@@ -43,6 +44,13 @@ def test_cpp_names_print_as_they_are_without_a_demangler(folder):
     (folder / "cpp").write_text("main;_ZN3geo4areaEd 3\n")
     assert command("cpp").splitlines()[2].split()[::4] == ["3", "_ZN3geo4areaEd"]
     assert flats("cpp")[0] == ("_ZN3geo4areaEd", 3)
+
+
+def test_a_named_pipe_is_read_once(folder):
+    os.mkfifo(folder / "pipe")
+    write = (folder / "pipe").write_bytes
+    threading.Thread(target=write, args=[CPU.read_bytes()], daemon=True).start()
+    assert flats("pipe", timeout=60)[0] == HOTTEST
 
 
 def test_a_file_gives_its_hot_functions():

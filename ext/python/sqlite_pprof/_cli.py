@@ -116,6 +116,10 @@ def typed(text: str) -> int | float | str:
     return text
 
 
+def is_fifo(path: str) -> bool:
+    return os.path.exists(path) and Path(path).is_fifo()  # alone, that may raise
+
+
 def source_of(conn: sqlite3.Connection, files: list[str]) -> Source:
     """The files as one source, whose warnings are shown."""
     paths = ["/dev/stdin" if file == "-" else file for file in files]
@@ -123,6 +127,8 @@ def source_of(conn: sqlite3.Connection, files: list[str]) -> Source:
     if len(paths) > 1:
         merge = "SELECT pprof_merge(value) FROM json_each(?)"
         (source,) = conn.execute(merge, [json.dumps(paths)]).fetchone()
+    elif paths[0] != "/dev/stdin" and is_fifo(paths[0]):  # it can be read only once
+        source = Path(paths[0]).read_bytes()
     for (text,) in conn.execute("SELECT value FROM pprof_meta(?) WHERE key = 'warning'", [source]):
         complain(f"warning: {text}")
     return source
