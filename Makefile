@@ -109,9 +109,10 @@ all: pprof.$(SUFFIX)
 pprof.$(SUFFIX): $(EXTENSION) FORCE
 	@cmp -s $< $@ || { cp $< $@.new && mv $@.new $@; }
 
+LINK_EXTENSION = $(CC) $(ALL_CFLAGS) $(SHARED) $(ALL_LDFLAGS) $(filter %.o,$^) $(LIBS)
 $(EXTENSION): $(CODEC_OBJECTS) $(EXT_OBJECTS) $(BUNDLED)
 	@echo "link $@"
-	@$(CC) $(ALL_CFLAGS) $(SHARED) $(ALL_LDFLAGS) -o $@ $(filter %.o,$^) $(LIBS)
+	@$(LINK_EXTENSION) -o $@
 
 $(BUILD)/%.o: %.c $(BUILD)/flags $(if $(BUNDLE),$(BUILD)/include/.ready) | $(EMBEDDED)
 	@mkdir -p $(@D)

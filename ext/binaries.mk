@@ -11,7 +11,7 @@ TARGETS ?= $(ALL_TARGETS)
 
 # SQLite is there for its headers, and LLVM's tools look into the binaries.
 CROSS := $(abspath $(TOOLS))/cross
-CROSS_PACKAGES := zig=0.15 llvm-tools=20 libsqlite python python-build pip pytest setuptools wheel
+CROSS_PACKAGES := zig=0.15 lld=20 llvm-tools=20 libsqlite python python-build pip pytest setuptools wheel
 BINARY_CFLAGS ?= -O2
 
 .PHONY: binaries wheels cross-tools $(ALL_TARGETS:%=binary/%) $(ALL_TARGETS:%=wheel/%)
@@ -34,15 +34,20 @@ $(ALL_TARGETS:%=binary/%): export ZIG_LOCAL_CACHE_DIR = $(CROSS)/cache
 $(ALL_TARGETS:%=binary/%): binary/%: cross-tools
 	@$(MAKE) --no-print-directory dist/$*/NOTICES.txt BUILD=build/$* BUNDLE=yes \
 		CC='$(CROSS)/bin/zig cc -target $(call target_column,$*,3)' AR=$(CROSS)/bin/llvm-ar \
-		PLATFORM=$(call target_column,$*,2) SHARED='$$(ZIG_SHARED_$$(PLATFORM))' BREW= \
+		PLATFORM=$(call target_column,$*,2) BREW= \
+		LINK_EXTENSION='$$(CROSS_LINK_$$(PLATFORM))' \
 		SQLITE_HEADERS='$(CROSS)/include/sqlite3.h $(CROSS)/include/sqlite3ext.h' \
 		RUNTIME_NOTICES='$$(ZIG_NOTICES_$$(PLATFORM))' \
 		CFLAGS='$(BINARY_CFLAGS) -g0 -ffunction-sections -fdata-sections' \
 		CPPFLAGS= LDFLAGS= LDLIBS= SANITIZE=
 
-ZIG_SHARED_Linux := -shared -s -Wl,--gc-sections -Wl,-z,defs -Wl,--version-script=ext/cross/pprof.map
-ZIG_SHARED_Darwin := -shared -s -Wl,-dead_strip -Wl,-install_name,@rpath/pprof.dylib -Lext/cross
-ZIG_SHARED_Windows := -shared -s -Wl,--gc-sections ext/cross/pprof.def
+ZIG_LINK = $(CC) $(CFLAGS) -shared -s -Wl,--gc-sections $^
+CROSS_LINK_Linux = $(ZIG_LINK) -pthread -lm -Wl,-z,defs -Wl,--version-script=ext/cross/pprof.map
+CROSS_LINK_Windows = $(ZIG_LINK) ext/cross/pprof.def
+# zig's own linker for macOS exports two symbols of its own, and takes no list.
+CROSS_LINK_Darwin = $(CROSS)/bin/ld64.lld -dylib -arch $(BUILD:build/macos-%=%) \
+	-platform_version macos 11.0 11.0 -x -dead_strip -exported_symbol _sqlite3_pprof_init \
+	-install_name @rpath/pprof.dylib $^ $(CROSS)/lib/zig/libc/darwin/libSystem.tbd ext/cross/libiconv.tbd
 ZIG_NOTICES_Windows := $(CROSS)/lib/zig/libc/mingw/COPYING
 
 dist/%/NOTICES.txt: $(EXTENSION) $(BUILD)/NOTICES.txt
