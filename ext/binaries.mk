@@ -18,6 +18,7 @@ BINARY_CFLAGS ?= -O2
 
 cross-tools: $(SOURCES_READY)
 	@sh .scripts/conda-environment $(CROSS) $(CROSS_PACKAGES)
+	@$(MAKE) -s $(CROSS)/zig/LICENSE
 
 $(SOURCES_READY):
 	@sh .scripts/debian-sources $(SOURCES) zlib libdeflate libzstd lz4 libiberty
@@ -48,7 +49,14 @@ CROSS_LINK_Windows = $(ZIG_LINK) ext/cross/pprof.def
 CROSS_LINK_Darwin = $(CROSS)/bin/ld64.lld -dylib -arch $(BUILD:build/macos-%=%) \
 	-platform_version macos 11.0 11.0 -x -dead_strip -exported_symbol _sqlite3_pprof_init \
 	-install_name @rpath/pprof.dylib $^ $(CROSS)/lib/zig/libc/darwin/libSystem.tbd ext/cross/libiconv.tbd
-ZIG_NOTICES_Windows := $(CROSS)/lib/zig/libc/mingw/COPYING
+
+# zig links in routines of its own. Its licence stays in the unpacked package.
+$(CROSS)/zig/LICENSE:
+	@mkdir -p $(@D)
+	@cp "$$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' \
+		$(CROSS)/conda-meta/zig_impl*.json)/info/licenses/zig-source/LICENSE" $@
+ZIG_NOTICES_Linux := $(CROSS)/zig/LICENSE
+ZIG_NOTICES_Windows := $(CROSS)/zig/LICENSE $(CROSS)/lib/zig/libc/mingw/COPYING
 
 dist/%/NOTICES.txt: $(EXTENSION) $(BUILD)/NOTICES.txt
 	@rm -rf $(@D) && mkdir -p $(@D)

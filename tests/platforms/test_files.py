@@ -64,4 +64,5 @@ def test_its_checksum_and_notices_are_there(target):
     for holder in ["Mark Adler", "Eric Biggers", "Meta Platforms", "Yann Collet"]:
         assert holder in notices
     assert notices.count("gives you unlimited permission") == 3
+    assert ("Zig contributors" in notices) != target.name.startswith("macos")
     assert ("mingw" in notices) == target.name.startswith("windows")
