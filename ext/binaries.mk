@@ -38,7 +38,7 @@ $(ALL_TARGETS:%=binary/%): binary/%: cross-tools
 		PLATFORM=$(call target_column,$*,2) BREW= \
 		LINK_EXTENSION='$$(CROSS_LINK_$$(PLATFORM))' \
 		SQLITE_HEADERS='$(CROSS)/include/sqlite3.h $(CROSS)/include/sqlite3ext.h' \
-		RUNTIME_NOTICES='$$(ZIG_NOTICES_$$(PLATFORM))' \
+		RUNTIME_NOTICES='$(ZIG_NOTICES_$(call target_column,$*,2))' \
 		CFLAGS='$(BINARY_CFLAGS) -g0 -ffunction-sections -fdata-sections' \
 		CPPFLAGS= LDFLAGS= LDLIBS= SANITIZE=
 
