@@ -13,7 +13,8 @@ const browser = await launch(BROWSER);
 const page = await browser.newPage();
 const faults = [];
 page.setDefaultTimeout(60_000);
-page.on("pageerror", (error) => faults.push(error.message));
+// Firefox reports as an error the one request that a test makes in order to see it refused.
+page.on("pageerror", ({ message }) => message.includes("at http://page.invalid/blank") || faults.push(message));
 after(() => browser.close());
 afterEach(() => assert.deepEqual(faults.splice(0), []));
 beforeEach(async () => {
@@ -204,7 +205,6 @@ test("from a server, the page asks for nothing more and cannot; the module runs 
   assert.equal((await rowsOf("#hot"))[0][0], "540ms");
   assert.equal(await page.evaluate(() => fetch("/blank").then(() => "sent", () => "refused")), "refused");
   assert.deepEqual(requests, ["/page"]);
-  if (BROWSER === "firefox") faults.length = 0; // it reports the refusal as an error
 
   await page.goto(`${origin}/blank`);
   assert.deepEqual(await page.evaluate(async () => {

@@ -9,12 +9,13 @@ import { open } from "../../build/wasm/wasm.mjs";
 
 const [extension, folder] = process.argv.slice(2);
 const TABLES = ["meta", "sample_types", "samples", "labels", "locations", "lines", "functions", "mappings", "top",
-  "edges", "tree"];
+  "frames", "edges", "tree"];
 const QUERIES = [
   ...TABLES.map((table) => `SELECT * FROM pprof_${table}(?1) LIMIT 5000`),
   "SELECT pprof_folded(?1)",
   "SELECT pprof_flamegraph(?1)",
   "SELECT pprof_dot(?1)",
+  "SELECT pprof_rprof(?1)",
   "SELECT * FROM pprof_diff(?1, pprof_filter(?1, 'focus=[a-e].*n')) LIMIT 5000",
   "SELECT * FROM pprof_top((SELECT pprof_merge(?1, column1) FROM (VALUES (1), (2.5)))) LIMIT 5000",
 ];
