@@ -64,7 +64,8 @@ static pp_str expanded(struct map *map, pp_str text) {
             end++;
         uint32_t variable =
             text.at[0] == '$' ? pp_names_find(&map->variables, pp_slice(text, 1, end)) : PP_NONE;
-        pp_put(&out, variable < map->values.len ? map->values.at[variable] : pp_slice(text, 0, end));
+        pp_put(&out,
+               variable < map->values.len ? map->values.at[variable] : pp_slice(text, 0, end));
         text = pp_skip(text, end);
     }
     pp_proceed(map->pool->ctx, out.len);
