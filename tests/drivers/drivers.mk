@@ -1,6 +1,6 @@
 # make test-install  make dist, install, uninstall and deps; docs/install.md and docs/c.md. Needs pkg-config.
 # make test-r        docs/r.md; needs R with RSQLite and dbplyr.
-# make test-node     docs/node.md; needs Node and npm, and installs better-sqlite3 into NODE_DRIVER.
+# make test-node     docs/node.md with a build of your own; needs Node and npm, and installs better-sqlite3 into NODE_DRIVER.
 # make test-drivers  all three, and test-python.
 
 NODE_DRIVER ?= build/node
