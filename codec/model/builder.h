@@ -61,6 +61,7 @@ uint32_t pp_add_frame(pp_builder *builder, pp_str name, pp_str filename, int64_t
                       int64_t line);
 
 // Appends a sample. Most readers leave this to model/recorder.h.
+// Here and below, its `time` must be NULL, as after pp_import_sample().
 void pp_add_sample(pp_builder *builder, const pp_sample *sample);
 
 // The same, but with an earlier sample's stack, by its pp_stack_number(). Each type's absolute

@@ -47,10 +47,18 @@ typedef struct {
 typedef struct {
     const uint32_t *stack; // locations, leaf first
     size_t depth;
-    const int64_t *values; // one for each sample type
-    const pp_label *labels;
+    const int64_t *values;  // one for each sample type
+    const pp_label *labels; // read them with pp_label_at()
     size_t label_count;
+    const int64_t *time; // an event's, which its last label lacks; else NULL
 } pp_sample;
+
+static inline pp_label pp_label_at(const pp_sample *sample, size_t position) {
+    pp_label label = sample->labels[position];
+    if (sample->time && position + 1 == sample->label_count)
+        label.num = *sample->time;
+    return label;
+}
 
 // What a profile says about itself. 0 is "not set".
 typedef struct {
@@ -82,7 +90,11 @@ typedef struct {
     pp_indexes stack_of;     // by sample; empty if each has its own
     size_t shared_entries;   // how much longer `stacks` would be if each had
     PP_VEC(pp_label) labels;
-    pp_indexes label_starts; // one more than there are samples, but empty if there are no labels
+    pp_indexes label_starts; // one more than there are lists of labels; empty if there are none
+    // Events differ in their times and in little else, so they share lists of labels. These two go
+    // by sample, and are empty if each has a list of its own.
+    pp_indexes labels_of;
+    PP_VEC(int64_t) times;
 } pp_profile;
 
 // `profile` may be NULL.
@@ -114,7 +126,9 @@ static inline pp_sample pp_sample_at(const pp_profile *profile, size_t index) {
                         .depth = start[1] - start[0],
                         .values = profile->values.at + index * profile->types.len};
     if (profile->labels.len > 0) {
-        start = &profile->label_starts.at[index];
+        bool is_event = profile->times.len > 0;
+        start = &profile->label_starts.at[is_event ? profile->labels_of.at[index] : index];
+        sample.time = is_event ? &profile->times.at[index] : NULL;
         sample.labels = profile->labels.at + start[0];
         sample.label_count = start[1] - start[0];
     }

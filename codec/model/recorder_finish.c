@@ -133,7 +133,8 @@ static bool reserve_samples(struct output *out) {
 }
 
 static void add_sample(struct output *out, struct pp_recorded_sample recorded) {
-    pp_sample sample = {NULL, 0, out->values, out->labels.at, out->labels.len};
+    pp_sample sample = {
+        .values = out->values, .labels = out->labels.at, .label_count = out->labels.len};
     uint32_t *stored = &out->stored_as[recorded.stack];
     if (*stored != PP_NONE && recorded.kind != PP_SUMMED_SAMPLE) {
         pp_add_sample_like(out->builder, &sample, *stored);
@@ -151,12 +152,52 @@ static void add_sample(struct output *out, struct pp_recorded_sample recorded) {
     }
 }
 
+static pp_label time_label(pp_builder *builder, int64_t nanos) {
+    pp_value_type clock = pp_value_type_of(builder, "timestamp", "nanoseconds");
+    return (pp_label){.key = clock.type, .num = nanos, .num_unit = clock.unit};
+}
+
+// A list for events with this set to share, by its number in the profile.
+static uint32_t add_label_list(struct output *out, pp_label_set set) {
+    pp_profile *profile = out->builder->profile;
+    spell_labels(out, set);
+    for (size_t i = 0; i < out->labels.len; i++)
+        pp_push(&profile->pool, &profile->labels, out->labels.at[i]);
+    pp_push(&profile->pool, &profile->labels, time_label(out->builder, 0));
+    if (profile->label_starts.len == 0)
+        pp_push(&profile->pool, &profile->label_starts, 0);
+    pp_push(&profile->pool, &profile->label_starts, (uint32_t)profile->labels.len);
+    return (uint32_t)profile->label_starts.len - 2;
+}
+
+// For a recording of events alone, whose labels would take more memory than all else.
+static void add_events(struct output *out) {
+    const pp_recorder *recorder = out->recorder;
+    pp_profile *profile = out->builder->profile;
+    pp_context *ctx = out->builder->ctx;
+    for (size_t i = 0; i < recorder->samples.len && pp_proceed(ctx, 1); i++) {
+        if (out->is_kept[i]) {
+            spell_values(out, i);
+            add_sample(out, recorder->samples.at[i]);
+        }
+    }
+    uint32_t *list_of = pp_alloc_none(&out->builder->scratch, recorder->label_sets.count + 1);
+    pp_reserve(&profile->pool, &profile->labels_of, profile->sample_count);
+    pp_reserve(&profile->pool, &profile->times, profile->sample_count);
+    for (size_t i = 0; i < recorder->samples.len && pp_proceed(ctx, 1); i++) {
+        pp_label_set set = recorder->samples.at[i].labels;
+        if (!out->is_kept[i])
+            continue;
+        if (list_of[set] == PP_NONE)
+            list_of[set] = add_label_list(out, set);
+        pp_push(&profile->pool, &profile->labels_of, list_of[set]);
+        pp_push(&profile->pool, &profile->times, recorder->timestamps.at[i]);
+    }
+}
+
 static void add_samples(struct output *out) {
     const pp_recorder *recorder = out->recorder;
     pp_builder *builder = out->builder;
-    pp_value_type clock = {0};
-    if (recorder->timestamps.len > 0)
-        clock = pp_value_type_of(builder, "timestamp", "nanoseconds");
     size_t events = 0;
     for (size_t i = 0; i < recorder->samples.len && pp_proceed(builder->ctx, 1); i++) {
         struct pp_recorded_sample recorded = recorder->samples.at[i];
@@ -168,9 +209,7 @@ static void add_samples(struct output *out) {
         size_t set_size = out->labels.len;
         if (recorded.kind == PP_EVENT_SAMPLE)
             pp_push(&builder->scratch, &out->labels,
-                    (pp_label){.key = clock.type,
-                               .num = recorder->timestamps.at[events - 1],
-                               .num_unit = clock.unit});
+                    time_label(builder, recorder->timestamps.at[events - 1]));
         add_sample(out, recorded);
         out->labels.len = set_size;
     }
@@ -191,8 +230,9 @@ void pp_finish_recording(pp_recorder *recorder, const pp_late_names *names) {
             pp_add_type(builder, recorder->types.at[i].type);
         }
     }
+    bool has_only_events = recorder->timestamps.len == recorder->samples.len && !out.names.labels;
     if (pp_ok(builder->ctx) && reserve_samples(&out))
-        add_samples(&out);
+        (has_only_events ? add_events : add_samples)(&out);
     if (recorder->stacks.listed.at != builder->profile->stacks.at)
         pp_release(&builder->profile->pool, recorder->stacks.listed.at);
 }

@@ -90,11 +90,11 @@ static void place_sample(struct grouping *job, uint32_t index) {
     pp_sample sample = pp_sample_at(job->labels.profile, index);
     size_t before = job->members.len;
     for (size_t i = 0; i < sample.label_count; i++) {
-        const pp_label *label = &sample.labels[i];
-        if (pp_label_key(&job->labels, label) == job->key)
+        pp_label label = pp_label_at(&sample, i);
+        if (pp_label_key(&job->labels, &label) == job->key)
             join(job,
-                 pp_label_is_number(&job->labels, label) ? group_of_number(job, label->num)
-                                                         : group_of_text(job, label->str),
+                 pp_label_is_number(&job->labels, &label) ? group_of_number(job, label.num)
+                                                          : group_of_text(job, label.str),
                  index);
     }
     if (job->members.len == before) {

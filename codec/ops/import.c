@@ -173,15 +173,15 @@ static bool is_number(pp_importer *importer, const pp_label *label) {
 }
 
 // The copy is never bare, so it means the same whatever other labels it ends up with.
-static pp_label import_label(pp_importer *importer, const pp_label *label) {
-    pp_label copy = {.key = pp_import_string(importer, label->key)};
-    if (is_number(importer, label)) {
-        copy.num = label->num;
-        copy.num_unit = pp_import_string(importer, label->num_unit);
+static pp_label import_label(pp_importer *importer, pp_label label) {
+    pp_label copy = {.key = pp_import_string(importer, label.key)};
+    if (is_number(importer, &label)) {
+        copy.num = label.num;
+        copy.num_unit = pp_import_string(importer, label.num_unit);
         if (pp_label_is_bare(&copy))
             copy.num_unit = pp_blank_string(importer->builder);
     } else {
-        copy.str = pp_import_string(importer, label->str);
+        copy.str = pp_import_string(importer, label.str);
         if (pp_label_is_bare(&copy))
             copy.str = pp_blank_string(importer->builder);
     }
@@ -200,7 +200,7 @@ bool pp_import_samples(pp_importer *importer, pp_sample *samples, size_t count) 
             return false;
         for (size_t i = 0; i < sample->label_count; i++)
             importer->labels.at[importer->labels.len++] =
-                import_label(importer, &sample->labels[i]);
+                import_label(importer, pp_label_at(sample, i));
     }
     if (importer->pending.len > 0)
         add_pending_locations(importer);
@@ -213,6 +213,7 @@ bool pp_import_samples(pp_importer *importer, pp_sample *samples, size_t count) 
             stack[i] = importer->locations[sample->stack[i]];
         sample->stack = stack;
         sample->labels = labels;
+        sample->time = NULL;
         stack += sample->depth;
         labels += sample->label_count;
     }

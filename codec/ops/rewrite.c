@@ -23,9 +23,10 @@ static pp_sample import_kept(struct rewriter *rewriter, size_t index) {
         rewriter->kept_labels.len = 0;
         for (size_t i = 0; i < sample.label_count; i++)
             if (!edits->is_key_removed[sample.labels[i].key])
-                pp_push(&rewriter->importer.pool, &rewriter->kept_labels, sample.labels[i]);
+                pp_push(&rewriter->importer.pool, &rewriter->kept_labels, pp_label_at(&sample, i));
         sample.labels = rewriter->kept_labels.at;
         sample.label_count = rewriter->kept_labels.len;
+        sample.time = NULL;
     }
     return pp_import_sample(&rewriter->importer, sample);
 }

@@ -74,8 +74,8 @@ static void put_sample(pp_buffer *out, const pp_profile *profile, pp_sample samp
         put_varint(out, (uint64_t)sample.values[i]);
     end(out, packed);
     for (size_t i = 0; i < sample.label_count; i++) {
-        const pp_label *label = &sample.labels[i];
-        uint64_t fields[] = {label->key, label->str, (uint64_t)label->num, label->num_unit};
+        pp_label label = pp_label_at(&sample, i);
+        uint64_t fields[] = {label.key, label.str, (uint64_t)label.num, label.num_unit};
         put_scalars(out, PP_SAMPLE_LABEL, fields, PP_COUNT(fields));
     }
     end(out, start);

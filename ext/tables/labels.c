@@ -6,37 +6,43 @@ enum { SAMPLE_ID, KEY, STR, NUM, NUM_UNIT };
 
 struct state {
     pp_labels labels;
-    uint32_t *sample_of_label;
+    pp_indexes sample_of_row;
+    uint32_t *first_row; // by sample
 };
 
 static void open_labels(pp_view *view) {
     const pp_profile *profile = view->profile;
+    pp_pool *pool = &view->derived.pool;
     struct state *state = pp_new_state(view, sizeof *state);
-    if (!state || !pp_labels_init(&view->derived.pool, profile, &state->labels) ||
-        !(state->sample_of_label =
-              pp_alloc(&view->derived.pool, profile->labels.len, sizeof(uint32_t))))
+    if (!state || !pp_labels_init(pool, profile, &state->labels) || profile->labels.len == 0)
         return;
-    for (uint32_t i = 0; i < profile->sample_count; i++)
+    state->first_row = pp_alloc(pool, profile->sample_count, sizeof *state->first_row);
+    for (uint32_t i = 0; i < profile->sample_count && pp_proceed(pool->ctx, 1); i++) {
+        state->first_row[i] = (uint32_t)state->sample_of_row.len;
         for (size_t left = pp_sample_at(profile, i).label_count; left > 0; left--)
-            state->sample_of_label[view->rows++] = i;
+            pp_push(pool, &state->sample_of_row, i);
+    }
+    view->rows = state->sample_of_row.len;
 }
 
 static pp_cell labels_cell(pp_view *view, size_t row, int column, pp_buffer *scratch) {
     const struct state *state = view->state;
+    uint32_t number = state->sample_of_row.at[row];
     if (column == SAMPLE_ID)
-        return pp_integer_cell(state->sample_of_label[row] + 1);
-    const pp_label *label = &view->profile->labels.at[row];
-    bool is_number = pp_label_is_number(&state->labels, label);
+        return pp_integer_cell(number + 1);
+    pp_sample sample = pp_sample_at(view->profile, number);
+    pp_label label = pp_label_at(&sample, row - state->first_row[number]);
+    bool is_number = pp_label_is_number(&state->labels, &label);
     switch (column) {
     case KEY:
-        return pp_text_cell(state->labels.keys.at[pp_label_key(&state->labels, label)]);
+        return pp_text_cell(state->labels.keys.at[pp_label_key(&state->labels, &label)]);
     case STR:
-        return is_number ? pp_null_cell() : pp_string_cell(view, scratch, label->str);
+        return is_number ? pp_null_cell() : pp_string_cell(view, scratch, label.str);
     case NUM:
-        return is_number ? pp_integer_cell(label->num) : pp_null_cell();
+        return is_number ? pp_integer_cell(label.num) : pp_null_cell();
     default: // NUM_UNIT
-        return is_number && pp_string_at(view->profile, label->num_unit).len > 0
-                   ? pp_string_cell(view, scratch, label->num_unit)
+        return is_number && pp_string_at(view->profile, label.num_unit).len > 0
+                   ? pp_string_cell(view, scratch, label.num_unit)
                    : pp_null_cell();
     }
 }

@@ -31,12 +31,12 @@ static void put_label_values(pp_buffer *out, const pp_labels *labels, pp_sample 
     bool is_array = next[first] != PP_NONE;
     pp_put(out, is_array ? PP_STR("[") : PP_STR(""));
     for (uint32_t i = first; i != PP_NONE; i = next[i]) {
-        const pp_label *label = &sample.labels[i];
+        pp_label label = pp_label_at(&sample, i);
         pp_put(out, i != first ? PP_STR(",") : PP_STR(""));
-        if (pp_label_is_number(labels, label))
-            pp_put_int(out, label->num);
+        if (pp_label_is_number(labels, &label))
+            pp_put_int(out, label.num);
         else
-            pp_put_json_string(out, pp_string_at(labels->profile, label->str));
+            pp_put_json_string(out, pp_string_at(labels->profile, label.str));
     }
     pp_put(out, is_array ? PP_STR("]") : PP_STR(""));
 }

@@ -46,7 +46,7 @@ static void put_sample(pp_buffer *text, const pp_profile *profile, pp_sample sam
         pp_put_char(text, '=');
         pp_put(text, pp_string_at(profile, sample.labels[i].str));
         if (!sample.labels[i].str)
-            pp_put_format(text, "%" PRId64, sample.labels[i].num);
+            pp_put_format(text, "%" PRId64, pp_label_at(&sample, i).num);
         pp_put(text, pp_string_at(profile, sample.labels[i].num_unit));
     }
     pp_put_char(text, '|');

@@ -45,10 +45,13 @@ static bool same_location(const pp_location *a, const pp_line *a_lines, const pp
     return same;
 }
 
-// Samples may share a stack in one profile and not in the other.
-static bool same_stack(pp_sample a, pp_sample b) {
-    return a.depth == b.depth &&
-           (a.depth == 0 || memcmp(a.stack, b.stack, a.depth * sizeof *a.stack) == 0);
+// Samples may share a stack or labels in one profile and not in the other.
+static bool same_sample(pp_sample a, pp_sample b) {
+    bool same = a.depth == b.depth && a.label_count == b.label_count &&
+                (a.depth == 0 || memcmp(a.stack, b.stack, a.depth * sizeof *a.stack) == 0);
+    for (size_t i = 0; same && i < a.label_count; i++)
+        same = same_label((pp_label[]){pp_label_at(&a, i)}, (pp_label[]){pp_label_at(&b, i)});
+    return same;
 }
 
 static bool same_header(const pp_header *a, const pp_header *b) {
@@ -60,13 +63,10 @@ static bool same_header(const pp_header *a, const pp_header *b) {
 bool is_same_profile(const pp_profile *a, const pp_profile *b) {
     bool same = same_header(&a->header, &b->header) && SAME_ITEMS(comments) &&
                 same_strings_and_warnings(a, b) && SAME_ITEMS(types) && SAME(sample_count) &&
-                SAME_ITEMS(values) && SAME(labels.len) &&
-                (a->labels.len == 0 || SAME_ITEMS(label_starts)) && SAME(mappings.len) &&
-                SAME(functions.len) && SAME(locations.len);
+                SAME_ITEMS(values) && SAME(mappings.len) && SAME(functions.len) &&
+                SAME(locations.len);
     for (size_t i = 0; same && i < a->sample_count; i++)
-        same = same_stack(pp_sample_at(a, i), pp_sample_at(b, i));
-    for (size_t i = 0; same && i < a->labels.len; i++)
-        same = same_label(&a->labels.at[i], &b->labels.at[i]);
+        same = same_sample(pp_sample_at(a, i), pp_sample_at(b, i));
     for (size_t i = 0; same && i < a->mappings.len; i++)
         same = same_mapping(&a->mappings.at[i], &b->mappings.at[i]);
     for (size_t i = 0; same && i < a->functions.len; i++)

@@ -121,8 +121,10 @@ static void apply_pattern(struct query *query, pp_str text, bool *is_chosen) {
     for (size_t i = 0; i < profile->sample_count && pp_proceed(pattern.pool.ctx, 8); i++) {
         pp_sample sample = pp_sample_at(profile, i);
         bool matches = false;
-        for (size_t at = 0; at < sample.label_count && !matches; at++)
-            matches = label_matches(query, &pattern, &sample.labels[at]);
+        for (size_t at = 0; at < sample.label_count && !matches; at++) {
+            pp_label label = pp_label_at(&sample, at);
+            matches = label_matches(query, &pattern, &label);
+        }
         is_chosen[i] = query->has_key ? is_chosen[i] || matches : is_chosen[i] && matches;
     }
     pp_pool_free(&pattern.pool);

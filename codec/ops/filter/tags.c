@@ -41,8 +41,9 @@ static uint32_t add_label_frame(struct label_frames *state, pp_builder *builder,
                                 const struct key *key, pp_sample sample) {
     state->text.len = 0;
     for (size_t i = 0; i < sample.label_count; i++) {
-        if (pp_label_key(&state->labels, &sample.labels[i]) == key->number) {
-            put_value(&state->text, &state->labels, &sample.labels[i]);
+        pp_label label = pp_label_at(&sample, i);
+        if (pp_label_key(&state->labels, &label) == key->number) {
+            put_value(&state->text, &state->labels, &label);
             pp_put_char(&state->text, ',');
         }
     }
@@ -61,10 +62,10 @@ static uint32_t label_frame(void *opaque, pp_builder *builder, size_t index, siz
     pp_sample sample = pp_sample_at(state->step->profile, index);
     uint32_t list = pp_keys_add(&state->lists, (uint64_t[]){PP_NONE, position, 0});
     for (size_t i = 0; i < sample.label_count; i++) {
-        const pp_label *label = &sample.labels[i];
-        uint64_t strings = (uint64_t)label->str << 32 | label->num_unit;
-        if (pp_label_key(&state->labels, label) == key->number)
-            list = pp_keys_add(&state->lists, (uint64_t[]){list, strings, (uint64_t)label->num});
+        pp_label label = pp_label_at(&sample, i);
+        uint64_t strings = (uint64_t)label.str << 32 | label.num_unit;
+        if (pp_label_key(&state->labels, &label) == key->number)
+            list = pp_keys_add(&state->lists, (uint64_t[]){list, strings, (uint64_t)label.num});
     }
     while (state->frames.len < state->lists.count &&
            pp_push(state->step->pool, &state->frames, PP_NONE))

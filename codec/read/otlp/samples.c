@@ -109,7 +109,7 @@ static void add_observations(struct reader *reader, size_t count, uint32_t type)
     pp_builder *builder = reader->builder;
     const uint32_t *start = &reader->dictionary->stack_starts.at[reader->stack];
     pp_sample sample = {reader->dictionary->frames.at + start[0], start[1] - start[0], reader->row,
-                        reader->labels.at, reader->labels.len};
+                        reader->labels.at, .label_count = reader->labels.len};
     charge(reader, &sample, count);
     uint32_t *stored = &reader->stored_stacks[reader->stack];
     size_t work = sample.depth + sample.label_count + builder->profile->types.len;
