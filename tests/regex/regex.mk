@@ -4,7 +4,7 @@
 REGEX_SEED ?= 1
 REGEX_PATTERNS ?= 40000
 
-$(BUILD)/tests/regex/answer: %: %.o $(filter $(BUILD)/codec/base/%,$(CODEC_OBJECTS))
+$(BUILD)/tests/regex/answer: %: %.o $(filter $(BUILD)/codec/base/% $(BUILD)/codec/system/%,$(CODEC_OBJECTS))
 	@$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ $(LIBS)
 
 .PHONY: test-regex
