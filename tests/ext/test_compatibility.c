@@ -1,5 +1,5 @@
-// What has been released. Only additions pass: a table, a function, an optional argument after the
-// others, or a column after the other visible ones.
+// What has been released. Only additions pass: a table, a function, an option, a setting, or an
+// optional argument after the others. A new column would change what `SELECT *` gives.
 #include "support/sql.h"
 
 // Hidden columns are a table's arguments; they have no type, and their own order.
@@ -44,21 +44,36 @@ static const struct {
      "name TEXT, flat_delta INTEGER, cum_delta INTEGER, base_flat INTEGER, flat INTEGER, base_cum "
      "INTEGER, cum INTEGER, base_flat_pct REAL, flat_pct REAL, base_cum_pct REAL, cum_pct REAL, "
      "unit TEXT, filename TEXT, line INTEGER"},
+    {"pprof_info", "profile",
+     "format TEXT, time_nanos INTEGER, duration_nanos INTEGER, period INTEGER, period_type TEXT, "
+     "period_unit TEXT, default_type TEXT, unit TEXT, total INTEGER, samples INTEGER, warnings "
+     "INTEGER"},
+    {"pprof_top_by", "profile, key, sample_type, granularity, step",
+     "label, name TEXT, flat INTEGER, flat_pct REAL, cum INTEGER, cum_pct REAL, unit TEXT, "
+     "filename TEXT, line INTEGER, total INTEGER"},
+    {"pprof_compare", "base, profile, sample_type, measure",
+     "name TEXT, verdict TEXT, base_mean REAL, mean REAL, delta REAL, delta_pct REAL, delta_low "
+     "REAL, delta_high REAL, p REAL, q REAL, unit TEXT, base_runs INTEGER, runs INTEGER"},
+    {"pprof_source", "profile, function, sample_type, folder",
+     "name TEXT, filename TEXT, line INTEGER, flat INTEGER, cum INTEGER, unit TEXT, text TEXT"},
+    {"pprof_help", NULL, "name TEXT, kind TEXT, signature TEXT, summary TEXT, example TEXT"},
 };
 
-static void assert_columns_start_with(const char *table, bool hidden, const char *released) {
-    const char *columns =
-        query(format("SELECT group_concat(trim(name || ' ' || type), ', ') || ',' "
-                     "FROM pragma_table_xinfo('%s') WHERE hidden = %d",
-                     table, hidden));
-    assert_string_equal(format("%s: %.*s", table, (int)strlen(released) + 1, columns),
-                        format("%s: %s,", table, released));
+static const char *columns_of(const char *table, bool hidden) {
+    return query(format("SELECT '%s: ' || group_concat(trim(name || ' ' || type), ', ') || ',' "
+                        "FROM pragma_table_xinfo('%s') WHERE hidden = %d",
+                        table, table, hidden));
 }
 
 TEST(columns_keep_their_names_positions_and_types) {
     for (size_t i = 0; i < PP_COUNT(tables); i++) {
-        assert_columns_start_with(tables[i].name, false, tables[i].visible);
-        assert_columns_start_with(tables[i].name, true, tables[i].hidden);
+        const char *name = tables[i].name;
+        assert_string_equal(columns_of(name, false), format("%s: %s,", name, tables[i].visible));
+        if (!tables[i].hidden)
+            continue;
+        const char *released = format("%s: %s,", name, tables[i].hidden);
+        assert_string_equal(format("%.*s", (int)strlen(released), columns_of(name, true)),
+                            released);
     }
 }
 
@@ -85,6 +100,21 @@ static const char *const calls[][2] = {
     {"instr(pprof_flamegraph(:p), '<svg') > 0", "1"},
     {"pprof_flamegraph(:p, 'a') != pprof_flamegraph(:p, 'b')", "1"},
     {"pprof_flamegraph(:p, 'a', 'gone')", "error: gone: no such file"},
+    {"instr(pprof_flamegraph(:p, NULL, NULL, 'title=Heading'), '>Heading<') > 0", "1"},
+    {"instr(pprof_flamegraph(:p, NULL, NULL, 'width=777'), 'width=\"777\"') > 0", "1"},
+    {"instr(pprof_flamegraph(:p, NULL, NULL, 'static', 'width=777'), '<script')", "0"},
+    {"pprof_folded(pprof_rename(:p, '{\"f\": \"h\"}'))", "g 20\nh 10\n"},
+    {"instr(pprof_dot(:p), 'digraph')", "1"},
+    {"pprof_dot(:p, 'a') != pprof_dot(:p, 'b')", "1"},
+    {"length(pprof_dot(:p, 'a', 1)) < length(pprof_dot(:p, 'a', 2))", "1"},
+    {"pprof_raise('stop')", "error: stop"},
+    {"pprof_demangle('main')", "main"},
+    {"pprof_demangle('main', 'simple') || pprof_demangle('.', 'templates')", "main."},
+    {"pprof_demangle('main', 'full') || pprof_demangle('_Z1fv', 'none')", "main_Z1fv"},
+    {"pprof_folded(pprof_symbolize(:p))", "f 10\ng 20\n"},
+    {"pprof_folded(pprof_symbolize(:p, 'binary=testdata/symbols/shop-lld', 'path=.', "
+     "'path=testdata', 'demangle=none'))",
+     "f 10\ng 20\n"},
 };
 
 TEST(functions_keep_their_arguments) {
@@ -94,10 +124,60 @@ TEST(functions_keep_their_arguments) {
         assert_rows(format("SELECT %s", calls[i][0]), calls[i][1]);
 }
 
+// An option, and the stack and labels that it makes of the sample f;g with k=v.
+static const char *const filter_options[][2] = {
+    {"focus=f", "f;g|{\"k\":\"v\"}"},
+    {"ignore=f", ""},
+    {"hide=f", "g|{\"k\":\"v\"}"},
+    {"show=f", "f|{\"k\":\"v\"}"},
+    {"show_from=g", "g|{\"k\":\"v\"}"},
+    {"prune_from=f", "f|{\"k\":\"v\"}"},
+    {"tagfocus=k=w", ""},
+    {"tagignore=k=v", ""},
+    {"tagroot=k", "v;f;g|{\"k\":\"v\"}"},
+    {"tagleaf=k", "f;g;v|{\"k\":\"v\"}"},
+    {"taghide=k", "f;g|{}"},
+    {"tagshow=other", "f;g|{}"},
+    {"tag=k=w", "f;g|{\"k\":\"w\"}"},
+    {"reverse", "g;f|{\"k\":\"v\"}"},
+    {"noinlines", "f;g|{\"k\":\"v\"}"},
+    {"all_frames", "f;g|{\"k\":\"v\"}"},
+    {"demangle", "f;g|{\"k\":\"v\"}"},
+    {"demangle=none", "f;g|{\"k\":\"v\"}"},
+};
+
+TEST(filter_options_keep_their_names) {
+    bind_blob(":p", PP_STR("f;g 1\n"));
+    for (size_t i = 0; i < PP_COUNT(filter_options); i++) {
+        bind_text(":option", filter_options[i][0]);
+        assert_rows("SELECT stack, labels FROM pprof_samples(pprof_filter(:p, 'tag=k=v', :option))",
+                    filter_options[i][1]);
+    }
+}
+
+TEST(measures_keep_their_names) {
+    assert_rows("SELECT DISTINCT column1, unit FROM (VALUES ('cum'), ('flat'), ('cum_pct'), "
+                "('flat_pct')), pprof_compare('testdata/runs/main/*', 'testdata/runs/branch/*', "
+                "'samples', column1) ORDER BY 1",
+                "cum|count\ncum_pct|percent\nflat|count\nflat_pct|percent");
+}
+
+// The sandbox comes last, as it locks the others.
+TEST(settings_keep_their_names) {
+    assert_rows("SELECT pprof_config('symbolize'), pprof_config('sandbox')", "1|0");
+    assert_rows("SELECT pprof_config('max_bytes', 5000000)", "5000000");
+    assert_rows("SELECT pprof_config('cache_bytes', 6000000)", "6000000");
+    assert_rows("SELECT pprof_config('symbolize', 0)", "0");
+    assert_rows("SELECT pprof_config('sandbox', 1)", "1");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(columns_keep_their_names_positions_and_types),
         SQL_TEST(functions_keep_their_arguments),
+        SQL_TEST(filter_options_keep_their_names),
+        SQL_TEST(measures_keep_their_names),
+        SQL_TEST(settings_keep_their_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
