@@ -10,6 +10,9 @@ enum {
     HEADER_BYTES = 1536,
     // So that even with no cache, a join that takes turns between two reports makes each once.
     LEAST_DERIVED_BYTES = 16 << 20,
+    // A report this small copies its text at once. Thousands of them fit the cache, and copies made
+    // later would break up the room that their profiles leave.
+    FEW_ROWS = 1000,
 };
 
 static pp_source **bucket_of(pp_cache *cache, uint64_t hash) {
@@ -236,6 +239,8 @@ void pp_source_keep(pp_source *source, pp_derived *derived) {
     derived->next = source->derived;
     source->derived = derived;
     source->is_reported_on |= derived->stands_alone;
+    if (derived->borrowed[0].rows > 0 && derived->borrowed[0].rows < FEW_ROWS)
+        own_borrowed_text(derived);
 }
 
 void pp_source_make_room(pp_source *source) {

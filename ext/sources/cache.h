@@ -14,7 +14,7 @@ typedef struct pp_derived {
     pp_pool pool;
     pp_file_log further_files;  // that it was made from
     bool stands_alone;          // it borrows nothing from the profile, but for:
-    pp_text_column borrowed[2]; // copied only when the profile goes
+    pp_text_column borrowed[2]; // copied before the profile goes
     size_t users;
     struct pp_derived *next; // in order of use
 } pp_derived;

@@ -146,6 +146,19 @@ TEST(a_report_outlives_its_profile) {
     assert_rows("SELECT substr(pprof_error(path), length(path) + 3) FROM runs LIMIT 1", EMPTY);
 }
 
+TEST(a_report_of_many_rows_takes_its_names_along) {
+    add_large_pipes();
+    pp_buffer text = pp_buffer_in(test_pool());
+    for (int i = 1; i <= 2000; i++)
+        pp_put_format(&text, "f%d %d\n", i, i);
+    bind_pipe(":many", gzipped(joined(pp_contents(&text), repeated(PP_STR("f1 1\n"), 60000))));
+    const char *named_right = "SELECT sum(name = 'f' || flat) FROM pprof_top(:many)";
+    assert_rows(named_right, "1999");
+    assert_rows("SELECT count(*) FROM runs, pprof_top(path)", "8");
+    assert_rows(named_right, "1999");
+    assert_rows("SELECT substr(pprof_error(:many), length(:many) + 3)", EMPTY);
+}
+
 TEST(a_diff_outlives_both_of_its_profiles) {
     add_large_pipes();
     assert_rows("SELECT sum(base_cum) FROM watched CROSS JOIN runs AS a CROSS JOIN runs AS b "
@@ -304,6 +317,7 @@ int main(void) {
         SQL_TEST(an_empty_cache_keeps_the_last_profile),
         SQL_TEST(a_statement_decodes_each_profile_once_even_with_no_cache),
         SQL_TEST(a_report_outlives_its_profile),
+        SQL_TEST(a_report_of_many_rows_takes_its_names_along),
         SQL_TEST(a_diff_outlives_both_of_its_profiles),
         SQL_TEST(a_report_without_its_profile_still_goes_stale),
         SQL_TEST(many_views_of_one_profile),
