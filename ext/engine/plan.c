@@ -135,7 +135,7 @@ static int find_key(const pp_vtab *vtab, sqlite3_index_info *info, int column) {
     if (about->access == PP_BY_SCAN || !is_usable(info, i))
         return ABSENT;
     // A lookup for each item would take the rows out of their order, and may gain nothing.
-    if (about->access == PP_BY_VALUE && pp_is_in_list(info, i))
+    if (about->access == PP_BY_VALUE && pp_may_be_in_list(info, i))
         return ABSENT;
     bool is_number = about->type == PP_INTEGER || about->type == PP_REAL;
     return is_number || sqlite3_stricmp(sqlite3_vtab_collation(info, i), "BINARY") == 0 ? i

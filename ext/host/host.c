@@ -40,6 +40,10 @@ bool pp_is_in_list(sqlite3_index_info *info, int constraint) {
     return tells_of_in_lists() && sqlite3_vtab_in(info, constraint, -1);
 }
 
+bool pp_may_be_in_list(sqlite3_index_info *info, int constraint) {
+    return !tells_of_in_lists() || pp_is_in_list(info, constraint);
+}
+
 bool pp_renews_values(sqlite3_index_info *info) {
     for (int i = 0; i < info->nConstraint; i++)
         if (info->aConstraintUsage[i].argvIndex > 0 && pp_is_in_list(info, i))

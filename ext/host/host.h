@@ -17,6 +17,9 @@ pp_cell pp_numeric_cell_of(pp_context *ctx, sqlite3_value *value);
 // Whether a constraint stands for an IN. Before 3.38 SQLite does not tell, and this is false.
 bool pp_is_in_list(sqlite3_index_info *info, int constraint);
 
+// The same, but true where SQLite does not tell.
+bool pp_may_be_in_list(sqlite3_index_info *info, int constraint);
+
 // Whether SQLite is known to work out a plan's values anew for each xFilter, as it does if none of
 // them is from an IN.
 bool pp_renews_values(sqlite3_index_info *info);

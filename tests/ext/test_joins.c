@@ -107,7 +107,14 @@ TEST(a_key_is_looked_up_among_other_equalities) {
                   2 * FUNCTIONS / 3 + 1);
 }
 
+// An older SQLite does not tell a join from an IN, whose rows must keep their order.
+static void skip_unless_any_column_is_looked_up(void) {
+    if (sqlite3_libversion_number() < 3038000 || SQLITE_VERSION_NUMBER < 3038000)
+        skip();
+}
+
 TEST(any_column_is_looked_up) {
+    skip_unless_any_column_is_looked_up();
     assert_linear("pprof_locations(:p) JOIN pprof_frames(:p) USING (address)", 2 * SAMPLES);
     assert_linear("pprof_labels(:p) JOIN pprof_labels(:p) USING (key, num)", SAMPLES);
     assert_linear("pprof_labels(:p) JOIN pprof_labels(:p) USING (key, str)", 2 * SAMPLES);
@@ -124,6 +131,7 @@ TEST(any_column_is_looked_up) {
 }
 
 TEST(a_number_is_looked_up_in_text) {
+    skip_unless_any_column_is_looked_up();
     assert_linear("pprof_samples(:p) AS s CROSS JOIN pprof_labels(:p) ON str = s.sample_id",
                   SAMPLES - 2);
 }
@@ -165,6 +173,7 @@ TEST(correlated_subqueries) {
 }
 
 TEST(plain_tables_without_an_index) {
+    skip_unless_any_column_is_looked_up();
     bind_blob(":p", example());
     run("CREATE TABLE owners AS SELECT function_id FROM pprof_functions(:p)");
     assert_linear("owners JOIN pprof_frames(:p) USING (function_id)", 2 * SAMPLES);
