@@ -124,12 +124,13 @@ static inline pp_sample pp_sample_at(const pp_profile *profile, size_t index) {
     const uint32_t *start = &profile->stack_starts.at[pp_stack_number(profile, index)];
     pp_sample sample = {.stack = profile->stacks.at + start[0],
                         .depth = start[1] - start[0],
-                        .values = profile->values.at + index * profile->types.len};
+                        .values = profile->values.at + index * profile->types.len,
+                        .labels = profile->labels.at};
     if (profile->labels.len > 0) {
         bool is_event = profile->times.len > 0;
         start = &profile->label_starts.at[is_event ? profile->labels_of.at[index] : index];
         sample.time = is_event ? &profile->times.at[index] : NULL;
-        sample.labels = profile->labels.at + start[0];
+        sample.labels += start[0];
         sample.label_count = start[1] - start[0];
     }
     return sample;
