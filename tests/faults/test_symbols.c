@@ -7,6 +7,8 @@
 #include "faults/allocator.h"
 #include "faults/failing.h"
 #include "support/addresses.h"
+#include "support/elf_image.h"
+#include "support/perf_data.h"
 
 #define SYMBOLIZE "SELECT pprof_folded(pprof_symbolize('addresses.pb', 'path=.'))"
 
@@ -35,6 +37,18 @@ TEST(a_table_of_symbols_survives) {
     write_file("addresses.pb", profile_of({"lib.so", NULL, 0x7000, 0x1000, {0x197, 0x137}},
                                           {"gone.so", NULL, 0x9000, 0, {1}}));
     survives(SYMBOLIZE);
+}
+
+// A synthetic recording, whose binary has no build id.
+TEST(naming_afresh_from_a_linked_debug_file_survives) {
+    pp_str debug = elf_of(.symbols = {{"f", .address = 0x1100}});
+    write_file("lib.so", elf_of(.sections = {link_to("lib.dbg", debug, false)}));
+    write_file("perf.data",
+               piped(event(1, 1, 0, IP | TID), record(1, 2, "w7 w7 q0x7000 q0x1000 q0 'lib.so'"),
+                     record(9, 2, "q0x7100 w7 w7"), fields("w9 h2 h100"))); // cut off: a warning
+    const char *sql = "SELECT name FROM pprof_functions(pprof_symbolize('perf.data'))";
+    assert_rows(sql, "f");
+    survives(sql);
 }
 
 enum { SURVIVED = 10, NOTHING_FAILED, WRONG };
@@ -103,6 +117,7 @@ int main(void) {
 #endif
 #ifdef PP_WITH_DW
         SQL_TEST(a_table_of_symbols_survives),
+        SQL_TEST(naming_afresh_from_a_linked_debug_file_survives),
         SQL_TEST(a_damaged_binary_is_at_worst_a_warning),
         SQL_TEST(dwarf_survives_all_that_libdw_checks),
 #endif
