@@ -68,6 +68,21 @@ TEST(each_style_shows_more) {
         {"__Z1fi", "f", "f", "f(int)"},
         {"_ZN1a1b17h0123456789abcdefE.llvm.123", "a::b", "a::b", "a::b"},
         {"_RINvC1a1bFEhE", "a::b::<>", "a::b::<fn() -> u8>", "a::b::<fn() -> u8>"},
+        {"_Z10a_operatorIiEvv", "a_operator", "a_operator<int>", "void a_operator<int>()"},
+        {"_Z1fIXgtLi1ELi2EEEvv", "f", "f<((1)>(2))>", "void f<((1)>(2))>()"},
+        {"_ZN3cvt1TE", "cvt::T", "cvt::T", "cvt::T"},
+        {"_Z1fIJiEEv1AIXsZT_EE", "f", "f<int>", "void f<int>(A<1>)"},
+        {"_ZZ1fIJiEEvDpT_ENKUlvE_clEv", "f()::{lambda()#1}::operator()",
+         "f<int>()::{lambda()#1}::operator()", "f<int>(int)::{lambda()#1}::operator()() const"},
+        {"_RNvMC1aINtC1a2B1hE1f", "<a::B1<>>::f", "<a::B1<u8>>::f", "<a::B1<u8>>::f"},
+        {"_RNvMC1aINtC1au7caf_dmahE1f", "<a::café<>>::f", "<a::café<u8>>::f", "<a::café<u8>>::f"},
+        {"_RNvMC1aINCNvC1a1b0hE1f", "<a::b::{closure#0}<>>::f", "<a::b::{closure#0}<u8>>::f",
+         "<a::b::{closure#0}<u8>>::f"},
+        {"_RINvC1a1bFG_RL0_hEuE", "a::b::<>", "a::b::<for<'a> fn(&'a u8)>",
+         "a::b::<for<'a> fn(&'a u8)>"},
+        {"_RINvC1a1bFG0_RL0_hRL1_hEuE", "a::b::<>", "a::b::<for<'a, 'b> fn(&'b u8, &'a u8)>",
+         "a::b::<for<'a, 'b> fn(&'b u8, &'a u8)>"},
+        {"_RNvC1a4FG12", "a::FG12", "a::FG12", "a::FG12"},
         {"_RNvCsFGabc_3foo6XDGabc", "foo::XDGabc", "foo::XDGabc", "foo::XDGabc"},
     };
     for (size_t i = 0; i < PP_COUNT(cases); i++) {
@@ -108,6 +123,23 @@ TEST(a_name_that_would_take_for_ever_is_kept) {
         assert_string_equal(demangled(names[i], "full"), names[i]);
 }
 
+TEST(a_name_that_is_malformed_or_too_long_is_kept) {
+    assert_string_equal(demangled("_Z1fDp", "full"), "_Z1fDp");
+    assert_rows("SELECT pprof_demangle('_Z1fv' || char(0)), pprof_demangle('_R' || char(0))",
+                "_Z1fv\\x00|_R\\x00");
+    const char *name = format("_Z1019%s", times("f", 1019)); // 1,025 bytes
+    assert_string_equal(demangled(name, "simple"), name);
+    assert_string_equal(demangled(format("_Z1018%s", times("f", 1018)), "simple"),
+                        times("f", 1018));
+}
+
+TEST(the_filter_names_functions_that_have_only_a_system_name) {
+    bind_blob(":p", proto("1{1:$'samples' 2:$'count'} 2{1:[1 2 3] 2:[1]}"
+                          "4{1:1 4{1:1}} 4{1:2 4{1:2}} 4{1:3 4{1:3}} 5{1:1 3:$'_Z1fv' 4:$'a.cc'}"
+                          "5{1:2 3:$'_Z1fv' 4:$'b.cc'} 5{1:3 3:$'main'}"));
+    assert_string_equal(filtered("demangle"), "f=_Z1fv f=_Z1fv main=main");
+}
+
 TEST(the_filter_renames_functions_and_keeps_the_original) {
     bind_mangled();
     assert_string_equal(filtered("demangle"), "f=_Z1fIiEvv f=_Z1fIlEvv own=_Z1gi main=main");
@@ -143,6 +175,8 @@ int main(void) {
         SQL_TEST(names_are_those_of_pprof),
         SQL_TEST(each_style_shows_more),
         SQL_TEST(a_name_that_would_take_for_ever_is_kept),
+        SQL_TEST(a_name_that_is_malformed_or_too_long_is_kept),
+        SQL_TEST(the_filter_names_functions_that_have_only_a_system_name),
         SQL_TEST(the_filter_renames_functions_and_keeps_the_original),
 #else
         SQL_TEST(the_missing_library_is_named),

@@ -50,6 +50,10 @@ TEST(a_heading_is_read_outwards_from_its_time) {
                    "cpu-clock/count|[1,1]|{thread:v1.5:,tid:7,timestamp:1000000000}");
     assert_heading("#worker 1.000000:   25 ",
                    "period/count|[1,25]|{thread:#worker,timestamp:1000000000}");
+    assert_heading("app 7 [-1] 1.000000:", "NULL|[1]|{thread:app,tid:7,timestamp:1000000000}");
+    assert_heading("v 1.25: 7 1.000000:", "NULL|[1]|{thread:v 1.25:,tid:7,timestamp:1000000000}");
+    assert_heading("app 1.000000: 10000000000000000 cycles:",
+                   "cycles/count|[1,10000000000000000]|{thread:app,timestamp:1000000000}");
     assert_heading("    7 1.000000:", "NULL|[1]|{tid:7,timestamp:1000000000}");
 }
 
@@ -88,6 +92,7 @@ TEST(a_position_may_follow_a_frame) {
     assert_frame("\t 10 f\n  a b.cc:47\n\t 10 f\n  app[10]\n\t 10 f\n  ??:0\n"
                  "\t 10 f\n  c.h:3 (inlined)",
                  "f||a b.cc|47\nf|||0\nf|||0\nf||c.h|3");
+    assert_frame("  a.c:1\n\t 10 f\n  :2\n\t 10 f\n  a.c:3\n  a.c:4", "f|||0\nf||a.c|3");
     bind_blob(":p", PP_STR("  app 7 1.000000: 5 cycles:              1010 f\n  a.c:1\n"
                            "  app 7 2.000000: 5 cycles:              1010 f\n  a.c:2\n"));
     assert_rows("SELECT name, line FROM pprof_frames(:p)", "f|1\nf|2");
@@ -110,6 +115,7 @@ TEST(reads_text_as_people_save_it) {
                   "app 7 1.000000: PERF_RECORD_NAMESPACES 7/7\n\t\t[0/net: 4/0xf0000000]\n" HEADING
                   "        10 c+0x1 (/bin/app)\n20 d (/bin/app)\n",
                   "b;a\nd;c");
+    assert_stacks("app 7\n10 a (/bin/app)\n20 b (/bin/app)\n", "b;a");
 }
 
 TEST(a_sample_that_is_cut_off_is_dropped) {
@@ -119,6 +125,9 @@ TEST(a_sample_that_is_cut_off_is_dropped) {
                 "dropped");
     assert_stacks(HEADING FRAME "\n" HEADING FRAME "  a.c:1", "main");
     assert_stacks(HEADING FRAME "app 7 1.0", "main");
+    assert_stacks(HEADING FRAME "\n" HEADING "   10 ma", "main");
+    assert_stacks(HEADING FRAME "# the end", "main");
+    assert_meta(PP_STR(HEADING FRAME "# the end"), "warning", "");
     assert_stacks("  app 7 1.000000:              1010 f\n  app 7 2.000000:              1010 g",
                   "f");
 }

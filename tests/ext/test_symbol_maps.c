@@ -26,6 +26,15 @@ TEST(a_later_line_wins_an_overlap) {
                         "old new new new old");
 }
 
+TEST(lines_that_make_no_sense_are_passed_over) {
+    assert_string_equal(jit(PP_STR("7000 1000 all\n7100 1z size\n7100z 10 start\n7100\n")),
+                        "all all all all all");
+}
+
+TEST(code_that_was_wholly_replaced_has_no_name) {
+    assert_string_equal(jit(PP_STR("7100 10 old\n7000 1000 new\n")), "new new new new new");
+}
+
 TEST(a_missing_or_foreign_map_is_a_warning) {
     assert_non_null(strstr(symbolized(profile_of({"/tmp/" MAP, NULL, 0x7000, 0, {1}}), ""),
                            "[" MAP "]\nsymbols of /tmp/" MAP
@@ -60,6 +69,34 @@ TEST(after_another_boot_only_the_kernel_is_named) {
     write_file("kallsyms", pp_cstr(kallsyms));
     assert_string_equal(kernel_at(0xffffffff9a000000),
                         "schedule schedule weak [" KERNEL "] [snd-hda.ko.xz] [[unloaded]]");
+}
+
+TEST(a_kernel_without_an_anchor_is_taken_not_to_have_moved) {
+    write_file("kallsyms", joined(PP_STR("Symbols:\nffffffff81000180 T\nffffffff81000180 text x\n"),
+                                  pp_cstr(kallsyms)));
+    assert_string_equal(
+        symbolized(profile_of({"[kernel.kallsyms]", NULL, 0xffffffff81000000, 0x1000, {0x180}}),
+                   "'path=.'"),
+        "schedule");
+}
+
+TEST(a_module_within_the_kernels_mapping_is_named_only_in_the_same_boot) {
+    write_file("kallsyms", PP_STR("ffffffff81000000 T _text\nffffffff81000100 t play\t[snd]\n"));
+    uint64_t text = 0xffffffff81000000;
+    assert_string_equal(symbolized(profile_of({KERNEL, NULL, text, text, {0x100}}), "'path=.'"),
+                        "play");
+    text += 0x200000;
+    assert_string_equal(symbolized(profile_of({KERNEL, NULL, text, text, {0x100}}), "'path=.'"),
+                        "[" KERNEL "]");
+}
+
+TEST(a_table_without_the_anchor_is_a_warning) {
+    write_file("kallsyms", PP_STR("ffffffff81000100 T schedule\n"));
+    uint64_t text = 0xffffffff81000000;
+    assert_string_equal(symbolized(profile_of({KERNEL, NULL, text, text, {0x100}}), "'path=.'"),
+                        "[" KERNEL "]\nsymbols of " KERNEL ": ./kallsyms: it has no symbol _text; "
+                        "copy /proc/kallsyms of the profiled machine into a folder, as root, and "
+                        "give that with pprof_symbolize(source, 'path=FOLDER')");
 }
 
 TEST(another_kernel_or_hidden_addresses_are_warnings) {
@@ -123,9 +160,14 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(a_jit_map_names_ranges_in_any_order),
         SQL_TEST(a_later_line_wins_an_overlap),
+        SQL_TEST(lines_that_make_no_sense_are_passed_over),
+        SQL_TEST(code_that_was_wholly_replaced_has_no_name),
         SQL_TEST(a_missing_or_foreign_map_is_a_warning),
         SQL_TEST(kallsyms_names_the_kernel_and_its_modules),
         SQL_TEST(after_another_boot_only_the_kernel_is_named),
+        SQL_TEST(a_kernel_without_an_anchor_is_taken_not_to_have_moved),
+        SQL_TEST(a_module_within_the_kernels_mapping_is_named_only_in_the_same_boot),
+        SQL_TEST(a_table_without_the_anchor_is_a_warning),
         SQL_TEST(another_kernel_or_hidden_addresses_are_warnings),
 #ifdef PP_WITH_DW
         SQL_TEST(addresses_are_named_as_they_are_read_until_the_binary_changes),

@@ -24,6 +24,9 @@ TEST(wrong_options_are_errors) {
     assert_string_equal(symbolized(profile, "'path'"),
                         "error: addresses.pb: no option 'path'; there are 'binary=FILE', "
                         "'path=FOLDER' and 'demangle=STYLE'");
+    assert_string_equal(symbolized(profile, "'style=full'"),
+                        "error: addresses.pb: no option 'style=full'; there are 'binary=FILE', "
+                        "'path=FOLDER' and 'demangle=STYLE'");
     assert_non_null(strstr(symbolized(profile, "'demangle=x'"), "no demangling style 'x'"));
     assert_non_null(strstr(symbolized(profile, "NULL"), "each option must be text"));
     assert_rows("SELECT pprof_symbolize(NULL)", "NULL");
@@ -37,6 +40,22 @@ TEST(it_is_an_error_in_the_sandbox) {
     assert_non_null(strstr(outcome, "sandbox"));
 }
 
+TEST(the_readers_warnings_are_kept) {
+    bind_blob(":p", PP_STR("app 7 1.000000: 5 cycles:\n\t1010 main (/bin/app)\n\napp 7 2.0"));
+    assert_rows("SELECT value FROM pprof_meta(pprof_symbolize(:p)) WHERE key = 'warning'",
+                "line 4 has no line end, so the text was cut off; the sample that it is in was "
+                "dropped");
+}
+
+TEST(a_mapping_with_files_or_lines_is_left_alone) {
+    for (int field = 8; field <= 9; field++) // has_filenames and has_line_numbers
+        assert_string_equal(symbolized(proto(format("1{1:$'samples' 2:$'count'} 2{1:[1] 2:[1]}"
+                                                    "3{1:1 5:$'gone' %d:1} 4{1:1 2:1 3:1}",
+                                                    field)),
+                                       ""),
+                            "[gone]");
+}
+
 TEST(what_has_names_or_is_no_file_is_left_alone) {
     assert_rows("SELECT pprof_folded(pprof_symbolize(p)) = pprof_folded(p) "
                 "FROM (SELECT 'testdata/go-cpu.pb.gz' AS p)",
@@ -45,6 +64,11 @@ TEST(what_has_names_or_is_no_file_is_left_alone) {
                                               lld("/dev/zero", NULL), lld("/memfd:x", NULL)),
                                    ""),
                         "[[vdso]] [anon] [zero] [memfd:x]");
+    const char *no_path = format("%s/long", repeated(PP_STR("/x"), 2048).at);
+    assert_string_equal(symbolized(profile_of(lld("linux-vdso.so.1", NULL), lld("/x/[heap]", NULL),
+                                              lld(no_path, NULL)),
+                                   ""),
+                        "[linux-vdso.so.1] [[heap]] [long]");
 }
 
 #ifdef PP_WITH_DW
@@ -94,6 +118,15 @@ TEST(a_binary_is_found_in_each_of_its_places) {
             symbolized(profile_of(lld("gone/lib.so", LLD_ID)), "'path=x', 'path=d'"),
             "price_item;tax");
         unlink(places[i]);
+    }
+}
+
+TEST(a_name_much_like_a_device_or_a_jit_map_is_a_binary) {
+    static const char *const paths[] = {"/dev/shm/lib.so", "/tmp/perf-1.so", "/tmp/perf-x.map"};
+    for (size_t i = 0; i < PP_COUNT(paths); i++) {
+        install(format("d%s", paths[i]), symbols_file("libprice-lld.so"));
+        assert_string_equal(symbolized(profile_of(lld(paths[i], LLD_ID)), "'path=d'"),
+                            "price_item;tax");
     }
 }
 
@@ -226,11 +259,14 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(wrong_options_are_errors),
         SQL_TEST(it_is_an_error_in_the_sandbox),
+        SQL_TEST(the_readers_warnings_are_kept),
+        SQL_TEST(a_mapping_with_files_or_lines_is_left_alone),
         SQL_TEST(what_has_names_or_is_no_file_is_left_alone),
 #ifdef PP_WITH_DW
         SQL_TEST(a_recording_gets_the_names_that_pprof_gives_it),
         SQL_TEST(lines_are_innermost_first_with_their_places),
         SQL_TEST(a_binary_is_found_in_each_of_its_places),
+        SQL_TEST(a_name_much_like_a_device_or_a_jit_map_is_a_binary),
         SQL_TEST(the_main_binary_can_be_given),
         SQL_TEST(another_build_is_never_used),
         SQL_TEST(a_file_that_will_not_do_is_a_warning),
