@@ -63,6 +63,7 @@ TEST(pictures_of_profiles) {
     assert_is("\x89PNG\r\n\x1a\n", "a PNG picture" DRAWN);
     assert_is("digraph \"app\" {\nN1 -> N2\n}\n", "a Graphviz picture" DRAWN);
     assert_is("<!DOCTYPE html>\n<html><canvas id='canvas'></canvas>", "an HTML page" DRAWN);
+    assert_is("<html><script src='d3-flamegraph.js'></script>", "an HTML page" DRAWN);
 }
 
 TEST(an_unknown_binary_file_is_not_blamed_on_protobuf) {
@@ -92,6 +93,13 @@ TEST(utf16_in_both_byte_orders) {
                       "line 2: the UTF-16 text ends in half a character");
 }
 
+TEST(a_bracket_alone_makes_neither_html_nor_json) {
+    static const char *const texts[] = {"<Error>AccessDenied</Error>", "{", "[warn] no data"};
+    for (size_t i = 0; i < PP_COUNT(texts); i++)
+        assert_unreadable(pp_cstr(texts[i]), PP_NOT_A_PROFILE,
+                          format("this text is not a profile; line 1 reads: %s", texts[i]));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_at_all),
@@ -103,6 +111,7 @@ int main(void) {
         cmocka_unit_test(an_unknown_binary_file_is_not_blamed_on_protobuf),
         cmocka_unit_test(a_name_that_resembles_a_signature_is_still_read),
         cmocka_unit_test(utf16_in_both_byte_orders),
+        cmocka_unit_test(a_bracket_alone_makes_neither_html_nor_json),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,6 +28,7 @@ static pp_json json_of(pp_str text) {
 
 TEST(bytes_in_both_orders) {
     pp_bytes in = pp_bytes_of(fresh(), PP_STR("\1\2\3\4\x40\x04\0\0\0\0\0\0"));
+    assert_int_equal(pp_take_big_endian(&in, 0), 0);
     assert_int_equal(pp_take_big_endian(&in, 3), 0x010203);
     pp_seek(&in, 1);
     assert_int_equal(pp_take_fixed(&in, 3), 0x040302);
@@ -136,6 +137,13 @@ TEST(every_cut_is_told_from_invalid_json) {
         {"\"\\u12x4\"", "5: invalid JSON: expected the rest of a string, not 'x4\"'"},
         {"\"a\tb\"", "2: invalid JSON: expected the rest of a string, not ' b\"'"},
         {"[] x", "3: invalid JSON: expected the end of the file, not 'x'"},
+        {"{\"a\":1 \"b\"}", "7: invalid JSON: expected ',' or '}', not '\"b\"}'"},
+        {"{\"a\tb\":1}", "3: invalid JSON: expected the rest of a string, not ' b\":1}'"},
+        {"{\"\\n\\q\":1}", "5: invalid JSON: expected the rest of a string, not 'q\":1}'"},
+        {"[123,,45,6]", "5: invalid JSON: expected a value, not ',45,6]'"},
+        {"[1234567,,123456,1]", "9: invalid JSON: expected a value, not ',123456,1]'"},
+        {"[tru]", "1: invalid JSON: expected a value, not 'tru]'"},
+        {"[fals]", "1: invalid JSON: expected a value, not 'fals]'"},
     };
     for (size_t i = 0; i < PP_COUNT(invalid); i++) {
         pp_json json = json_of(pp_cstr(invalid[i][0]));
@@ -177,6 +185,140 @@ TEST(fixed_width_fields_read_alike_packed_or_not) {
     assert_string_equal(ctx.message, "offset 24: M.b has wire type 0, but should have 5");
 }
 
+// These read a value of one kind, and say whether it was anything but false, 0 or empty.
+
+static bool a_string(pp_json *json) {
+    return pp_json_string(json).len > 0;
+}
+
+static bool an_integer(pp_json *json) {
+    return pp_json_integer(json) != 0;
+}
+
+static bool a_real(pp_json *json) {
+    return pp_json_real(json) != 0;
+}
+
+static bool a_scaled(pp_json *json) {
+    return pp_json_scaled(json, 1000) != 0;
+}
+
+static bool anything(pp_json *json) {
+    return pp_json_skip(json).len > 0;
+}
+
+static bool integers(pp_json *json) {
+    for (pp_json_open(json, '['); pp_json_next_item(json);)
+        pp_json_integer(json);
+    return pp_ok(&ctx);
+}
+
+static bool an_object(pp_json *json) {
+    pp_json_outline(json, &(pp_json_object){0});
+    return pp_ok(&ctx);
+}
+
+static const struct {
+    bool (*read)(pp_json *json);
+    const char *text, *expected;
+} kinds[] = {
+    {a_string, "\"a\\n\"", "a string"},
+    {an_integer, "-2.5E+1", "a number"},
+    {a_real, "-2.5e-1", "a number"},
+    {a_scaled, "2.5e1", "a number"},
+    {pp_json_boolean, "true", "true or false"},
+    {integers, "[ 1 , 2 ]", "'['"},
+    {an_object, "{ \"a\\n\" : 1 , \"b\" : null , \"c\" : { } }", "'{'"},
+    {anything, "[ { \"a\\n\" : \"b\" , \"c\" : [ ] } , { } , true , false , null , 1 ]", "a value"},
+};
+
+TEST(white_space_may_stand_around_any_token) {
+    for (size_t i = 0; i < PP_COUNT(kinds); i++) {
+        pp_json *json = JSON(format(" \t\r\n%s \t\r\n", kinds[i].text));
+        assert_true(kinds[i].read(json));
+        pp_json_end(json);
+        assert_string_equal(ctx.message, "");
+    }
+    assert_true(pp_json_take_null(JSON("\n null")));
+    assert_int_equal(pp_json_peek(JSON("\n [")), '[');
+    assert_int_equal(pp_json_peek(JSON("\n ")), '\0');
+}
+
+TEST(a_value_that_is_missing_or_of_another_kind_is_named) {
+    for (size_t i = 0; i < PP_COUNT(kinds); i++) {
+        for (size_t blanks = 0; blanks < 2; blanks++) {
+            assert_false(kinds[i].read(JSON(blanks ? " " : "")));
+            assert_string_equal(ctx.message,
+                                format("line 1, offset %zu: the JSON is truncated: expected %s",
+                                       blanks, kinds[i].expected));
+        }
+        assert_false(kinds[i].read(JSON("\n?")));
+        assert_string_equal(
+            ctx.message,
+            format("line 2, offset 1: invalid JSON: expected %s, not '?'", kinds[i].expected));
+    }
+}
+
+TEST(faults_are_found_in_what_is_read_as_in_what_is_skipped) {
+    static const struct {
+        bool (*read)(pp_json *json);
+        const char *text, *message;
+    } cases[] = {
+        {a_string, "\"a", "2: the JSON is truncated: expected the rest of a string"},
+        {a_string, "\"\\q\"", "2: invalid JSON: expected the rest of a string, not 'q\"'"},
+        {a_string, "\"a\tb\"", "2: invalid JSON: expected the rest of a string, not ' b\"'"},
+        {a_real, "1.", "2: the JSON is truncated: expected a digit"},
+        {a_real, "1.e5", "2: invalid JSON: expected a digit, not 'e5'"},
+        {a_real, "1e+", "3: the JSON is truncated: expected a digit"},
+        {an_integer, "1e,", "2: invalid JSON: expected a digit, not ','"},
+        {integers, "[1 2]", "3: invalid JSON: expected ',' or ']', not '2]'"},
+        {integers, "[1", "2: the JSON is truncated: expected ',' or ']'"},
+        {an_object, "{\"a\":1]", "6: invalid JSON: expected ',' or '}', not ']'"},
+        {an_object, "{\"a\":1", "6: the JSON is truncated: expected ',' or '}'"},
+        {an_object, "{\"a\" 1}", "5: invalid JSON: expected ':', not '1}'"},
+        {an_object, "{\"a\"", "4: the JSON is truncated: expected ':'"},
+        {an_object, "{1:2}", "1: invalid JSON: expected a string, not '1:2}'"},
+        {an_object, "{\"a\":nil}", "5: invalid JSON: expected a value, not 'nil}'"},
+    };
+    for (size_t i = 0; i < PP_COUNT(cases); i++) {
+        const char *message = format("line 1, offset %s", cases[i].message);
+        assert_false(cases[i].read(JSON(cases[i].text)));
+        assert_string_equal(ctx.message, message);
+        assert_false(anything(JSON(cases[i].text)));
+        assert_string_equal(ctx.message, message);
+    }
+}
+
+TEST(numbers_that_json_allows_may_be_out_of_range) {
+    assert_false(a_real(JSON("1e1000")));
+    assert_string_equal(ctx.message, "line 1, offset 0: an exponent has more than 3 digits");
+    const char *const too_large[] = {"9223372036854775808", "-9223372036854775809", "1e19"};
+    for (size_t i = 0; i < PP_COUNT(too_large); i++) {
+        assert_false(an_integer(JSON(too_large[i])));
+        assert_string_equal(
+            ctx.message,
+            format("line 1, offset 0: %s is not an integer that fits 64 bits", too_large[i]));
+    }
+    // As a double, this is the least integer, which would hide that it does not fit.
+    assert_int_equal(pp_json_scaled(JSON("-9223372036854775809"), 1), 0);
+    assert_string_equal(
+        ctx.message, "line 1, offset 0: -9223372036854775809 overflows: it does not fit 64 bits");
+    assert_int_equal(pp_json_scaled(JSON("-9223372036854775808"), 1), INT64_MIN);
+}
+
+TEST(after_an_error_no_json_is_read_and_the_message_stays) {
+    for (size_t i = 0; i < PP_COUNT(kinds); i++) {
+        pp_json *json = JSON(kinds[i].text);
+        pp_json_reject(json, 0, "the first");
+        assert_false(kinds[i].read(json));
+        assert_int_equal(pp_json_peek(json), '\0');
+        assert_false(pp_json_take_null(json));
+        pp_json_end(json);
+        assert_int_equal(json->fault, PP_JSON_SOUND);
+        assert_string_equal(ctx.message, "line 1, offset 0: the first");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bytes_in_both_orders),
@@ -188,6 +330,11 @@ int main(void) {
         cmocka_unit_test(every_cut_is_told_from_invalid_json),
         cmocka_unit_test(json_of_any_depth_is_skipped),
         cmocka_unit_test(fixed_width_fields_read_alike_packed_or_not),
+        cmocka_unit_test(white_space_may_stand_around_any_token),
+        cmocka_unit_test(a_value_that_is_missing_or_of_another_kind_is_named),
+        cmocka_unit_test(faults_are_found_in_what_is_read_as_in_what_is_skipped),
+        cmocka_unit_test(numbers_that_json_allows_may_be_out_of_range),
+        cmocka_unit_test(after_an_error_no_json_is_read_and_the_message_stays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -206,6 +206,43 @@ TEST(a_large_input_is_given_back_only_if_it_is_our_own) {
     }
 }
 
+TEST(damage_is_found_in_every_message) {
+    static const struct {
+        const char *before, *after;
+        size_t offset; // of the damage
+        unsigned tag;  // of one of the message's numbers
+    } places[] = {
+        {"", "", 4, 0x60},    {"1{", "}", 6, 0x08},         {"11{", "}", 6, 0x08},
+        {"2{", "}", 6, 0x10}, {"2{2:1 3{", "}}", 10, 0x18}, {"3{", "}", 6, 0x10},
+        {"4{", "}", 6, 0x18}, {"4{1:1 4{", "}}", 10, 0x10}, {"5{1:1} 4{4{1:1}", "}", 14, 0x18},
+        {"5{", "}", 6, 0x28},
+    };
+    static const char *const varints[][2] = {
+        {"", "truncated varint"},
+        {"8080", "truncated varint"},
+        {"8080808080808080808001", "a varint is longer than 10 bytes"},
+    };
+    for (size_t i = 0; i < PP_COUNT(places); i++)
+        for (size_t v = 0; v < PP_COUNT(varints); v++)
+            assert_refused(format("6:'' 1{} %s #%02x%s %s", places[i].before, places[i].tag,
+                                  varints[v][0], places[i].after),
+                           format("offset %zu: %s", places[i].offset + 1, varints[v][1]));
+    assert_refused("6:'' 1{} 2{#0a0501} 12:1",
+                   "offset 6: truncated field: it has 5 bytes, but only 1 are left");
+    assert_refused("6:'' 1{} 4{#220501} 12:1",
+                   "offset 6: truncated field: it has 5 bytes, but only 1 are left");
+    assert_refused("6:'' 13{#80}", "offset 4: truncated varint");
+    assert_refused("6:'' 13{#8080808080808080808001}",
+                   "offset 4: a varint is longer than 10 bytes");
+    assert_refused("6:'' 1{} 2{1{#8080808080808080808001} 2:1}",
+                   "offset 8: a varint is longer than 10 bytes");
+}
+
+TEST(a_sample_needs_a_type_even_if_it_has_no_values) {
+    assert_refused("6:'' 2{}",
+                   "missing sample type: there are samples, but nothing says what they measure");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(truncated_wire_data),
@@ -225,6 +262,8 @@ int main(void) {
         cmocka_unit_test(a_large_input_is_given_back_only_if_it_is_our_own),
         cmocka_unit_test(strings_may_hold_any_bytes),
         cmocka_unit_test(a_file_whose_last_string_is_in_use_cannot_be_cut_short),
+        cmocka_unit_test(damage_is_found_in_every_message),
+        cmocka_unit_test(a_sample_needs_a_type_even_if_it_has_no_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

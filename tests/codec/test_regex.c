@@ -180,6 +180,7 @@ TEST(wrong_syntax) {
     assert_refused("\\é", "invalid escape sequence: \\é");
     assert_refused("\\x4", "invalid escape sequence: \\x4");
     assert_refused("\\x{}", "invalid escape sequence: \\x{");
+    assert_refused("\\x{41", "invalid escape sequence: \\x{41");
     assert_refused("\\x{110000}", "invalid escape sequence: \\x{110000}");
     assert_refused("*a", "missing argument to repetition operator: *");
     assert_refused("a|{2}", "missing argument to repetition operator: {2}");
