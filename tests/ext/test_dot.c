@@ -75,6 +75,31 @@ TEST(nothing_to_draw_and_wrong_arguments) {
                  "testdata/go-cpu.pb.gz: no sample type 'x'; it has samples, cpu");
 }
 
+#define ALONE "\\nflat 1 (100.0%)\\ncum 1 (100.0%)\n"
+
+TEST(characters_that_xml_forbids_or_discourages_are_spelled_out) {
+    bind_stacks(":p", "a\x7f\xc2\x85\xef\xbf\xbe\xef\xbf\xbf\u00e9 1");
+    assert_string_equal(outline(":p"), "n1 a\\\\x7f\\\\u0085\\\\ufffe\\\\uffff\u00e9" ALONE);
+}
+
+TEST(a_line_ends_neither_in_a_character_nor_between_colons) {
+    const char *ten = repeated(PP_STR("\u4e16"), 10).at; // 30 of a line's 32 bytes
+    bind_stacks(":p", format("%s 1", repeated(pp_cstr(ten), 5).at));
+    assert_string_equal(outline(":p"),
+                        format("n1 %s\\n%s\\n%s\\n\u2026%s%s", ten, ten, ten, ten, ALONE));
+    bind_stacks(":p", "outer::a_name_that_ends_at_byte::f 1");
+    assert_string_equal(outline(":p"), "n1 outer::\\na_name_that_ends_at_byte::f" ALONE);
+}
+
+// Graphviz's colours start with the hue.
+TEST(what_is_negative_is_blue) {
+    bind_stacks(":p", "up 3\ndown -1");
+    assert_rows("SELECT d GLOB '*tooltip=\"up\" fontsize=?? color=\"0.03 *',"
+                " d GLOB '*tooltip=\"down\" fontsize=?? color=\"0.6 *'"
+                " FROM (SELECT pprof_dot(:p) AS d)",
+                "1|1");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(edges_pass_through_what_is_left_out),
@@ -83,6 +108,9 @@ int main(void) {
         SQL_TEST(a_long_name_is_wrapped_and_loses_its_middle),
         SQL_TEST(a_dense_graph_keeps_its_heaviest_edges_and_says_so),
         SQL_TEST(nothing_to_draw_and_wrong_arguments),
+        SQL_TEST(characters_that_xml_forbids_or_discourages_are_spelled_out),
+        SQL_TEST(a_line_ends_neither_in_a_character_nor_between_colons),
+        SQL_TEST(what_is_negative_is_blue),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

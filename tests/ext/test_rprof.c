@@ -214,6 +214,15 @@ TEST(what_cannot_be_written_is_an_error) {
                "raise the limit with pprof_config('max_bytes', N)"));
 }
 
+TEST(a_period_is_no_tick_for_bytes_or_if_it_passes_64_bits) {
+    assert_string_equal(
+        written_from_proto("1{1:$'space' 2:$'bytes'} 11{2:$'ms'} 12:10 2{1:[1] 2:[2]}"),
+        "sample.interval=1\n\"f\" \n\"f\" \n");
+    assert_string_equal(
+        written_from_proto("1{1:$'cpu' 2:$'ms'} 11{2:$'seconds'} 12:9223372037 2{1:[1] 2:[2]}"),
+        "sample.interval=1000\n\"f\" \n\"f\" \n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(times_are_those_of_summary_rprof),
@@ -238,6 +247,7 @@ int main(void) {
         SQL_TEST(ticks_come_from_the_type_that_best_tells_time),
         SQL_TEST(without_a_period_the_tick_grows_with_the_total),
         SQL_TEST(what_cannot_be_written_is_an_error),
+        SQL_TEST(a_period_is_no_tick_for_bytes_or_if_it_passes_64_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
