@@ -35,6 +35,7 @@ TEST(each_event_is_a_type_and_the_first_is_the_default) {
                 "Ir|count|1\nDr|count|0");
     assert_warnings(text, "");
     assert_samples("positions: instr line\n" EVENTS "fn=f\n0x10 3 5\n+4 * 2\n", "f|[7]");
+    assert_samples("totals: 5\n" EVENTS "fn=f\n1 5\n", "f|[5]");
 }
 
 TEST(each_kind_of_name_has_its_own_numbers) {
@@ -121,6 +122,12 @@ TEST(errors_give_the_line) {
                    "line 2: expected 'line', 'instr' or both after 'positions:'");
     assert_refused(EVENTS "fn=f\n1 9223372036854775807\nfn=g\n1 1\n",
                    "line 5: integer overflow: a sum of costs does not fit 64 bits");
+    assert_refused(EVENTS "fn=f\n1 9223372036854775808\n",
+                   "line 3: expected a cost from 0 to 2^63 - 1, not '9223372036854775808'");
+    assert_refused("events: Ir Dr\nevents: Ir\n",
+                   "line 2: this part has other events than the first; keep them in two files");
+    assert_refused("# callgrind format\nevents:\n",
+                   "line 2: 'events:' needs at least one name, and each only once");
 }
 
 TEST(a_file_that_is_cut_off_is_read_with_a_warning) {

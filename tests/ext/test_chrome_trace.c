@@ -100,6 +100,11 @@ TEST(a_lost_node_is_the_root_of_its_stack) {
         CHUNK(1, "1", 0, CHILD(5, 4, "b") ",{'id':6,'children':[9]}", "5,9", "1,1");
     assert_string_equal(timeline(events), "[unknown];b|1|1\n[unknown]|1|2");
     assert_warnings(trace(events), "chunks may have been lost; node ids that became [unknown]: 2");
+    events = OPEN(1, 2, "1", 0) CHUNK(1, "1", 0,
+                                      "{'id':6,'callFrame':{'functionName':'a'},'children':[7]},"
+                                      "{'id':7,'callFrame':{'functionName':'b'}}," CHILD(5, 4, "c"),
+                                      "7,5", "1,1");
+    assert_string_equal(timeline(events), "a;b|1|1\n[unknown];c|1|2");
 }
 
 TEST(a_chunk_without_a_profile_is_skipped) {

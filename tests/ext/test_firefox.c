@@ -319,6 +319,11 @@ TEST(reading_can_be_interrupted) {
     assert_int_equal(ctx.status, PP_INTERRUPTED);
 }
 
+TEST(a_string_may_be_null) {
+    assert_answer(with_tables("'stringArray':['main','parse',null]"),
+                  "SELECT stack FROM pprof_samples(:p)", "main\nmain;parse");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(recordings_agree_with_the_viewer),
@@ -342,6 +347,7 @@ int main(void) {
         SQL_TEST(how_it_was_saved_changes_nothing),
         SQL_TEST(stacks_must_fit_max_bytes),
         SQL_TEST(reading_can_be_interrupted),
+        SQL_TEST(a_string_may_be_null),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -217,6 +217,13 @@ TEST(a_row_that_its_neighbour_has_no_room_for_belongs_to_the_root) {
                                 "  c M s 4 1 0.2 0.0 0.2 0.0\n",
                    "MAIN;M.a|[3,3000000,0,1]\nMAIN;M.a;M.b|[3,3000000,0,1]\n"
                    "MAIN;M.a;M.c|[3,3000000,0,1]");
+    // The same holds for allocation.
+    assert_samples(PERCENT ROOT " a M s 2 1 0.0 50.0 0.0 80.0\n"
+                                "  b M s 3 1 0.0 30.0 0.0 30.0\n"
+                                "  c M s 4 1 0.0 20.0 0.0 20.0\n",
+                   "MAIN;M.a|[0,0,750,1]\nMAIN;M.a;M.b|[0,0,450,1]\nMAIN;M.c|[0,0,300,1]");
+    assert_samples(PERCENT ROOT " a M s" LEAF "  b M s 3 1 0.0 10.0 0.0 10.0\n",
+                   "MAIN;M.a|[0,0,0,1]\nMAIN;M.b|[0,0,150,1]");
 }
 
 TEST(a_label_may_hold_spaces) {

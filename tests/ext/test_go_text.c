@@ -187,6 +187,21 @@ TEST(reading_can_be_interrupted_and_has_a_budget) {
     }
 }
 
+TEST(an_escape_that_go_would_not_write_is_refused) {
+    static const char *const escapes[] = {"\\U00110000", "\\400", "\\U1"};
+    for (size_t i = 0; i < PP_COUNT(escapes); i++)
+        assert_refused(format(COUNTS "2 @ 0x1\n# labels: {\"a\":\"%s\"}\n", escapes[i]),
+                       format("line 3: expected labels such as {\"key\": \"value\"}, not "
+                              "'# labels: {\"a\":\"%s\"}'",
+                              escapes[i]));
+}
+
+TEST(a_line_number_must_fit_64_bits) {
+    assert_refused(COUNTS "2 @ 0x1\n# 0x1 f g:99999999999999999999\n",
+                   "line 3: expected '# ADDRESS NAME+OFFSET FILE:LINE', not "
+                   "'# 0x1 f g:99999999999999999999'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(a_heap_equals_what_go_wrote_as_profile_proto),
@@ -207,6 +222,8 @@ int main(void) {
         SQL_TEST(a_dump_that_is_cut_off_keeps_its_whole_frames),
         SQL_TEST(how_it_was_saved_changes_nothing),
         SQL_TEST(reading_can_be_interrupted_and_has_a_budget),
+        SQL_TEST(an_escape_that_go_would_not_write_is_refused),
+        SQL_TEST(a_line_number_must_fit_64_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -216,6 +216,9 @@ TEST(a_bad_jemalloc_file_is_refused_with_its_line) {
                    "line 3: expected '@ ADDRESSES', not 't*: 1: 1 [0: 0]'");
     assert_refused(JEMALLOC "@ 0xa1\nt*: 0: 4 [0: 0]\n",
                    "line 4: a record has 4 bytes in 0 objects");
+    assert_refused(
+        JEMALLOC "@ 0xa1\nt*: 1: 4 [0: 0] x\n",
+        "line 4: expected 't*: OBJECTS: BYTES [OBJECTS: BYTES]', not 't*: 1: 4 [0: 0] x'");
 }
 
 TEST(how_it_was_saved_changes_nothing) {
@@ -231,6 +234,28 @@ TEST(reading_can_be_interrupted) {
     for (size_t i = 0; i < PP_COUNT(texts); i++)
         assert_string_equal(rows_in(pp_cstr(texts[i]), "SELECT pprof_error(interrupt(:p))"),
                             "error: interrupted");
+}
+
+TEST(a_variable_has_its_latest_value) {
+    assert_string_equal(mapped("0x101", "my_dir2=/x\n100-200: $my_dir2/a\n"
+                                        "my_dir2=$my_dir2/y\n300-400: $my_dir2/b\n"),
+                        "100-200@0|/x/a|\n300-400@0|/x/y/b|\n[a]");
+}
+
+TEST(only_a_file_and_a_line_make_a_log_prefix) {
+    assert_string_equal(mapped("0x101", "100-200: [app] ab\nheap.cc] 300-400: /b\n"
+                                        "heap 12] 500-600: /c\n[heap.cc:12] 700-800: /d\n"),
+                        "100-200@0|[app]|ab\n[[app]]");
+}
+
+TEST(a_huge_page_that_nothing_adjoins_stays) {
+    assert_string_equal(mapped("0x301", "100-200: /anon_hugepage\n300-400: /app\n"),
+                        "100-200@0|/anon_hugepage|\n300-400@0|/app|\n[app]");
+}
+
+TEST(a_duration_must_fit_64_bits) {
+    assert_refused("--- contentionz 1 ---\nms since reset = 9223372036855\n",
+                   "line 2: integer overflow: the duration in nanoseconds does not fit 64 bits");
 }
 
 int main(void) {
@@ -252,6 +277,10 @@ int main(void) {
         SQL_TEST(a_bad_jemalloc_file_is_refused_with_its_line),
         SQL_TEST(how_it_was_saved_changes_nothing),
         SQL_TEST(reading_can_be_interrupted),
+        SQL_TEST(a_variable_has_its_latest_value),
+        SQL_TEST(only_a_file_and_a_line_make_a_log_prefix),
+        SQL_TEST(a_huge_page_that_nothing_adjoins_stays),
+        SQL_TEST(a_duration_must_fit_64_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -89,6 +89,15 @@ TEST(the_budget_holds) {
     assert_non_null(strstr(error_of(file), strstr(too_large, "more than")));
 }
 
+TEST(a_record_may_have_no_addresses) {
+    assert_string_equal(addresses_in(cpu("3 0 5 1 a0")), "NULL|[3,30000]\na0|[5,50000]");
+}
+
+TEST(a_very_deep_record_is_read_if_the_file_holds_it) {
+    pp_str file = cpu(format("1 10001 %s 2 1 b0", repeated(PP_STR("a1 "), 0x10001).at));
+    assert_string_equal(rows_in(file, "SELECT value FROM pprof_samples(:p)"), "10000\n20000");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(words_have_either_size_and_order),
@@ -100,6 +109,8 @@ int main(void) {
         SQL_TEST(a_file_that_is_cut_off_gives_its_whole_records),
         SQL_TEST(errors_give_the_offset),
         SQL_TEST(the_budget_holds),
+        SQL_TEST(a_record_may_have_no_addresses),
+        SQL_TEST(a_very_deep_record_is_read_if_the_file_holds_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -291,6 +291,11 @@ TEST(the_cpu_interval_comes_from_the_settings) {
     assert_totals(chunk(sample(), event("cpu")), "samples=1 cpu=10000000");
     assert_totals(chunk(sample(), event("cpu"), setting(0, EXECUTION, "interval", "0")),
                   "samples=1 cpu=10000000");
+    const char *no_numbers[] = {"often", "5ms"};
+    for (size_t i = 0; i < PP_COUNT(no_numbers); i++)
+        assert_totals(
+            chunk(sample(), event("cpu"), setting(0, EXECUTION, "interval", no_numbers[i])),
+            "samples=1 cpu=10000000");
 }
 
 TEST(the_latest_setting_holds_until_a_chunk_has_others) {
@@ -302,6 +307,9 @@ TEST(the_latest_setting_holds_until_a_chunk_has_others) {
     assert_rows("SELECT period, period_type, period_unit FROM pprof_info(:p)", "3|cpu|nanoseconds");
     assert_totals(joined(first, chunk(sample(), setting(0, NATIVE, "enabled", "true"))),
                   "samples=2");
+    assert_totals(chunk(sample(), setting(8, EXECUTION, "period", "4 ns"),
+                        setting(9, EXECUTION, "period", "3 ns")),
+                  "samples=1 cpu=3");
 }
 
 TEST(an_execution_sample_may_be_a_wall_sample) {
@@ -392,6 +400,7 @@ TEST(a_class_is_spelled_as_in_source) {
     assert_label(chunk(record(MONITOR, "u0 u0 u1 u1"), record(PARK, "u0 u0 u1 u1 u0"),
                        method("Lock", "", "")),
                  "class", "Lock Lock");
+    assert_label(of_class("[Q"), "class", "Q[]");
 }
 
 static pp_str of_thread(const char *thread) {
@@ -489,6 +498,9 @@ TEST(an_unfinished_file_gives_what_is_whole) {
     assert_meta(
         joined(whole, PP_STR("junk")), "warning",
         format("offset %zu: the last 4 bytes are not a chunk, and were ignored", whole.len));
+    pp_str unfinished = patched(whole, 64, fields("b3"));
+    assert_totals(joined(unfinished, unfinished), "samples=2");
+    assert_rows("SELECT count(*) FROM pprof_meta(:p) WHERE key = 'warning'", "1");
 }
 
 TEST(refuses_broken_headers) {
@@ -527,6 +539,8 @@ TEST(refuses_broken_records) {
     pp_str heavy = record(LIVE, "u0 u0 #ffffffffffffffff7f");
     assert_refused(chunk(heavy, heavy),
                    "offset 83: integer overflow: the total of 'inuse_space' does not fit 64 bits");
+    assert_refused(chunk(pool(STACK, 1, "u1 b0 u4 u1 u1 u1 u1")),
+                   "offset 86: a field runs past the end of its record");
 }
 
 static pp_str nested(int depth) {
@@ -564,6 +578,82 @@ TEST(can_be_interrupted) {
     assert_error("SELECT pprof_error(interrupt(:p))", "interrupted");
 }
 
+TEST(fields_of_any_type_may_precede_those_in_use) {
+    const char *types = "jdk.ObjectAllocationSample f=float d=double +s=short +c=char weight=long\n"
+                        "float\ndouble\nshort\nchar\nlong\n";
+    assert_totals(chunk_of(types, record(2, "w0 q0 u2 u300 u1 u1 u0x20ac u7")),
+                  "alloc_objects=1 alloc_space=7");
+}
+
+TEST(an_array_or_a_key_is_no_integer) {
+    const char *weights[] = {"+weight", "*weight"};
+    for (size_t i = 0; i < PP_COUNT(weights); i++) {
+        const char *types = format("jdk.ObjectAllocationSample %s=long\nlong\n", weights[i]);
+        assert_refused(chunk_of(types, record(2, "u0")),
+                       "offset 68: jdk.ObjectAllocationSample has no integer field 'weight'");
+        types =
+            format("jdk.NativeMethodSample eventThread=Thread\nThread %cosThreadId=long\nlong\n",
+                   weights[i][0]);
+        assert_samples(chunk_of(types, record(2, "u1 u7")), "[no stack]|[1]|{}");
+    }
+}
+
+TEST(a_stack_of_another_shape_is_null) {
+    assert_samples(chunk_of("jdk.NativeMethodSample +stackTrace=Stack\nStack +frames=Frame\n"
+                            "Frame lineNumber=int\nint\n",
+                            record(2, "u1 u1 u7")),
+                   "[no stack]|[1]|{}");
+    assert_samples(chunk_of("jdk.NativeMethodSample stackTrace=Stack\nStack +frames=int\nint\n",
+                            record(2, "u1 u7")),
+                   "[no stack]|[1]|{}");
+}
+
+// The ninth byte of a varint has no mark, so it ends one even if its top bit is set.
+TEST(any_key_may_have_nine_bytes) {
+    const char *key = "#ffffffffffffffffff";
+    assert_label(chunk(sample(), pool(THREAD, 1, "u1 b0 u0 b2 %s", key),
+                       pool(STRING, 1, "%s %s", key, text("pooled"))),
+                 "thread", "pooled");
+    const char *types = "jdk.NativeMethodSample stackTrace=Stack\nStack +*frames=Frame\n"
+                        "Frame name=long method=Method\nMethod name=java.lang.String\n"
+                        "java.lang.String\nlong\n";
+    assert_samples(
+        chunk_of(types, ALL(record(2, "u1 %s", key), pool(4, 1, "%s u0 %s", key, text("f")))),
+        "f|[1]|{}");
+}
+
+TEST(a_huge_length_is_refused) {
+    const char *huge = "#ffffffffffffffffff";
+    assert_refused(chunk(pool(STACK, 1, "u1 b0 %s", huge)),
+                   "offset 90: a count of 18446744073709551615 is more than its record can hold");
+    assert_refused(chunk(pool(SYMBOL, 1, "u1 b3 %s", huge)),
+                   "offset 90: a field runs past the end of its record");
+    assert_refused(chunk(fields("%s u9", huge)),
+                   "offset 68: a record of 18446744073709551615 bytes runs past the end of its "
+                   "chunk");
+    assert_refused(chunk(record(CHECKPOINT, "u0 u0 u0 b0 u1 %s u0", huge)),
+                   "offset 77: a pool of constants is of the undeclared type 18446744073709551615");
+}
+
+// Each method takes a few bytes of the file, but its name is read anew.
+TEST(a_long_name_that_many_methods_share_is_charged_each_time) {
+    pp_buffer methods = pp_buffer_in(test_pool());
+    pp_buffer frames = pp_buffer_in(test_pool());
+    put_fields(&methods, "u0 u0 u0 b0 u1 u%d u500", METHOD);
+    put_fields(&frames, "u0 u0 u0 b0 u1 u%d u1 u1 b0 u500", STACK);
+    for (int i = 1; i <= 500; i++) {
+        put_fields(&methods, "u%d u0 u1 u0", i);
+        put_fields(&frames, "u%d u0", i);
+    }
+    pp_str symbol =
+        joined(fields("u0 u0 u0 b0 u1 u%d u1 u1 b3 u20000", SYMBOL), repeated(PP_STR("f"), 20000));
+    pp_str file =
+        chunk(sample(), record_of(CHECKPOINT, symbol), record_of(CHECKPOINT, pp_contents(&methods)),
+              record_of(CHECKPOINT, pp_contents(&frames)));
+    const char *too_large = limit_to_a_megabyte("the names of the methods, classes and threads");
+    assert_refused(file, too_large);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(the_jdks_recording_agrees_with_jfr_print),
@@ -591,6 +681,12 @@ int main(void) {
         SQL_TEST(refuses_broken_types),
         SQL_TEST(meets_the_memory_budget),
         SQL_TEST(can_be_interrupted),
+        SQL_TEST(fields_of_any_type_may_precede_those_in_use),
+        SQL_TEST(an_array_or_a_key_is_no_integer),
+        SQL_TEST(a_stack_of_another_shape_is_null),
+        SQL_TEST(any_key_may_have_nine_bytes),
+        SQL_TEST(a_huge_length_is_refused),
+        SQL_TEST(a_long_name_that_many_methods_share_is_charged_each_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -289,6 +289,17 @@ TEST(reading_can_be_interrupted) {
     assert_int_equal(ctx.status, PP_INTERRUPTED);
 }
 
+TEST(numbers_must_fit_64_bits) {
+    assert_refused(with_profiles("2{#190000000000000080}", ""),
+                   "offset 6: integer overflow: the end of a Profile does not fit 64 bits");
+    assert_refused(with_samples("2{4{#8080808080808080808001}}", ""),
+                   "offset 16: a varint is longer than 10 bytes");
+    assert_refused(with_samples("2{#088080808080808080808001}", ""),
+                   "offset 15: a varint is longer than 10 bytes");
+    assert_refused(with_samples("2{4:1 2{#8080808080808080808001}}", ""),
+                   "offset 18: a varint is longer than 10 bytes");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(recordings_agree_with_generated_classes),
@@ -311,6 +322,7 @@ int main(void) {
         SQL_TEST(neither_pprof_nor_text_is_taken_for_it),
         SQL_TEST(samples_must_fit_max_bytes),
         SQL_TEST(reading_can_be_interrupted),
+        SQL_TEST(numbers_must_fit_64_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

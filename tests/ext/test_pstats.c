@@ -225,6 +225,10 @@ TEST(refuses_other_shapes) {
                    "offset 26: a time in nanoseconds does not fit 64 bits");
     assert_refused(FILE_OF(entry("f", 1, 5e18, 0, ""), entry("g", 1, 5e18, 0, "")),
                    "offset 59: integer overflow: the total of 'wall' does not fit 64 bits");
+    assert_refused(fields("<{)> b3 <z> b1 <p> <N> <z> b1 <f> <N0>"),
+                   "offset 1: a key is not (file, line, name)");
+    assert_refused(fields("<{)> b3 <z> b1 <p> <i> w1 <NN0>"),
+                   "offset 1: a key is not (file, line, name)");
 }
 
 TEST(meets_the_memory_budget) {
@@ -236,6 +240,23 @@ TEST(can_be_interrupted) {
     define_interrupt();
     bind_blob(":p", ladder(400));
     assert_error("SELECT pprof_error(interrupt(:p))", "interrupted");
+}
+
+TEST(a_caller_whose_key_is_odd_is_skipped) {
+    assert_stacks(FILE_OF(entry("f", 1, 5, 5, "<)> b3 <NNN> <i> w1")), "f|1|5");
+}
+
+TEST(callers_that_entries_share_are_charged_for_each) {
+    pp_buffer file = pp_buffer_in(test_pool());
+    put_fields(&file, "<{> %s" ONCE "#fb", key("f"));
+    for (int i = 0; i < 400; i++)
+        put_fields(&file, "<i> w%d <i> w1", i);
+    put_fields(&file, "<0>");
+    for (int i = 0; i < 400; i++)
+        put_fields(&file, "%s" ONCE "<r> w0", key(format("%d", i)));
+    put_fields(&file, "<0>");
+    const char *too_large = limit_to_a_megabyte("the callers");
+    assert_refused(pp_contents(&file), too_large);
 }
 
 int main(void) {
@@ -257,6 +278,8 @@ int main(void) {
         SQL_TEST(refuses_other_shapes),
         SQL_TEST(meets_the_memory_budget),
         SQL_TEST(can_be_interrupted),
+        SQL_TEST(a_caller_whose_key_is_odd_is_skipped),
+        SQL_TEST(callers_that_entries_share_are_charged_for_each),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -102,6 +102,8 @@ TEST(a_dotnet_marker_becomes_the_state) {
         LABELLED,
         JSON("a;b|1|{'state':'CPU_TIME'}\na|2|{'state':'UNMANAGED_CODE_TIME'}\nCPU_TIME|3|{}\nCPU_"
              "TIME;a|4|{}\nUNMANAGED_CODE_TIME|5|{}\nUNMANAGED_CODE_TIME|6|{'state':'CPU_TIME'}"));
+    assert_rows_for(file(SAMPLED("none", "[0,2],[1,2]", "1,2")), LABELLED,
+                    JSON("a|1|{'state':'CPU_TIME'}\nb|2|{'state':'CPU_TIME'}"));
 }
 
 TEST(a_function_is_a_name_and_a_file) {

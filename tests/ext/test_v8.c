@@ -244,6 +244,16 @@ TEST(reading_can_be_stopped) {
     assert_can_be_stopped(profile(TREE, format(",'samples':[%s2],'timeDeltas':[%s2]", twos, twos)));
 }
 
+TEST(a_line_too_large_to_count_from_1_is_unknown) {
+    assert_frames(with_frame("'functionName':'f','url':'u','lineNumber':9223372036854775807"),
+                  "1|f|u|0");
+}
+
+TEST(a_heap_snapshot_is_no_profile_even_if_it_is_cut_off) {
+    const char *text = JSON("{'snapshot':{},'nodes':[1,");
+    assert_refused(text, format("this is JSON, not a profile; it begins: %s", text));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(a_profile_has_two_types_and_no_period_or_date),
@@ -269,6 +279,8 @@ int main(void) {
         SQL_TEST(how_it_was_saved_changes_nothing),
         SQL_TEST(a_deep_tree_is_read_unless_its_stacks_pass_max_bytes),
         SQL_TEST(reading_can_be_stopped),
+        SQL_TEST(a_line_too_large_to_count_from_1_is_unknown),
+        SQL_TEST(a_heap_snapshot_is_no_profile_even_if_it_is_cut_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
