@@ -39,12 +39,19 @@ TEST(the_rest) {
     still_refuses("SELECT pprof_raise(x'ff')");
 }
 
+TEST(names_that_are_known_by_their_address) {
+    const char *name = repeated(PP_STR("f"), 1024).at;
+    write_stacks("long", format("a;%s 1\nb 2", name));
+    survives("SELECT * FROM pprof_diff('long', 'long')");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(comparing),
         SQL_TEST(grouping),
         SQL_TEST(showing_source),
         SQL_TEST(the_rest),
+        SQL_TEST(names_that_are_known_by_their_address),
     };
     return cmocka_run_group_tests(tests, failing_setup, NULL);
 }

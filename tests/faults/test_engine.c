@@ -1,4 +1,7 @@
 // Failed allocations in lookups and in the cache.
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "faults/allocator.h"
 #include "faults/failing.h"
 
@@ -78,12 +81,35 @@ TEST(a_join_that_circles_through_sources_decodes_each_at_most_twice) {
                                      3 * best));
 }
 
+TEST(globs_through_folders_and_links) {
+    assert_int_equal(mkdir("d", 0700) | mkdir("far", 0700), 0);
+    assert_int_equal(mkdir("d/e", 0700) | symlink("../far", "d/x") | symlink("../far", "d/y"), 0);
+    write_file("d/e/p", PP_STR("a 1\n"));
+    write_file("far/p", PP_STR("a 2\n"));
+    survives("SELECT path FROM pprof_files('d/**/p')");
+}
+
+// The decompressor allocates for itself, so it takes a second try to make use of the room.
+TEST(idle_profiles_also_make_room_for_a_library) {
+    write_file("idle", PP_STR("main 1\n"));
+    write_file("p.gz", gzipped(PP_STR("a 1\n")));
+    write_file("p", PP_STR("a 1\n"));
+    bind_blob(":p", read_file("p.gz"));
+    assert_int_equal(fatal_failures("SELECT pprof_error('p.gz')", true),
+                     fatal_failures("SELECT pprof_error('p')", true));
+    assert_int_equal(
+        fatal_failures(query("SELECT 'SELECT pprof_error(' || quote(:p) || ')'"), true),
+        fatal_failures("SELECT pprof_error(x'6120310a')", true));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(lookups),
         SQL_TEST(a_join_that_circles_through_sources_decodes_each_at_most_twice),
         SQL_TEST(reports_that_outlive_their_profiles),
         SQL_TEST(idle_profiles_go_before_a_statement_fails_and_a_good_file_gets_no_error),
+        SQL_TEST(globs_through_folders_and_links),
+        SQL_TEST(idle_profiles_also_make_room_for_a_library),
     };
     return cmocka_run_group_tests(tests, failing_setup, NULL);
 }

@@ -27,11 +27,25 @@ TEST(merging_units_formats_and_warnings) {
     survives("SELECT quote(pprof_folded('c', '\\xff'))");
 }
 
+TEST(merging_sums_that_wrap_and_labels_out_of_order) {
+    write_proto("a", "1{} 2{2:[" INT64_MAX_TEXT "] 3{1:$'x' 3:1} 3{1:$'y' 3:2}}"
+                     "2{2:[5] 3{1:$'y' 3:2} 3{1:$'x' 3:1}} 2{2:[-6] 3{1:$'x' 3:1} 3{1:$'y' 3:2}}");
+    survives("SELECT pprof_merge('a')");
+}
+
+TEST(frames_from_labels_and_from_patterns) {
+    write_proto("p", "1{} 2{1:[2 1] 2:1 3{1:$'x' 3:1} 3{1:$'y' 3:2}} 4{1:1 4{1:1}} 4{1:2 4{1:2}}"
+                     "5{1:1 2:$'f'} 5{1:2 2:$'g'} 7:$'g|f' 8:$'f'");
+    survives("SELECT pprof_filter('p', 'tagroot=x,y')");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(renaming),
         SQL_TEST(options_for_labels),
         SQL_TEST(merging_units_formats_and_warnings),
+        SQL_TEST(merging_sums_that_wrap_and_labels_out_of_order),
+        SQL_TEST(frames_from_labels_and_from_patterns),
     };
     return cmocka_run_group_tests(tests, failing_setup, NULL);
 }
