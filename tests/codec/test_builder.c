@@ -61,10 +61,22 @@ TEST(only_equal_samples_are_summed) {
     assert_each_is_summed(built(add_stack));
 }
 
+TEST(equal_frames_stay_apart_on_request) {
+    pp_context ctx = test_context();
+    pp_builder builder;
+    assert_true(pp_builder_init(&builder, &ctx));
+    builder.keeps_equal_rows = true;
+    for (uint32_t i = 0; i < 3; i++)
+        assert_int_equal(pp_add_frame(&builder, PP_STR("f"), PP_STR("f.c"), 1, 2), i);
+    assert_int_equal(builder.profile->functions.len, 3);
+    pp_profile_free(pp_builder_finish(&builder));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_that_differ_in_one_field_stay_apart),
         cmocka_unit_test(only_equal_samples_are_summed),
+        cmocka_unit_test(equal_frames_stay_apart_on_request),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

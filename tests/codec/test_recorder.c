@@ -190,6 +190,27 @@ TEST(samples_share_a_stack_that_recurs) {
     pp_profile_free(profile);
 }
 
+TEST(a_sum_after_a_sample_of_its_stack_is_its_own) {
+    start();
+    pp_count(&recorder, pp_record_sample(&recorder, pushed("ab"), PP_NO_LABELS), 0, 1);
+    pp_count(&recorder, pp_record_sum(&recorder, pushed("ab"), PP_NO_LABELS), 0, 2);
+    pp_count(&recorder, pp_record_sum(&recorder, pushed("ab"), PP_NO_LABELS), 0, 4);
+    finish(NULL, "ab 1|ab 6|");
+}
+
+// Each sample has a value for each type, also for the many that only the first one counted.
+TEST(values_are_held_to_the_limit_before_they_are_stored) {
+    start();
+    ctx.max_bytes = 1000000;
+    uint32_t first = pp_record_sample(&recorder, pushed("a"), PP_NO_LABELS);
+    for (int i = 0; i < 200; i++)
+        pp_count(&recorder, first, type(format("t%d", i)), 1);
+    for (int i = 0; i < 1000; i++)
+        pp_count(&recorder, pp_record_sample(&recorder, pushed("a"), PP_NO_LABELS), 0, 1);
+    finish(NULL, "too large: the sample values would take more than 1000000 bytes; raise the limit "
+                 "with pprof_config('max_bytes', N)");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sums_are_shared_and_other_samples_are_not),
@@ -201,6 +222,8 @@ int main(void) {
         cmocka_unit_test(samples_share_a_stack_that_recurs),
         cmocka_unit_test(an_overflow_names_its_place),
         cmocka_unit_test(a_long_chain_is_refused_before_it_is_spelled_out),
+        cmocka_unit_test(a_sum_after_a_sample_of_its_stack_is_its_own),
+        cmocka_unit_test(values_are_held_to_the_limit_before_they_are_stored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

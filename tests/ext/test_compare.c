@@ -139,6 +139,32 @@ TEST(a_run_that_changes_or_breaks_is_noticed) {
     assert_error(sql, "old2: this is an HTML page, not a profile; the download may have failed");
 }
 
+TEST(shares_do_not_change_with_the_unit) {
+    write_time("old1", "seconds", 1);
+    write_time("old2", "milliseconds", 3);
+    write_time("new1", "seconds", 4);
+    write_time("new2", "microseconds", 5);
+    assert_rows("SELECT name, base_mean, mean FROM pprof_compare('old*', 'new*', NULL, 'cum_pct')",
+                "f|100.0|100.0");
+}
+
+// Each of them converts to the first run's unit, but 10^24 is no exact factor.
+TEST(units_that_lie_too_far_apart_are_an_error) {
+    write_time("old1", "nanogcu", 1);
+    write_time("old2", "petagcu", 1);
+    write_time("new1", "gcu", 1);
+    write_time("new2", "gcu", 1);
+    assert_error("SELECT * FROM pprof_compare('old*', 'new*')",
+                 "old2: its unit is 'petagcu', but earlier 'nanogcu'");
+}
+
+TEST(runs_whose_values_cancel_out_still_have_shares) {
+    write_runs("old", "a 5\nb -5|a 7\nb -7");
+    assert_rows("SELECT name, verdict, mean, delta_low, delta_high, p "
+                "FROM pprof_compare('old*', 'old*', NULL, 'flat_pct')",
+                "a|unclear|50.0|0.0|0.0|1.0\nb|unclear|-50.0|0.0|0.0|1.0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(each_file_is_a_run_and_a_missing_function_is_0),
@@ -151,6 +177,9 @@ int main(void) {
         SQL_TEST(the_type_is_one_that_both_sides_have),
         SQL_TEST(too_few_runs_is_an_error_that_says_how_to_give_more),
         SQL_TEST(a_run_that_changes_or_breaks_is_noticed),
+        SQL_TEST(shares_do_not_change_with_the_unit),
+        SQL_TEST(units_that_lie_too_far_apart_are_an_error),
+        SQL_TEST(runs_whose_values_cancel_out_still_have_shares),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,6 +103,18 @@ TEST(an_error_names_the_side_at_fault) {
     assert_error("SELECT * FROM pprof_diff('low', 'high')", "high: " SUM_OVERFLOWS);
 }
 
+TEST(profiles_without_types_differ_in_nothing) {
+    write_proto("none", "6:''");
+    write_proto("nameless", "1{} 1{1:$'n'}");
+    assert_rows("SELECT * FROM pprof_diff('none', 'none')", "");
+    assert_error("SELECT * FROM pprof_diff('none', 'nameless')",
+                 "none: no sample type 'n'; it has none");
+    assert_error("SELECT * FROM pprof_diff('none', 'nameless', 'x')",
+                 "nameless: no sample type 'x'; it has '', n");
+    write_stacks("p", "f 1");
+    assert_error("SELECT * FROM pprof_diff('p', 'none')", "p: no sample type ''; it has samples");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(it_is_a_full_outer_join_with_each_sides_own_percentages),
@@ -114,6 +126,7 @@ int main(void) {
         SQL_TEST(the_base_must_have_the_type_in_a_unit_that_converts),
         SQL_TEST(by_default_a_type_that_the_base_lacks_is_passed_over),
         SQL_TEST(an_error_names_the_side_at_fault),
+        SQL_TEST(profiles_without_types_differ_in_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

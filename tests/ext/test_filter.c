@@ -246,6 +246,8 @@ TEST(a_list_is_split_at_the_commas_outside_brackets) {
                                          "a[[:digit:],]", "a\\,", "\\Qa,\\E"};
     for (size_t i = 0; i < PP_COUNT(commas); i++)
         assert_filtered(format("'tagfocus=k=%s,C'", commas[i]), " 2\n 4");
+    assert_filtered("'tagfocus=k=a[^],],C'", " 1\n 4");
+    assert_error(filter("'tagfocus=k=C,[a,b'"), "p: bad pattern '[a,b': missing closing ]");
 }
 
 TEST(a_frame_for_a_number_has_its_unit) {
@@ -290,6 +292,40 @@ TEST(a_windows_library_is_named_without_its_folders) {
     assert_filtered("'focus=System32'", "[ntdll.dll] 1");
 }
 
+TEST(what_only_resembles_a_number_is_a_pattern) {
+    write_proto("p", "1{} 2{2:[1] 3{1:$'k' 3:105 4:$'s'}} 2{2:[2] 3{1:$'k' 3:5 4:$'s'}}"
+                     "2{2:[4] 3{1:$'k' 2:$'1.0005s 5 s 1:x 00000000000000000005'}}");
+    assert_filtered("'tagfocus=k=0000000000000000005'", " 2\n 4");
+    assert_filtered("'tagfocus=k=00000000000000000005'", " 4");
+    assert_filtered("'tagfocus=k=1.5'", " 1");
+    assert_filtered("'tagfocus=k=1.0005s'", " 4");
+    assert_filtered("'tagfocus=k=5 s'", " 4");
+    assert_filtered("'tagfocus=k=5s|^10'", " 1\n 4");
+    assert_filtered("'tagfocus=k=1:x'", " 4");
+}
+
+TEST(a_range_passes_over_the_labels_that_it_cannot_be_held_to) {
+    write_proto("p", "1{} 2{2:[1] 3{1:$'k' 3:5 4:$'s'}} 2{2:[2] 3{1:$'k' 3:5 4:$'kb'}}"
+                     "2{2:[4] 3{1:$'alignment' 3:5120}} 2{2:[8] 3{1:$'size' 2:$'5kb'}}"
+                     "2{2:[16] 3{1:$'5kb' 2:$'text'}}");
+    assert_filtered("'tagfocus=k=5s'", " 1");
+    assert_filtered("'tagfocus=5kb'", " 2\n 4\n 8");
+    assert_error(filter("'tagfocus=k=1s:9kb'"),
+                 "p: cannot compare '1s:9kb' with label 'k', whose unit is 's'");
+}
+
+TEST(the_empty_key_is_a_key_if_a_label_has_it) {
+    write_proto("p", "1{} 2{2:[1] 3{2:$'x'}} 2{2:[2] 3{1:$'k' 2:$'x'}}");
+    assert_filtered("'tagfocus==x'", " 1");
+}
+
+// Given a system name, pprof would take <idle> for C++, and shorten it.
+TEST(a_frame_for_a_label_has_no_system_name_that_pprof_would_shorten) {
+    write_proto("p", "1{} 2{2:[1] 3{1:$'k' 2:$'<idle>'}} 2{2:[2] 3{1:$'k' 2:$'busy'}}");
+    assert_rows("SELECT name, system_name FROM pprof_functions(pprof_filter('p', 'tagroot=k'))",
+                "<idle>|<?>\nbusy|busy");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(focus_and_ignore_match_names_files_and_mappings),
@@ -318,6 +354,10 @@ int main(void) {
         SQL_TEST(tag_replaces_a_key_and_later_options_see_it),
         SQL_TEST(reverse_turns_inlined_calls_round_too),
         SQL_TEST(a_windows_library_is_named_without_its_folders),
+        SQL_TEST(what_only_resembles_a_number_is_a_pattern),
+        SQL_TEST(a_range_passes_over_the_labels_that_it_cannot_be_held_to),
+        SQL_TEST(the_empty_key_is_a_key_if_a_label_has_it),
+        SQL_TEST(a_frame_for_a_label_has_no_system_name_that_pprof_would_shorten),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

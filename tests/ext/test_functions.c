@@ -104,6 +104,32 @@ TEST(the_sandbox_allows_only_blobs_for_good) {
                  "pprof_config: max_bytes cannot be changed in the sandbox");
 }
 
+TEST(arguments_of_the_wrong_kind_or_number_are_errors) {
+    static const char *const cases[][2] = {
+        {"pprof_config(1)", "pprof_config: no setting ''; there are max_bytes, cache_bytes, "
+                            "threads, sandbox and symbolize"},
+        {"pprof_dot()", "pprof_dot: wrong number of arguments; call it as pprof_dot(source [, "
+                        "sample_type [, nodes]])"},
+        {"pprof_dot('p', NULL, 1.5)", "pprof_dot: nodes must be a whole number above 0; call it as "
+                                      "pprof_dot(source [, sample_type [, nodes]])"},
+        {"pprof_folded('p', -1e30)", "p: sample_type must be a name or a position; it has samples"},
+        {"pprof_build('a', 1, 2, 'ms')", "pprof_build: the type and the unit must both be text; "
+                                         "call it as pprof_build(stack, value [, type, unit])"},
+    };
+    write_file("p", PP_STR("a;b 1\n"));
+    for (size_t i = 0; i < PP_COUNT(cases); i++)
+        assert_error(format("SELECT %s", cases[i][0]), cases[i][1]);
+}
+
+TEST(numbers_beyond_the_usual_range_keep_their_meaning) {
+    write_file("p", PP_STR("a;b 1\n"));
+    assert_rows("SELECT pprof_dot('p', NULL, (1 << 32) + 1) = pprof_dot('p', NULL, 2)", "1");
+    assert_rows("SELECT pprof_humanize(1e19, 'millicount')", "10000000000000000");
+    assert_rows("SELECT length(text), substr(text, 1, 9), substr(text, -2) "
+                "FROM (SELECT pprof_humanize(1.23456789012e300, 'pb') AS text)",
+                "303|123456789|PB");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(version),
@@ -114,6 +140,8 @@ int main(void) {
         SQL_TEST(settings_belong_to_one_connection),
         SQL_TEST(bad_settings_are_refused),
         SQL_TEST(the_sandbox_allows_only_blobs_for_good),
+        SQL_TEST(arguments_of_the_wrong_kind_or_number_are_errors),
+        SQL_TEST(numbers_beyond_the_usual_range_keep_their_meaning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

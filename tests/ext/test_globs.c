@@ -124,6 +124,8 @@ TEST(what_is_out_of_reach_fails_a_glob_and_is_listed_with_its_error) {
                         "error: b/: permission denied");
     assert_string_equal(with_mode("b/p", 0000, "SELECT * FROM pprof_top('*/p')"),
                         "error: b/p: permission denied");
+    assert_string_equal(with_mode("b", 0000, "SELECT path, size, error FROM pprof_files('b/p')"),
+                        "b/p|NULL|b/p: permission denied");
 }
 
 // The lists are those of bash with globstar.
@@ -261,6 +263,16 @@ TEST(ten_thousand_files_merge_in_less_memory_than_they_hold) {
                 "leaf|20000");
 }
 
+// Repairing spells only the bytes from 0x80 on so. Elsewhere a backslash quotes the next character.
+TEST(what_only_resembles_a_repaired_byte_or_a_home_is_plain) {
+    make_tree("A x41 x8g xg8 ~x d/ d/p");
+    assert_string_equal(listed("\\x41*"), "x41");
+    assert_string_equal(listed("\\x8g*"), "x8g");
+    assert_string_equal(listed("\\xg8*"), "xg8");
+    assert_string_equal(listed("~x"), "~x");
+    assert_string_equal(listed("*/p\\"), "NULL");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(a_glob_is_the_merge_of_its_files_in_path_order),
@@ -281,6 +293,7 @@ int main(void) {
         SQL_TEST(listing_shows_a_bad_files_error_so_that_it_can_be_skipped),
         SQL_TEST(listing_decodes_a_file_only_when_a_column_needs_it),
         SQL_TEST(ten_thousand_files_merge_in_less_memory_than_they_hold),
+        SQL_TEST(what_only_resembles_a_repaired_byte_or_a_home_is_plain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

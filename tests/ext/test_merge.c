@@ -129,6 +129,10 @@ TEST(profiles_of_different_things_are_refused) {
     assert_error(merging(TYPE "11{1:$'cpu' 2:$'ns'}", TYPE "11{1:$'wall' 2:$'ns'}"),
                  "b: cannot merge: the period type is wall/ns here, but cpu/ns in "
                  "the profiles before it");
+    assert_error(merging(TYPE "11{2:$'ns'}", TYPE "11{2:$'kB'}"),
+                 "b: cannot merge: the period type is /kB here, but /ns in the profiles before it");
+    assert_error(merging("6:''", TYPE), "b: cannot merge: no sample type is common to all; this "
+                                        "profile has n, and the first has none");
 }
 
 TEST(null_sources_are_skipped) {
@@ -259,6 +263,18 @@ TEST(zero_stays_a_number_and_empty_text_stays_text) {
                 "4|{\"k\":0}\n4|{\"k\":5}");
 }
 
+TEST(a_type_that_one_profile_lacks_does_not_come_back) {
+    write_proto("a", "1{1:$'x'} 1{1:$'y'} 2{2:[1 10]}");
+    write_proto("b", "1{1:$'y'} 2{2:[20]}");
+    bind_blob(":m", query_bytes(weighted("('a', 1), ('b', 1), ('a', 1)")));
+    assert_rows("SELECT type, total FROM pprof_sample_types(:m)", "y|40");
+}
+
+TEST(profiles_without_types_merge_to_one_without) {
+    merge("6:'' 10:1", "6:'' 10:2");
+    assert_rows("SELECT duration_nanos, default_type, samples FROM pprof_info(:m)", "3|NULL|0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(equal_stacks_add_up_whatever_their_ids),
@@ -284,6 +300,8 @@ int main(void) {
         SQL_TEST(a_value_too_large_for_the_finer_unit_is_an_error),
         SQL_TEST(folded_files_merge_whether_or_not_they_have_fractions),
         SQL_TEST(zero_stays_a_number_and_empty_text_stays_text),
+        SQL_TEST(a_type_that_one_profile_lacks_does_not_come_back),
+        SQL_TEST(profiles_without_types_merge_to_one_without),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -58,6 +58,7 @@ TEST(return_types_operators_and_symbol_versions_do_not_count) {
     assert_package("memcpy@@GLIBC_2.14", "");
     assert_package("std::terminate()@GLIBCXX_3.4", "std");
     assert_package("node_modules/@scope/lib.run", "node_modules/@scope/lib");
+    assert_package("int operators::add(int)", "operators");
 }
 
 TEST(a_java_method_belongs_to_what_precedes_its_class) {
@@ -68,6 +69,7 @@ TEST(a_java_method_belongs_to_what_precedes_its_class) {
     assert_package("com.shop.Cart.lambda$total$0", "com.shop");
     assert_package("java/util/TreeMap.put_[j]", "java/util");
     assert_package("java/util/regex/Pattern$Slice.match", "java/util/regex");
+    assert_package("com.sun.proxy.$Proxy12.invoke", "com.sun.proxy");
 }
 
 TEST(go_names_that_resemble_those_keep_their_package) {

@@ -1,5 +1,6 @@
 // pprof_source, on synthetic profiles and source files.
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "support/stacks.h"
@@ -88,7 +89,25 @@ TEST(wrong_arguments_are_errors) {
                  "pprof_source: function must be a pattern, as text; call it as "
                  "pprof_source('cpu.pb.gz', '^main[.]search$')");
     assert_error(FIRST_TEXT("1"), "pprof_source: folder must be a path");
+    assert_error(FIRST_TEXT("'.' || char(0)"), "pprof_source: folder must be a path");
     assert_non_null(strstr(query("SELECT * FROM pprof_source('p', 'f(')"), "'f('"));
+}
+
+TEST(a_tilde_is_the_home_folder) {
+    assert_int_equal(mkdir("home", 0700) | mkdir("home/src", 0700), 0);
+    write_file("home/src/a.c", PP_STR(TEXT));
+    write_profile("a.c");
+    setenv("HOME", "home", 1); // NOLINT(concurrency-mt-unsafe): there is one thread
+    assert_rows(FIRST_TEXT("'~/src'"), "two");
+    assert_rows(FIRST_TEXT("'~/s*'"), "NULL"); // a folder is no glob
+}
+
+TEST(functions_of_one_name_start_at_the_earliest) {
+    write_proto("p", "1{1:$'n'} 2{1:1 2:1} 4{1:1 4{1:1 2:5} 4{1:2 2:5} 4{1:3 2:5}}"
+                     "5{1:1 2:$'f' 4:$'a.c' 5:4} 5{1:2 2:$'f' 4:$'a.c' 5:3}"
+                     "5{1:3 2:$'f' 4:$'a.c' 5:5}");
+    write_file("a.c", PP_STR(TEXT));
+    assert_rows(LINES, "3|0|0|three\n4|0|0|four\n5|1|1|five");
 }
 
 int main(void) {
@@ -100,6 +119,8 @@ int main(void) {
         SQL_TEST(only_regular_files_are_read_and_none_in_the_sandbox),
         SQL_TEST(unknown_and_impossible_lines_add_no_others),
         SQL_TEST(wrong_arguments_are_errors),
+        SQL_TEST(a_tilde_is_the_home_folder),
+        SQL_TEST(functions_of_one_name_start_at_the_earliest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

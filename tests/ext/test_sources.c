@@ -29,6 +29,8 @@ TEST(a_tilde_is_the_home_folder) {
     assert_rows("SELECT flat, profile FROM pprof_top('~/p')", "3|~/p");
     unsetenv("HOME"); // NOLINT(concurrency-mt-unsafe)
     assert_error("SELECT flat FROM pprof_top('~/p')", "~/p: no such file");
+    setenv("HOME", repeated(PP_STR("home/../"), 600).at, 1); // NOLINT(concurrency-mt-unsafe)
+    assert_error("SELECT flat FROM pprof_top('~/p')", "~/p: no such file"); // it is not cut short
 }
 
 TEST(a_path_that_cannot_be_read) {
@@ -76,7 +78,8 @@ TEST(a_named_table_fixes_its_arguments) {
 }
 
 TEST(a_named_table_takes_only_literals) {
-    const char *others[] = {"\"p\"", "p", "'a' || 'b'", "1.5", "-", "99999999999999999999"};
+    const char *others[] = {"\"p\"", "p", "'a' || 'b'",          "'a' || 1",
+                            "1.5",   "-", "99999999999999999999"};
     for (size_t i = 0; i < PP_COUNT(others); i++)
         assert_error(format("CREATE VIRTUAL TABLE temp.t USING pprof_top(%s)", others[i]),
                      format("pprof_top: an argument must be a string in single quotes, an integer "
@@ -86,6 +89,8 @@ TEST(a_named_table_takes_only_literals) {
                  "pprof_meta: too many arguments; it takes 1 at most");
     assert_error("CREATE VIRTUAL TABLE temp.t USING pprof_diff('p')",
                  "pprof_diff: profile is missing; call it as pprof_diff('old.pb.gz', 'cpu.pb.gz')");
+    assert_error("CREATE VIRTUAL TABLE temp.t USING pprof_top",
+                 "pprof_top: profile is missing; call it as pprof_top('cpu.pb.gz')");
 }
 
 // Binds `name` to the path of a pipe, which can give `contents` to one reader only.
@@ -304,6 +309,44 @@ TEST(max_bytes_bounds_blobs_and_endless_files) {
                 "raise the limit with pprof_config('max_bytes', N)");
 }
 
+TEST(contents_that_are_passed_as_text_get_a_hint) {
+    const char *text = repeated(PP_STR("main;work 1 "), 30).at;
+    bind_text(":text", text);
+    assert_error(
+        "SELECT * FROM pprof_top(:text)",
+        format("%s: file name too long; pass a profile's contents as a BLOB, not as TEXT", text));
+}
+
+// The statement starts from a report whose profile has left the cache, and then needs that profile.
+TEST(a_statement_fails_rather_than_mix_a_report_with_a_newer_file) {
+    assert_rows("SELECT pprof_config('cache_bytes', 500000)", "500000");
+    write_file("p", joined(proto_of_stacks("a;b 0"), repeated(proto("2{1:[1 2] 2:[1]}"), 60000)));
+    write_file("other", worth(1));
+    assert_rows("SELECT name FROM pprof_top('p')", "a\nb");
+    assert_rows("SELECT flat FROM pprof_top('other')", "1");
+    sqlite3_stmt *statement;
+    sqlite3_prepare_v2(db,
+                       "SELECT CASE name WHEN 'b' THEN (SELECT count(*) FROM "
+                       "pprof_samples(t.profile)) END FROM pprof_top('p') AS t",
+                       -1, &statement, NULL);
+    assert_int_equal(sqlite3_step(statement), SQLITE_ROW);
+    write_file("p", worth(5));
+    assert_int_equal(sqlite3_step(statement), SQLITE_ERROR);
+    assert_int_equal(sqlite3_finalize(statement), SQLITE_ERROR);
+    assert_string_equal(sqlite3_errmsg(db),
+                        "p: the file changed while the statement was reading it");
+    assert_rows("SELECT flat FROM pprof_top('p')", "5");
+}
+
+TEST(two_tables_of_a_join_may_circle_through_sources) {
+    write_file("p1", worth(1));
+    write_file("p2", worth(10));
+    assert_rows("SELECT count(*), sum(a.flat * b.flat) FROM pprof_files('p?') AS x "
+                "CROSS JOIN pprof_files('p?') AS y CROSS JOIN pprof_top(y.path) AS a "
+                "CROSS JOIN pprof_files('p?') AS z CROSS JOIN pprof_top(z.path) AS b",
+                "8|242");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(content_decides_and_not_the_name),
@@ -327,6 +370,9 @@ int main(void) {
         SQL_TEST(a_running_statement_keeps_its_version_of_a_file),
         SQL_TEST(max_bytes_bounds_each_stage),
         SQL_TEST(max_bytes_bounds_blobs_and_endless_files),
+        SQL_TEST(contents_that_are_passed_as_text_get_a_hint),
+        SQL_TEST(a_statement_fails_rather_than_mix_a_report_with_a_newer_file),
+        SQL_TEST(two_tables_of_a_join_may_circle_through_sources),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

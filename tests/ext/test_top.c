@@ -65,6 +65,8 @@ TEST(negative_values_count_by_their_size) {
 TEST(percentages_of_a_comparison_are_of_its_base) {
     bind_blob(":p", proto("1{} 2{1:1 2:30} 2{1:1 2:-20 3{1:$'pprof::base' 2:$'true'}} 4{1:1}"));
     assert_rows("SELECT flat, flat_pct FROM pprof_top(:p)", "10|50.0");
+    bind_blob(":p", proto("1{} 2{1:1 2:30} 2{1:1 2:-20 3{1:$'pprof::base' 2:$'false'}} 4{1:1}"));
+    assert_rows("SELECT flat, flat_pct FROM pprof_top(:p)", "10|20.0");
 }
 
 TEST(sums_are_exact_or_an_error) {
@@ -73,6 +75,8 @@ TEST(sums_are_exact_or_an_error) {
                 "g|-9223372036854775808|-9223372036854775808\n"
                 "f|9223372036854775806|9223372036854775806");
     write_file("p", proto_of_stacks("main;f 9223372036854775807\nmain;g 1"));
+    assert_error("SELECT name FROM pprof_top('p')", "p: " SUM_OVERFLOWS);
+    write_file("p", proto_of_stacks("main;f -9223372036854775808\nmain;g -1"));
     assert_error("SELECT name FROM pprof_top('p')", "p: " SUM_OVERFLOWS);
 }
 
@@ -117,6 +121,21 @@ TEST(agrees_with_pprof_on_inlined_cpp) {
                 "176|8.58|194|9.45|_int_malloc");
 }
 
+TEST(the_sums_of_deeply_inlined_calls_may_leave_64_bits_and_come_back) {
+    const char *rest = format("1{} 4{1:1 %s} 5{1:1 2:$'f'}", repeated(PP_STR("4{1:1}"), 20).at);
+    bind_blob(":p", proto(format("%s 2{1:1 2:" INT64_MAX_TEXT "} 2{1:1 2:5} 2{1:1 2:-6}", rest)));
+    assert_rows("SELECT flat, cum FROM pprof_top(:p)", "9223372036854775806|9223372036854775806");
+}
+
+// Were each location as deep as the deepest, the frames would take 1.6 MB.
+TEST(frames_are_counted_before_they_are_called_too_many) {
+    bind_blob(":p",
+              proto(format("1{} 4{1:1 4{1:1}} 4{1:2 %s} 5{1:1 2:$'f'} 2{1:[2 %s] 2:7}",
+                           repeated(PP_STR("4{1:1}"), 100).at, repeated(PP_STR(" 1"), 2000).at)));
+    assert_rows("SELECT pprof_config('max_bytes', 1000000)", "1000000");
+    assert_rows("SELECT name, flat, cum FROM pprof_top(:p)", "f|7|7");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(by_functions),
@@ -131,6 +150,8 @@ int main(void) {
         SQL_TEST(agrees_with_pprof_on_go),
         SQL_TEST(agrees_with_pprof_on_lines_and_files),
         SQL_TEST(agrees_with_pprof_on_inlined_cpp),
+        SQL_TEST(the_sums_of_deeply_inlined_calls_may_leave_64_bits_and_come_back),
+        SQL_TEST(frames_are_counted_before_they_are_called_too_many),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
