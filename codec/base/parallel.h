@@ -6,6 +6,13 @@
 
 enum { PP_MAX_THREADS = 64 };
 
+// The bytes or items that are worth a task. Fuzzing has small inputs, so it takes small tasks.
+#ifdef PP_SMALL_TASKS
+#define PP_TASK_SIZE(usual) ((usual) / 4096)
+#else
+#define PP_TASK_SIZE(usual) (usual)
+#endif
+
 // One task. It reports errors to `ctx`, which is its thread's own and ends with pp_parallel().
 // No two tasks run at once with the same `worker`, which is below pp_workers().
 typedef void pp_task(pp_context *ctx, void *shared, size_t task, size_t worker);

@@ -6,7 +6,7 @@
 #include "base/index.h"
 #include "base/parallel.h"
 
-enum { PIECE_BYTES = 4 << 20 };
+enum { PIECE_BYTES = PP_TASK_SIZE(4 << 20) };
 
 static bool fail_with(pp_context *ctx, int error) {
     if (error == ENOMEM)

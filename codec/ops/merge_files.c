@@ -8,7 +8,7 @@
 
 // Files are decoded a batch at a time, on several threads, while the batch before it is merged. A
 // batch has a file for each thread, and more while they are small.
-enum { BATCH_FILES = PP_MAX_THREADS, BATCH_BYTES = 512 << 10 };
+enum { BATCH_FILES = PP_MAX_THREADS, BATCH_BYTES = PP_TASK_SIZE(512 << 10) };
 
 // The files of a batch share this fraction of max_bytes, since small ones may expand to any size.
 enum { BATCH_FRACTION = 8 };

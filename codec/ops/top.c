@@ -8,7 +8,7 @@
 #include "ops/long_names.h"
 #include "ops/name_ranks.h"
 
-enum { STACK_ENTRIES_PER_SLICE = 1 << 17, COPIED_GROUPS = 4, LOOK_AHEAD = 8 };
+enum { STACK_ENTRIES_PER_SLICE = PP_TASK_SIZE(1 << 17), COPIED_GROUPS = 4, LOOK_AHEAD = 8 };
 
 static const char *const granularity_names[] = {"functions", "filefunctions", "files", "lines"};
 

@@ -13,7 +13,7 @@
 enum { BEFORE, AFTER, COLUMNS };
 
 // The text that is worth a thread.
-enum { PART_BYTES = 2 << 20 };
+enum { PART_BYTES = PP_TASK_SIZE(2 << 20) };
 
 // Counts are multiplied by 1000^scale to make them whole.
 enum { SCALES = PP_COUNT_SCALES, PLACES_PER_SCALE = 3 };

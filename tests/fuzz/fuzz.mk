@@ -25,10 +25,11 @@ SEEDS_perf := small/*.data perf/*.data
 SEEDS_perf_script := small/perf-script.txt perf/*.txt
 SEEDS_proto := small/*.pb* small/*.folded go-heap-before.pb.gz
 SEEDS_sql := small/*.pb small/*.prof small/*.mlpd folded/*.folded rprof/*.out ark/a64-single.aspt
+SEEDS_threads := small/*.pb* small/*.folded small/*.cpuprofile folded/*.folded go-heap-before.pb.gz
 
 # Short inputs run faster, and longer seeds are cut.
 FUZZ_LENGTH = $(if $(filter pattern,$*),256,8192)
-FUZZ_RUNS = $(if $(filter sql,$*),1000,5000)
+FUZZ_RUNS = $(if $(filter options sql symbols threads,$*),1000,5000)
 
 PROPERTY_OBJECTS := $(BUILD)/tests/fuzz/properties.o $(BUILD)/tests/fuzz/same.o
 FUZZERS := $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/fuzz_%)
@@ -50,7 +51,8 @@ fuzz-quick: $(FUZZ_TARGETS:%=fuzz-quick/%)
 
 fuzzers:
 	@$(MAKE) -s BUILD=$(FUZZ_BUILD) CC='$(FUZZ_CC)' SANITIZE=address,undefined \
-		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/tests/fuzz/fuzz_%)
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link -DPP_SMALL_TASKS' \
+		$(FUZZ_TARGETS:%=$(FUZZ_BUILD)/tests/fuzz/fuzz_%)
 
 # $(call run_fuzzer,corpus,flags) prints one line, or the end of the log after a finding.
 define run_fuzzer

@@ -1,5 +1,5 @@
 // Symbolizing, with the input as a binary, as a JIT map and as kallsyms.
-// NOLINTBEGIN(concurrency-mt-unsafe): there is one thread
+// NOLINTBEGIN(concurrency-mt-unsafe): only the product starts threads
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -43,6 +43,7 @@ void fuzz(pp_context *ctx, pp_str input) {
     store(input);
     ctx->may_open = is_ours;
     ctx->max_bytes *= 4;
+    ctx->threads = 1 + input.len % 2;
     pp_builder builder;
     if (!pp_builder_init(&builder, ctx))
         return;

@@ -4,11 +4,12 @@
 
 #include <limits.h>
 
+#include "base/parallel.h"
 #include "read/proto/messages.h"
 #include "read/proto/samples.h"
 
 // Large enough to be worth a thread's start. It is fixed, so that errors do not depend on threads.
-enum { BATCH_BYTES = 128 << 10 };
+enum { BATCH_BYTES = PP_TASK_SIZE(128 << 10) };
 
 // The fields of one number, as runs of the file in which they follow each other, tags included.
 typedef struct {
