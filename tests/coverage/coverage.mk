@@ -1,5 +1,5 @@
 # make coverage     runs `make test test-faults` under gcov, prints the share of lines and branches
-#                   of codec/ and ext/ that they reach, and fails under 95% and 85%; needs gcc and
+#                   of codec/ and ext/ that they reach, and fails under 95% and 94%; needs gcc and
 #                   python3. What was not reached is listed in build/coverage/missed.txt.
 
 GCOV ?= gcov

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 LEAST_LINES = 95
-LEAST_BRANCHES = 85
+LEAST_BRANCHES = 94
 
 
 def read_counts(documents):
