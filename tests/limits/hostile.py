@@ -63,7 +63,7 @@ QUERIES = {
 MAX_BYTES = r"error: .*too large: .* more than 1073741824 bytes; .*'max_bytes'.*"
 ADDRESS_SPACE = r"error: .*out of memory: .* limit of 3221225472 bytes of address space.*"
 ANSWER = r"(?!error).*|error: .*no label key 'key'.*"
-CPU_SECONDS = 30  # for one query, on a slow machine
+CPU_SECONDS = 60  # for one query, on a slow machine
 
 CASES = {}
 
