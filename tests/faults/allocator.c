@@ -34,11 +34,16 @@ static atomic_long successes_left;
 static atomic_long live;
 static atomic_bool is_failing;
 static atomic_bool is_failing_for_good;
+static atomic_bool is_sparing;
 
 void fail_allocation(long successes, bool for_good) {
     successes_left = successes;
     is_failing_for_good = for_good;
     is_failing = true;
+}
+
+void spare_allocations(bool spared) {
+    is_sparing = spared;
 }
 
 bool stop_failing(void) {
@@ -57,7 +62,7 @@ PLAIN static bool is_starting_a_thread(const void *caller) {
 }
 
 PLAIN static bool fails(const void *caller) {
-    if (!is_failing)
+    if (!is_failing || is_sparing)
         return false;
     long left = successes_left--;
     if (left > 0 || (left < 0 && !is_failing_for_good) || is_starting_a_thread(caller))

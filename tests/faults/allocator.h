@@ -8,6 +8,9 @@
 // Lets `successes` allocations pass and fails the next; if `for_good`, all later ones too.
 void fail_allocation(long successes, bool for_good);
 
+// While they are spared, allocations neither fail nor count.
+void spare_allocations(bool spared);
+
 // Returns whether one did fail.
 bool stop_failing(void);
 

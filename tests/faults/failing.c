@@ -11,6 +11,7 @@ struct outcome {
 };
 
 static pp_str blob; // ?1
+static bool spares_planning;
 
 static void collect(struct outcome *outcome, const void *bytes, size_t size) {
     assert_true(size <= sizeof outcome->cells - outcome->size);
@@ -34,7 +35,9 @@ static void execute(sqlite3 *connection, const char *sql, struct outcome *outcom
     outcome->size = 0;
     for (outcome->code = SQLITE_OK; outcome->code == SQLITE_OK && *sql;) {
         sqlite3_stmt *statement;
+        spare_allocations(spares_planning);
         outcome->code = sqlite3_prepare_v2(connection, sql, -1, &statement, &sql);
+        spare_allocations(false);
         if (outcome->code != SQLITE_OK)
             break;
         if (sqlite3_bind_parameter_count(statement) > 0)
@@ -103,6 +106,12 @@ void fail_each(const char *sql, int code) {
         if (successes % 5 == 0)
             try_failing(sql, successes, true);
     assert_true(successes > 0);
+}
+
+void survives_running(const char *sql) {
+    spares_planning = true;
+    survives(sql);
+    spares_planning = false;
 }
 
 bool try_loading(long successes) {

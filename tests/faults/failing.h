@@ -15,6 +15,9 @@ void fail_each(const char *sql, int code);
 #define survives(sql) fail_each(sql, SQLITE_OK)
 #define still_refuses(sql) fail_each(sql, SQLITE_ERROR)
 
+// Only once it has been planned: for a statement that is there for its input, not its shape.
+void survives_running(const char *sql);
+
 // Likewise for loading the extension. Returns false if that makes no more than `successes`
 // allocations.
 bool try_loading(long successes);

@@ -51,9 +51,9 @@ TEST(each_filter) {
 }
 
 static void reading_survives(const char *path) {
-    survives(format("SELECT pprof_filter(profile, 'all_frames'), value "
-                    "FROM pprof_meta('%s') WHERE key IN ('format', 'warning')",
-                    path));
+    survives_running(format("SELECT pprof_filter(profile, 'all_frames'), value "
+                            "FROM pprof_meta('%s') WHERE key IN ('format', 'warning')",
+                            path));
 }
 
 TEST(each_format) {
@@ -69,10 +69,10 @@ TEST(each_format) {
         reading_survives(format("testdata/%s", recordings[i]));
     write_file("twice.gz", gzipped(joined(gzipped(repeated(PP_STR("a;b 1\n"), 5000)),
                                           gzipped(PP_STR("c 2\n")))));
-    survives("SELECT pprof_folded('twice.gz')");
+    survives_running("SELECT pprof_folded('twice.gz')");
 #ifdef PP_WITH_ZSTD
     // A frame that does not state its size makes the library allocate a window.
-    survives("SELECT pprof_folded(x'28b52ffd00002100006620310a')");
+    survives_running("SELECT pprof_folded(x'28b52ffd00002100006620310a')");
 #endif
 }
 
@@ -80,16 +80,16 @@ TEST(globs) {
     for (int i = 0; i < 3; i++)
         write_file(format("%d.pb", i), read_file("testdata/small/fields.pb"));
     for (int threads = 1; threads <= 3; threads += 2)
-        survives(
+        survives_running(
             format("SELECT pprof_config('threads', %d); SELECT pprof_folded('*.pb')", threads));
-    survives("SELECT pprof_folded('testdata/a*/a64*.aspt')");
+    survives_running("SELECT pprof_folded('testdata/a*/a64*.aspt')");
 }
 
 TEST(threads_within_one_profile) {
     pp_str samples =
         repeated(proto(format("2{1:[%s] 2:[1 1]}", repeated(PP_STR("1 "), 500).at)), 270);
     write_file("large.pb", joined(read_file("testdata/small/fields.pb"), samples));
-    survives("SELECT pprof_config('threads', 3); SELECT * FROM pprof_top('large.pb')");
+    survives_running("SELECT pprof_config('threads', 3); SELECT * FROM pprof_top('large.pb')");
 }
 
 TEST(named_tables) {

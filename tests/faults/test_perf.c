@@ -3,8 +3,8 @@
 
 #ifdef PP_WITH_ZSTD
 TEST(compressed_records_survive) {
-    survives("SELECT total FROM pprof_sample_types(iif(pprof_config('symbolize', 0), NULL, "
-             "'testdata/perf/zstd.data'))");
+    survives_running("SELECT total FROM pprof_sample_types(iif(pprof_config('symbolize', 0), NULL, "
+                     "'testdata/perf/zstd.data'))");
 }
 #endif
 
@@ -20,7 +20,7 @@ TEST(unwinding_survives) {
     for (size_t at; (at = pp_find(recording, PP_STR("testdata/perf/"))) < recording.len;)
         memcpy(bytes + at, "./././././././orders", sizeof "./././././././orders");
     write_file("perf.data", recording);
-    survives("SELECT pprof_folded('perf.data')");
+    survives_running("SELECT pprof_folded('perf.data')");
 }
 
 int main(void) {

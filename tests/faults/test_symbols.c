@@ -19,7 +19,7 @@ TEST(maps_survive) {
     write_file("addresses.pb",
                profile_of({"/tmp/perf-99999999.map", NULL, 0x7000, 0, {0x100, 0x200}},
                           {"[kernel.kallsyms]_text", NULL, text, text, {0x100}}));
-    survives(SYMBOLIZE);
+    survives_running(SYMBOLIZE);
 }
 
 #ifdef PP_WITH_IBERTY
@@ -36,7 +36,7 @@ TEST(a_table_of_symbols_survives) {
     write_file("lib.so", symbols_file("libprice-split.so"));
     write_file("addresses.pb", profile_of({"lib.so", NULL, 0x7000, 0x1000, {0x197, 0x137}},
                                           {"gone.so", NULL, 0x9000, 0, {1}}));
-    survives(SYMBOLIZE);
+    survives_running(SYMBOLIZE);
 }
 
 // A synthetic recording, whose binary has no build id.
