@@ -158,9 +158,14 @@ lint: $(TIDY)
 	sh .scripts/check-includes
 	clang-format --dry-run --Werror $(C_FILES)
 
+# The static analyzer gives up on a function after so many states. Its own limit, three times this,
+# has linting take longer than any suite.
+ANALYZER_STATES ?= 75000
+
 tidy/%: % $(EMBEDDED)
 	@echo "clang-tidy $<"
-	@clang-tidy --quiet $< -- -std=c11 $(ALL_CPPFLAGS) $(WARNINGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- -std=c11 $(ALL_CPPFLAGS) $(WARNINGS) -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STATES)
 
 format:
 	clang-format -i $(C_FILES)

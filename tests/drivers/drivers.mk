@@ -25,11 +25,12 @@ test-node: $(BETTER_SQLITE3)
 	@sh tests/drivers/node.sh '$(abspath $(NODE_DRIVER))/node_modules'
 
 # Where Node came with its headers, the driver is compiled against them, so that nothing but npm's
-# registry need be reachable. That takes a few minutes, once.
+# registry need be reachable. Optimizing it would take minutes.
 $(BETTER_SQLITE3):
 	@mkdir -p $(NODE_DRIVER)
 	@home=$$(node -p 'path.resolve(process.execPath, "../..")') && \
 	if [ -f "$$home/include/node/node.h" ]; then \
 		export npm_config_nodedir="$$home" npm_config_build_from_source=true; \
 	fi && \
+	CFLAGS=-O0 CXXFLAGS=-O0 \
 	npm install --prefix $(NODE_DRIVER) --no-package-lock --no-audit --no-fund better-sqlite3@12
