@@ -51,11 +51,15 @@ static inline pp_wire pp_wire_within(const pp_wire *outer, pp_str bytes) {
 // Returns what follows the varint at `next`; NULL if it passes `end` or 10 bytes.
 PP_INLINE const uint8_t *pp_parse_varint(const uint8_t *next, const uint8_t *end, uint64_t *value) {
     uint64_t bits = 0;
-    for (unsigned shift = 0; shift < 64 && next < end; shift += 7) {
-        bits |= (uint64_t)(*next & 0x7f) << shift;
-        if (*next++ < 0x80) {
+#pragma GCC unroll 10 // which makes the shifts constants, and gives each length its own branch
+    for (unsigned i = 0; i < 10; i++) {
+        if (next + i == end)
+            break;
+        // Each byte but the first takes back the top bit of the one before it.
+        bits += ((uint64_t)next[i] - (i > 0)) << 7 * i;
+        if (next[i] < 0x80) {
             *value = bits;
-            return next;
+            return next + i + 1;
         }
     }
     return NULL;

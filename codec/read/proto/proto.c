@@ -172,8 +172,8 @@ static void decode_location(pp_declarer *declarer, pp_wire wire) {
     pp_push(&profile->pool, &profile->locations, location);
 }
 
-static void decode_each(pp_declarer *declarer, const struct outline *outline, uint32_t number,
-                        void (*decode)(pp_declarer *, pp_wire)) {
+PP_INLINE void decode_each(pp_declarer *declarer, const struct outline *outline, uint32_t number,
+                           void (*decode)(pp_declarer *, pp_wire)) {
     pp_context *ctx = declarer->builder->ctx;
     const field_list *list = &outline->nested[number];
     declarer->place = (pp_place){pp_profile_message.fields[number].name, 0};
@@ -204,8 +204,9 @@ static void decode_tables(void *shared) {
     const struct outline *outline = decoder->tables;
     pp_profile *profile = decoder->declarer->builder->profile;
     pp_reserve(&profile->pool, &profile->functions, outline->nested[PP_PROFILE_FUNCTION].count);
-    pp_reserve(&profile->pool, &profile->locations, outline->nested[PP_PROFILE_LOCATION].count);
-    pp_reserve(&profile->pool, &profile->lines, outline->nested[PP_PROFILE_LOCATION].count);
+    size_t locations = outline->nested[PP_PROFILE_LOCATION].count;
+    pp_reserve(&profile->pool, &profile->locations, locations);
+    pp_reserve(&profile->pool, &profile->lines, locations + locations / 4); // some are inlined
     decode_each(decoder->declarer, outline, PP_PROFILE_MAPPING, decode_mapping);
     decode_each(decoder->declarer, outline, PP_PROFILE_FUNCTION, decode_function);
     decode_each(decoder->declarer, outline, PP_PROFILE_LOCATION, decode_location);
