@@ -167,6 +167,40 @@ TEST(varints_of_every_length_are_read) {
     assert_int_equal(pp_value_at(padded, 0, 0), 5);
 }
 
+// Far from the end of the file, ids are decoded many at a time.
+#define ROOM "6:'' 6:'................................................'"
+
+TEST(long_stacks_of_dense_ids_are_read) {
+    enum { LOCATIONS = 70000, DEPTH = 103 };
+    pp_buffer notation = pp_buffer_in(test_pool());
+    uint32_t stack[DEPTH];
+    pp_put(&notation, PP_STR("1{} 2{2:1 1:["));
+    for (uint32_t i = 0; i < DEPTH; i++) {
+        stack[i] = (LOCATIONS - 1) >> i % 18;
+        pp_put_format(&notation, "%u ", stack[i] + 1);
+    }
+    pp_put(&notation, PP_STR("]} 2{2:1 1{#82808000 #02}}"));
+    for (int id = 1; id <= LOCATIONS; id++)
+        pp_put_format(&notation, "4{1:%d}", id);
+    const pp_profile *profile = decoded(proto(format("%.*s" ROOM, (int)notation.len, notation.at)));
+    assert_int_equal(pp_sample_at(profile, 0).depth, DEPTH);
+    assert_memory_equal(pp_sample_at(profile, 0).stack, stack, sizeof stack);
+    assert_memory_equal(pp_sample_at(profile, 1).stack, ((uint32_t[]){1, 1}), 8);
+}
+
+TEST(one_bad_id_among_many_is_the_first_fault) {
+    static const unsigned long long ids[] = {
+        0, 2, 129, (1 << 14) + 1, (1 << 21) + 1, (1 << 28) + 1};
+    for (size_t i = 0; i < PP_COUNT(ids); i++)
+        for (size_t before = 0; before < 40; before++)
+            for (int label = 0; label <= 9; label += 9)
+                assert_refused(
+                    format("1{} 4{1:1} 2{1:[%s %llu 1] 2:1 3{1:%d}}" ROOM,
+                           repeated(PP_STR("1 "), before).at, ids[i], label),
+                    format("sample 1 references location id %llu, which is not declared", ids[i]));
+    assert_refused("1{} 4{1:1} 2{1{#0180} 2:1}" ROOM, "offset 11: truncated varint");
+}
+
 TEST(a_string_table_alone_is_a_profile) {
     const pp_profile *profile = decoded(proto("6:''"));
     assert_int_equal(profile->types.len + profile->sample_count, 0);
@@ -258,6 +292,8 @@ int main(void) {
         cmocka_unit_test(unknown_fields_are_skipped_in_every_message),
         cmocka_unit_test(the_last_of_a_repeated_scalar_wins),
         cmocka_unit_test(varints_of_every_length_are_read),
+        cmocka_unit_test(long_stacks_of_dense_ids_are_read),
+        cmocka_unit_test(one_bad_id_among_many_is_the_first_fault),
         cmocka_unit_test(a_string_table_alone_is_a_profile),
         cmocka_unit_test(a_large_input_is_given_back_only_if_it_is_our_own),
         cmocka_unit_test(strings_may_hold_any_bytes),

@@ -1,6 +1,7 @@
 #include "read/proto/samples.h"
 
 #include "base/parallel.h"
+#include "read/proto/ids.h"
 #include "read/proto/messages.h"
 #include "system/system.h"
 
@@ -16,42 +17,10 @@ PP_INLINE bool next_sample(pp_wire *batch, pp_wire *sample) {
     return false;
 }
 
-// Ids take one to three bytes in no pattern, so a branch on each byte would mostly be mispredicted.
-// Instead, the varints' ends are found for a window of bytes at once. A window may reach past its
-// field, as long as it and one more word stay in the file.
-enum { WINDOW = 32 };
-
-static bool has_window(const pp_wire *wire) {
-    return wire->next < wire->end &&
-           wire->file->at + wire->file->len - (const char *)wire->next >= WINDOW + 8;
-}
-
-// A bit for each byte of the window that is in the field and ends a varint, having no top bit.
-PP_INLINE uint64_t varint_ends(const pp_wire *wire) {
-    uint64_t ends = 0;
-#pragma GCC unroll 4
-    for (size_t at = 0; at < WINDOW; at += 8) {
-        uint64_t top_bits = ~pp_little_endian(wire->next + at, 8) & 0x8080808080808080;
-        ends |= top_bits * 0x0002040810204081 >> 56 << at; // the product gathers them in one byte
-    }
-    return ends & (((uint64_t)1 << pp_min((size_t)(wire->end - wire->next), WINDOW)) - 1);
-}
-
-// Without -mpopcnt, __builtin_popcount() is a call into a library.
-PP_INLINE uint32_t count_bits(uint32_t bits) {
-    bits -= bits >> 1 & 0x55555555;
-    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-    return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
-}
-
-// One that is cut off counts too, so that it is reported for what it is when it is decoded.
-PP_INLINE size_t count_varints(pp_wire wire) {
-    size_t count = wire.next < wire.end && wire.end[-1] >= 0x80;
-    for (; has_window(&wire); wire.next += WINDOW)
-        count += count_bits((uint32_t)varint_ends(&wire));
-    for (; wire.next < wire.end; wire.next++)
-        count += *wire.next < 0x80;
-    return count;
+PP_INLINE size_t count_numbers(const pp_wire *sample, const pp_field *field) {
+    return field->wire_type == PP_WIRE_VARINT
+               ? 1
+               : pp_count_varints(pp_wire_within(sample, field->bytes));
 }
 
 static void measure_batch(pp_context *ctx, void *shared, size_t task, size_t worker) {
@@ -66,9 +35,9 @@ static void measure_batch(pp_context *ctx, void *shared, size_t task, size_t wor
         size_t values = 0;
         for (pp_field field; pp_read_field(&sample, &pp_sample_message, &field);) {
             if (field.number == PP_SAMPLE_LOCATION_ID)
-                own.stack_entries += count_varints(pp_wire_within(&sample, field.bytes));
+                own.stack_entries += count_numbers(&sample, &field);
             else if (field.number == PP_SAMPLE_VALUE)
-                values += count_varints(pp_wire_within(&sample, field.bytes));
+                values += count_numbers(&sample, &field);
             else
                 own.labels++;
         }
@@ -94,38 +63,9 @@ static pp_label decode_label(pp_wire wire, const pp_profile *profile, size_t sam
 
 // These return the end of what they have written.
 
-// Takes the window's ids for as long as they are the usual kind: dense, and of four bytes at most.
-PP_INLINE uint32_t *decode_window(pp_wire *ids, size_t dense, uint32_t *out) {
-    // The bits that hold a varint's value, by its length.
-    static const uint32_t payload[WINDOW + 1] = {0, 0x7f, 0x7f7f, 0x7f7f7f, 0x7f7f7f7f};
-    size_t start = 0;
-    for (uint64_t ends = varint_ends(ids); ends; ends &= ends - 1) {
-        size_t end = (size_t)__builtin_ctzll(ends) + 1;
-        uint32_t id = (uint32_t)pp_little_endian(ids->next + start, 4) & payload[end - start];
-        id -= (id & 0x7f007f00) >> 1;
-        id -= (id >> 16) * 0xc000;
-        if (id - 1 >= dense)
-            break;
-        *out++ = id - 1;
-        start = end;
-    }
-    ids->next += start;
-    return out;
-}
-
-PP_INLINE uint32_t *decode_stack(pp_wire ids, const pp_ids *locations, size_t sample,
-                                 uint32_t *out) {
-    while (ids.next < ids.end) {
-        uint32_t *before = out;
-        uint64_t id;
-        if (locations->others.count == 0 && has_window(&ids))
-            out = decode_window(&ids, locations->dense, out);
-        if (out > before)
-            continue;
-        if (!pp_read_varint(&ids, &id))
-            break;
+static uint32_t *decode_stack(pp_wire ids, const pp_ids *locations, size_t sample, uint32_t *out) {
+    for (uint64_t id; ids.next < ids.end && pp_read_varint(&ids, &id);)
         *out++ = pp_referenced(ids.ctx, "sample", sample + 1, locations, id);
-    }
     return out;
 }
 
@@ -135,10 +75,9 @@ PP_INLINE int64_t *decode_values(pp_wire values, int64_t *out) {
     return out;
 }
 
-static void fill_batch(pp_context *ctx, void *shared, size_t task, size_t worker) {
-    (void)worker;
-    const pp_sample_decoder *decoder = shared;
-    const pp_sample_batch *batch = &decoder->batches[task];
+// In haste, ids are only spread out, and it is false if one of them cannot be.
+PP_INLINE bool fill_samples(pp_context *ctx, const pp_sample_decoder *decoder,
+                            const pp_sample_batch *batch, bool in_haste) {
     pp_profile *profile = decoder->declarer->builder->profile;
     uint32_t *stack = profile->stacks.at + batch->before.stack_entries;
     int64_t *values = profile->values.at + batch->before.samples * profile->types.len;
@@ -148,17 +87,34 @@ static void fill_batch(pp_context *ctx, void *shared, size_t task, size_t worker
     for (size_t i = batch->before.samples; next_sample(&fields, &sample); i++) {
         for (pp_field field; pp_read_field(&sample, &pp_sample_message, &field);) {
             pp_wire inner = pp_wire_within(&sample, field.bytes);
-            if (field.number == PP_SAMPLE_LOCATION_ID)
-                stack = decode_stack(inner, &decoder->declarer->locations, i, stack);
-            else if (field.number == PP_SAMPLE_VALUE)
+            if (field.number == PP_SAMPLE_VALUE)
                 values = decode_values(inner, values);
-            else
+            else if (field.number == PP_SAMPLE_LABEL)
                 *labels++ = decode_label(inner, profile, i);
+            else if (!in_haste)
+                stack = decode_stack(inner, &decoder->declarer->locations, i, stack);
+            else if (!(stack = pp_spread_ids(inner, stack)))
+                return false;
         }
         profile->stack_starts.at[i + 1] = (uint32_t)(stack - profile->stacks.at);
         if (profile->labels.len > 0)
             profile->label_starts.at[i + 1] = (uint32_t)(labels - profile->labels.at);
     }
+    return pp_ok(ctx);
+}
+
+// Nearly every batch is sound and has dense ids. Any other is decoded again, one id at a time.
+static void fill_batch(pp_context *ctx, void *shared, size_t task, size_t worker) {
+    (void)worker;
+    const pp_sample_decoder *decoder = shared;
+    const pp_sample_batch *batch = &decoder->batches[task];
+    const pp_ids *locations = &decoder->declarer->locations;
+    uint32_t *stacks = decoder->declarer->builder->profile->stacks.at + batch->before.stack_entries;
+    if (locations->others.count == 0 && fill_samples(ctx, decoder, batch, true) &&
+        pp_pack_ids(stacks, batch->own.stack_entries, (uint32_t)locations->dense))
+        return;
+    pp_recover(ctx);
+    fill_samples(ctx, decoder, batch, false);
 }
 
 // The samples take more room decoded than they did as input, so giving that back as it is read
