@@ -6,8 +6,10 @@ SHELL_EXTENSION := $(if $(SANITIZE),build/plain/pprof.$(SUFFIX),$(EXTENSION))
 tests/ext/test_docs: export PPROF_SHELL_EXTENSION = $(abspath $(SHELL_EXTENSION))
 tests/ext/test_docs: $(SHELL_EXTENSION)
 
-build/plain/pprof.$(SUFFIX): FORCE
+ifneq ($(SANITIZE),)
+$(SHELL_EXTENSION): FORCE
 	@$(MAKE) --no-print-directory SANITIZE= CFLAGS=-O0 BUILD=$(@D) $@
+endif
 
 # The reader that docs/architecture.md shows is compiled into a suite.
 $(BUILD)/tests/codec/test_new_format.o tidy/tests/codec/test_new_format.c: $(BUILD)/calls_format.inc
