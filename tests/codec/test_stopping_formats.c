@@ -66,6 +66,8 @@ TEST(rarer_parts_of_formats_stop) {
     };
     for (size_t i = 0; i < PP_COUNT(synthetic); i++)
         stop_everywhere(synthetic[i], read_bytes, (pp_str[]){pp_cstr(synthetic[i])});
+    pp_str unknown_field = proto(format("1{} 4{1:1} 2{1:1 2:1 9:1} 6:'' 6:'%48s'", ""));
+    stop_everywhere("a sample with an unknown field", read_bytes, &unknown_field);
 }
 
 static void write_all(pp_pool *pool, const void *profile) {

@@ -113,6 +113,8 @@ static void fill_batch(pp_context *ctx, void *shared, size_t task, size_t worker
     if (locations->others.count == 0 && fill_samples(ctx, decoder, batch, true) &&
         pp_pack_ids(stacks, batch->own.stack_entries, (uint32_t)locations->dense))
         return;
+    if (pp_aborted(ctx))
+        return;
     pp_recover(ctx);
     fill_samples(ctx, decoder, batch, false);
 }
