@@ -204,9 +204,8 @@ static void decode_tables(void *shared) {
     const struct outline *outline = decoder->tables;
     pp_profile *profile = decoder->declarer->builder->profile;
     pp_reserve(&profile->pool, &profile->functions, outline->nested[PP_PROFILE_FUNCTION].count);
-    size_t locations = outline->nested[PP_PROFILE_LOCATION].count;
-    pp_reserve(&profile->pool, &profile->locations, locations);
-    pp_reserve(&profile->pool, &profile->lines, locations + locations / 4); // some are inlined
+    pp_reserve(&profile->pool, &profile->locations, outline->nested[PP_PROFILE_LOCATION].count);
+    pp_reserve(&profile->pool, &profile->lines, outline->nested[PP_PROFILE_LOCATION].count);
     decode_each(decoder->declarer, outline, PP_PROFILE_MAPPING, decode_mapping);
     decode_each(decoder->declarer, outline, PP_PROFILE_FUNCTION, decode_function);
     decode_each(decoder->declarer, outline, PP_PROFILE_LOCATION, decode_location);
