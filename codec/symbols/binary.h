@@ -8,7 +8,7 @@
 #include "symbols/search.h"
 
 #define PP_NO_ELF_READER                                                                           \
-    "this build has no libdw, which reading ELF files needs; run `make deps all`"
+    "this build has no libdw, which reading ELF files needs; on Linux, run `make deps all`"
 
 typedef struct {
     pp_str path;     // as recorded
