@@ -95,7 +95,7 @@ TEST(the_caller_does_all_tasks_if_no_thread_can_start) {
     assert_each_task_runs_once(0);
 }
 
-TEST(threads_share_the_only_core_that_is_allowed) {
+TEST(tasks_run_if_only_one_core_is_allowed) {
 #ifdef __linux__
     cpu_set_t allowed;
     cpu_set_t one;
@@ -121,7 +121,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(running_out_of_address_space_names_the_limit, restore_limit),
         cmocka_unit_test_teardown(the_caller_does_all_tasks_if_no_thread_can_start, restore_limit),
-        cmocka_unit_test(threads_share_the_only_core_that_is_allowed),
+        cmocka_unit_test(tasks_run_if_only_one_core_is_allowed),
         cmocka_unit_test(discarding_less_than_a_page_loses_no_byte),
     };
     return cmocka_run_group_tests(tests, note_limit, NULL);

@@ -1,7 +1,7 @@
 # make fuzz         runs each libFuzzer target for FUZZ_SECONDS under ASan and UBSan, and keeps what
 #                   it learns in build/fuzz/corpus; needs clang, its runtimes and expat
 # make fuzz/ghc     runs one; FUZZ_FLAGS goes to libFuzzer, and may name more folders of seeds
-# make fuzz-quick   runs each on a fixed sequence of inputs
+# make fuzz-quick   runs each briefly, from a fixed seed
 #
 # A finding is saved in build/fuzz/findings. `build/fuzz/tests/fuzz/fuzz_ghc FILE` shows it again.
 
