@@ -21,7 +21,7 @@ packed=$(files "$sources")
 
 # From here on make runs as it would for a user, but nothing outside the scratch folder may change.
 unset MAKEFLAGS MAKELEVEL MFLAGS DESTDIR LIBDIR BUILD SANITIZE WITH
-export PREFIX="$prefix" CFLAGS=-O0 # which builds three times as fast
+export PREFIX="$prefix" CFLAGS=-O0 # quicker to build
 mkdir "$scratch/bin"
 printf '#!/bin/sh\nexec "$@"\n' >"$scratch/bin/sudo"
 for manager in apt-get dnf; do
