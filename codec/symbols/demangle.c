@@ -51,7 +51,7 @@ static bool may_go_on(const struct printer *printer) {
 
 static void print(const char *bytes, size_t length, void *opaque) {
     struct printer *printer = opaque;
-    pp_str piece = {bytes, length};
+    pp_str piece = {bytes ? bytes : "", length}; // NULL for an empty Rust identifier
     pp_put(printer->out, piece);
     printer->reread += printer->name_length;
     // Only a decoded Rust identifier comes from memory that a jump would leak. It is never ASCII.

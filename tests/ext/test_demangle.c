@@ -82,6 +82,7 @@ TEST(each_style_shows_more) {
          "a::b::<for<'a> fn(&'a u8)>"},
         {"_RINvC1a1bFG0_RL0_hRL1_hEuE", "a::b::<>", "a::b::<for<'a, 'b> fn(&'b u8, &'a u8)>",
          "a::b::<for<'a, 'b> fn(&'b u8, &'a u8)>"},
+        {"_RNvC0_1a", "::a", "::a", "::a"},
         {"_RNvC1a4FG12", "a::FG12", "a::FG12", "a::FG12"},
         {"_RNvCsFGabc_3foo6XDGabc", "foo::XDGabc", "foo::XDGabc", "foo::XDGabc"},
     };
