@@ -53,7 +53,7 @@ PP_INLINE const uint8_t *pp_parse_varint(const uint8_t *next, const uint8_t *end
     uint64_t bits = 0;
 #pragma GCC unroll 10 // which makes the shifts constants, and gives each length its own branch
     for (unsigned i = 0; i < 10; i++) {
-        if (next + i == end)
+        if (next + i >= end)
             break;
         // Each byte but the first takes back the top bit of the one before it.
         bits += ((uint64_t)next[i] - (i > 0)) << 7 * i;
