@@ -29,7 +29,7 @@ SEEDS_threads := small/*.pb* small/*.folded small/*.cpuprofile folded/*.folded g
 
 # Short inputs run faster, and longer seeds are cut.
 FUZZ_LENGTH = $(if $(filter pattern,$*),256,8192)
-FUZZ_RUNS = $(if $(filter options sql symbols threads,$*),1000,5000)
+FUZZ_RUNS = $(if $(filter sql threads,$*),1000,5000)
 
 PROPERTY_OBJECTS := $(BUILD)/tests/fuzz/properties.o $(BUILD)/tests/fuzz/same.o
 FUZZERS := $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/fuzz_%)
