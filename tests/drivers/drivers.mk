@@ -25,12 +25,12 @@ test-node: $(BETTER_SQLITE3)
 	@sh tests/drivers/node.sh '$(abspath $(NODE_DRIVER))/node_modules'
 
 # Where Node came with its headers, the driver is compiled against them, so that nothing but npm's
-# registry need be reachable. Optimizing it would take minutes.
+# registry need be reachable. Optimizing it would take minutes, so its make must not hear of our CFLAGS.
 $(BETTER_SQLITE3):
 	@mkdir -p $(NODE_DRIVER)
 	@home=$$(node -p 'path.resolve(process.execPath, "../..")') && \
 	if [ -f "$$home/include/node/node.h" ]; then \
 		export npm_config_nodedir="$$home" npm_config_build_from_source=true; \
 	fi && \
-	CFLAGS=-O0 CXXFLAGS=-O0 \
+	MAKEFLAGS= CFLAGS=-O0 CXXFLAGS=-O0 \
 	npm install --prefix $(NODE_DRIVER) --no-package-lock --no-audit --no-fund better-sqlite3@12
