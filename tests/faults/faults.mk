@@ -10,8 +10,9 @@ $(BUILD)/tests/faults/test_damage: $(BUILD)/tests/fuzz/properties.o $(BUILD)/tes
 $(FAULT_SUITES:%=$(BUILD)/%): %: %.o $(SUPPORT_OBJECTS) $(CODEC_OBJECTS)
 	@$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ -lcmocka -lexpat -lsqlite3 -ldl $(LIBS)
 
+# One try frees little. With ASan's usual quarantine of 256 MB, most blocks are on fresh pages.
 .PHONY: test-faults $(FAULT_SUITES)
 $(FAULT_SUITES): %: $(BUILD)/% $(EXTENSION)
-	@PPROF_EXTENSION='$(abspath $(EXTENSION))' $<
+	@ASAN_OPTIONS="quarantine_size_mb=16:$$ASAN_OPTIONS" PPROF_EXTENSION='$(abspath $(EXTENSION))' $<
 
 test-faults: $(FAULT_SUITES)
