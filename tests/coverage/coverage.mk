@@ -4,6 +4,12 @@
 
 GCOV ?= gcov
 
+# Counting is slow, and the tests' own code is not in the report.
+ifeq ($(BUILD),build/coverage)
+$(BUILD)/tests/%.o: private ALL_CFLAGS := $(filter-out --coverage,$(ALL_CFLAGS))
+$(BUILD)/tests/fuzz/%.o: private ALL_CFLAGS += -O2
+endif
+
 .PHONY: coverage
 coverage:
 	@mkdir -p build/coverage && find build/coverage -name '*.gcda' -delete
