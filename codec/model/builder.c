@@ -1,8 +1,10 @@
 #include "model/builder.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "model/proto_fields.h"
 #include "model/prune.h"
 
 bool pp_builder_init(pp_builder *builder, pp_context *ctx) {
@@ -399,7 +401,16 @@ void pp_sum_samples(pp_builder *builder, const pp_sample *samples, size_t count)
         sum_sample(builder, &samples[i], hashes[i]);
 }
 
+bool pp_warn_if_marked(pp_builder *builder, pp_str comment) {
+    bool is_marked = pp_take_prefix(&comment, PP_STR(PP_WARNING_COMMENT));
+    if (is_marked)
+        pp_warn(builder, "%.*s", (int)pp_min(comment.len, INT_MAX), comment.at);
+    return is_marked;
+}
+
 void pp_add_comment(pp_builder *builder, pp_str comment) {
+    if (pp_warn_if_marked(builder, comment))
+        return;
     pp_string string = pp_add_string(builder, comment);
     pp_push(&builder->profile->pool, &builder->profile->comments, string);
 }

@@ -75,6 +75,10 @@ void pp_sum_sample(pp_builder *builder, const pp_sample *sample);
 // The same for at most PP_BATCH samples.
 void pp_sum_samples(pp_builder *builder, const pp_sample *samples, size_t count);
 
+// Takes a comment that starts with PP_WARNING_COMMENT for a warning, and says whether it did.
+bool pp_warn_if_marked(pp_builder *builder, pp_str comment);
+
+// A marked comment becomes a warning, as it would once the profile is exported.
 void pp_add_comment(pp_builder *builder, pp_str comment);
 
 // Notes a defect of the input that was tolerated. A repeat is left out.

@@ -28,6 +28,17 @@ TEST(warnings_survive_every_function_and_do_not_pile_up) {
     assert_rows("SELECT pprof_encode(pprof_encode('p')) = pprof_encode('p')", "1");
 }
 
+TEST(a_comment_of_any_format_that_is_marked_as_a_warning_is_one) {
+    write_file("a", PP_STR("{\"name\":\"sqlite-pprof warning: cut off\",\"exporter\":\"note\","
+                           "\"shared\":{\"frames\":[]},\"profiles\":[{\"type\":\"sampled\","
+                           "\"unit\":\"none\",\"samples\":[],\"weights\":[]}]}"));
+    static const char *const sources[] = {"'a'", "pprof_encode('a')"};
+    for (size_t i = 0; i < PP_COUNT(sources); i++)
+        assert_rows(
+            format("SELECT * FROM pprof_meta(%s) WHERE key IN ('comment', 'warning')", sources[i]),
+            "comment|note\nwarning|cut off");
+}
+
 #define SYSTEM_NAMES(source) "SELECT name, system_name FROM pprof_functions(" source ") ORDER BY 1"
 
 TEST(a_converted_name_that_pprof_would_shorten_is_exported_without_a_system_name) {
@@ -88,6 +99,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(encoding_a_real_profile_loses_no_row),
         SQL_TEST(warnings_survive_every_function_and_do_not_pile_up),
+        SQL_TEST(a_comment_of_any_format_that_is_marked_as_a_warning_is_one),
         SQL_TEST(a_converted_name_that_pprof_would_shorten_is_exported_without_a_system_name),
         SQL_TEST(only_encode_compresses),
         SQL_TEST(folded_text_has_a_sorted_line_for_each_stack_with_a_sum),

@@ -2,8 +2,6 @@
 // tables are decoded in the order in which they refer to each other.
 #include "read/proto/proto.h"
 
-#include <limits.h>
-
 #include "base/parallel.h"
 #include "read/proto/messages.h"
 #include "read/proto/samples.h"
@@ -96,10 +94,7 @@ static void decode_comments(pp_declarer *declarer, pp_wire wire) {
          wire.next < wire.end && pp_ok(wire.ctx) && pp_read_varint(&wire, &index);) {
         pp_string comment =
             pp_declared_string(wire.ctx, profile, index, declarer->place, "the text");
-        pp_str text = pp_string_at(profile, comment);
-        if (pp_take_prefix(&text, PP_STR(PP_WARNING_COMMENT)))
-            pp_warn(declarer->builder, "%.*s", (int)pp_min(text.len, INT_MAX), text.at);
-        else
+        if (!pp_warn_if_marked(declarer->builder, pp_string_at(profile, comment)))
             pp_push(&profile->pool, &profile->comments, comment);
     }
 }
