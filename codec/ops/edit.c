@@ -4,7 +4,7 @@
 
 struct pp_stack_step {
     pp_stack_edit *edit; // If it is NULL, the step adds a location.
-    const bool *marks;
+    const void *notes;
     bool at_root;
     uint32_t location; // It is added to the stack that is being edited.
 };
@@ -46,8 +46,8 @@ void pp_edit_drop_frames(pp_editor *editor) {
     draft->header.drop_frames = draft->header.keep_frames = 0;
 }
 
-void pp_edit_stacks(pp_editor *editor, pp_stack_edit *edit, const bool *marks) {
-    pp_push(editor->pool, &editor->steps, (struct pp_stack_step){.edit = edit, .marks = marks});
+void pp_edit_stacks(pp_editor *editor, pp_stack_edit *edit, const void *notes) {
+    pp_push(editor->pool, &editor->steps, (struct pp_stack_step){.edit = edit, .notes = notes});
 }
 
 void pp_edit_add_frames(pp_editor *editor, uint32_t *locations, bool at_root) {
@@ -108,7 +108,7 @@ static bool edited_stack(void *owner, uint32_t number, pp_pool *pool, pp_indexes
     for (size_t i = 0; i < editor->steps.len && pp_proceed(editor->pool->ctx, stack.len); i++) {
         const struct pp_stack_step *step = &editor->steps.at[i];
         if (step->edit) {
-            if (!step->edit(&stack, step->marks))
+            if (!step->edit(&stack, step->notes))
                 return false;
         } else if (step->at_root) {
             stack.at[stack.len++] = step->location;
@@ -121,11 +121,34 @@ static bool edited_stack(void *owner, uint32_t number, pp_pool *pool, pp_indexes
     return true;
 }
 
+// The draft is thrown away, so its builder need not finish.
+static void end_editor(pp_editor *editor) {
+    pp_pool_free(editor->pool);
+    pp_profile_free(editor->draft);
+}
+
 pp_profile *pp_editor_finish(pp_editor *editor) {
     pp_sample_route route = {editor->is_removed, edited_stack, editor, editor->grown_stacks.count,
                              .sums = editor->sums};
     pp_profile *result = pp_copy_profile(editor->builder.ctx, editor->draft, &route);
-    pp_pool_free(editor->pool); // The draft is thrown away, so its builder need not finish.
-    pp_profile_free(editor->draft);
+    end_editor(editor);
     return result;
+}
+
+const bool *pp_editor_removals(pp_editor *editor, pp_pool *pool) {
+    enum { UNSEEN, KEPT, REMOVED };
+    const pp_profile *draft = editor->draft;
+    uint8_t *fates =
+        pp_alloc_zeroed(editor->pool, pp_stack_count(draft) + editor->grown_stacks.count, 1);
+    bool *is_removed = pp_alloc(pool, draft->sample_count, sizeof *is_removed);
+    pp_indexes list = {0};
+    for (size_t i = 0; i < draft->sample_count && pp_proceed(pool->ctx, 1); i++) {
+        uint32_t stack = pp_stack_number(draft, i);
+        if (!editor->is_removed[i] && editor->steps.len > 0 && fates[stack] == UNSEEN)
+            fates[stack] = edited_stack(editor, stack, editor->pool, &list) ? KEPT : REMOVED;
+        list.len = 0;
+        is_removed[i] = editor->is_removed[i] || fates[stack] == REMOVED;
+    }
+    end_editor(editor);
+    return pp_ok(pool->ctx) ? is_removed : NULL;
 }

@@ -11,7 +11,7 @@
 #include "model/prune.h"
 
 // Changes a stack in place, or returns false to remove its samples. It may not grow the stack.
-typedef bool pp_stack_edit(pp_indexes *stack, const bool *marks);
+typedef bool pp_stack_edit(pp_indexes *stack, const void *notes);
 
 typedef struct {
     const pp_profile *source;
@@ -35,11 +35,15 @@ bool pp_editor_init(pp_editor *editor, pp_context *ctx, const pp_profile *source
 // Returns a profile for the caller to free, or NULL. The samples keep their order.
 pp_profile *pp_editor_finish(pp_editor *editor);
 
+// Ends the editor in place of pp_editor_finish(), with no copy. Returns in `pool` a flag for each
+// sample, which is set if the edits remove it; or NULL.
+const bool *pp_editor_removals(pp_editor *editor, pp_pool *pool);
+
 // Removes the frames that drop_frames names, and then that pattern. It must be the first edit.
 void pp_edit_drop_frames(pp_editor *editor);
 
-// `marks` is handed to `edit`, and has a flag for each location that the draft has by now.
-void pp_edit_stacks(pp_editor *editor, pp_stack_edit *edit, const bool *marks);
+// `notes` is handed to `edit`, which only meets the locations that the draft has by now.
+void pp_edit_stacks(pp_editor *editor, pp_stack_edit *edit, const void *notes);
 
 // Adds a location to each sample's stack, at its root or its leaf. `locations` goes by sample, and
 // becomes the editor's.

@@ -2,23 +2,7 @@
 #ifndef PP_OPS_GROUPS_H
 #define PP_OPS_GROUPS_H
 
-#include "base/number.h"
-#include "model/profile.h"
-
-// These are in the order in which SQLite sorts them.
-typedef enum { PP_UNLABELLED, PP_NUMBER_LABEL, PP_TEXT_LABEL } pp_group_kind;
-
-typedef struct {
-    pp_group_kind kind;
-    uint32_t first, count;  // These give its part of the list of samples.
-    int64_t number, least;  // `least` is the smallest of the numbers before rounding.
-    pp_string unit;         // It is that of the first number.
-    pp_str text;            // It is repaired.
-    pp_sum total;           // It adds up the samples' values.
-    pp_sum size, base_size; // These add up absolute values: all, and those of a diff's base.
-} pp_group;
-
-typedef PP_VEC(pp_group) pp_groups;
+#include "ops/grouper.h"
 
 typedef struct {
     pp_str key;           // A key that no sample has is an error.

@@ -22,6 +22,8 @@ extern const pp_table pp_diff_table;
 extern const pp_table pp_info_table;
 extern const pp_table pp_top_by_table;
 extern const pp_table pp_totals_table;
+extern const pp_table pp_tags_table;
+extern const pp_table pp_timeline_table;
 extern const pp_table pp_compare_table;
 extern const pp_table pp_causes_table;
 extern const pp_table pp_changes_table;

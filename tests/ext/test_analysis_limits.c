@@ -3,10 +3,16 @@
 
 // Each takes one source, which is ten runs of functions whose text is in a.c.
 static const char *const queries[] = {
-    "SELECT * FROM pprof_info(%s)",        "SELECT * FROM pprof_top_by(%s, 'k', NULL, 'lines')",
-    "SELECT * FROM pprof_totals(%s, 'k')", "SELECT * FROM pprof_compare(:p, %s)",
-    "SELECT * FROM pprof_source(%s, '.')", "SELECT pprof_dot(%s)",
-    "SELECT * FROM pprof_causes(:p, %s)",  "SELECT * FROM pprof_changes(%s)",
+    "SELECT * FROM pprof_info(%s)",
+    "SELECT * FROM pprof_top_by(%s, 'k', NULL, 'lines')",
+    "SELECT * FROM pprof_totals(%s, 'k')",
+    "SELECT * FROM pprof_compare(:p, %s)",
+    "SELECT * FROM pprof_source(%s, '.')",
+    "SELECT pprof_dot(%s)",
+    "SELECT * FROM pprof_causes(:p, %s)",
+    "SELECT * FROM pprof_changes(%s)",
+    "SELECT * FROM pprof_tags(%s)",
+    "SELECT * FROM pprof_timeline(%s, 'run', 0, 9, '[\"callers=f1\"]')",
 };
 
 static const char *query_about(size_t which, const char *source) {
@@ -22,8 +28,9 @@ static void write_profile(int samples) {
         pp_put_format(&notation, "4{1:%d 4{1:%d 2:%d}} 5{1:%d 2:$'f%d' 4:$'a.c' 5:1}", id, id,
                       id * 9, id, id);
     for (int i = 0; i < samples; i++)
-        pp_put_format(&notation, "2{1:[%d %d %d] 2:%d 3{1:$'k' 3:%d} 3{1:$'run' 3:%d}}", i % 12 + 1,
-                      i % 11 + 1, i % 7 + 1, i + 1, i, i % 10);
+        pp_put_format(&notation,
+                      "2{1:[%d %d %d] 2:%d 3{1:$'k' 3:%d} 3{1:$'run' 3:%d} 3{1:$'timestamp' 3:%d}}",
+                      i % 12 + 1, i % 11 + 1, i % 7 + 1, i + 1, i, i % 10, i);
     write_proto("p", format("1{1:$'n'} %s", pp_copy(test_pool(), pp_contents(&notation)).at));
     write_file("a.c", repeated(PP_STR("text\n"), 200));
     bind_blob(":p", read_file("p"));

@@ -68,6 +68,10 @@ static const struct {
     {"pprof_totals", "profile, key, sample_type, step, origin",
      "label, total INTEGER, abs_total REAL, unit TEXT, hottest TEXT, flat INTEGER, min_num "
      "INTEGER, num_unit TEXT"},
+    {"pprof_tags", "profile, sample_type",
+     "key TEXT, label, total INTEGER, pct REAL, unit TEXT, num_unit TEXT"},
+    {"pprof_timeline", "profile, key, sample_type, slots, options",
+     "label, slot INTEGER, from_second REAL, to_second REAL, total INTEGER, unit TEXT"},
     {"pprof_help", NULL, "name TEXT, kind TEXT, signature TEXT, summary TEXT, example TEXT"},
     {"pprof_warnings", NULL, "source TEXT, message TEXT"},
 };
@@ -145,6 +149,8 @@ static const char *const filter_options[][2] = {
     {"show=f", "f|{\"k\":\"v\"}"},
     {"show_from=g", "g|{\"k\":\"v\"}"},
     {"prune_from=f", "f|{\"k\":\"v\"}"},
+    {"callees=g", "g|{\"k\":\"v\"}"},
+    {"callers=g", "g;f|{\"k\":\"v\"}"},
     {"tagfocus=k=w", ""},
     {"tagignore=k=v", ""},
     {"tagroot=k", "v;f;g|{\"k\":\"v\"}"},

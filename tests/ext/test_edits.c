@@ -82,11 +82,24 @@ TEST(samples_that_share_a_stack_report_as_if_they_did_not) {
     }
 }
 
-static const char *const options[] = {
-    "focus=a",        "ignore=^m",       "hide=e",        "show=[a-m]",       "show_from=o",
-    "prune_from=r",   "noinlines",       "reverse",       "tagroot=KEY",      "tagleaf=KEY,KEY",
-    "tagfocus=KEY=.", "tagignore=KEY=s", "taghide=stamp", "tag=KEY=constant", "sum",
-    "demangle"};
+static const char *const options[] = {"focus=a",
+                                      "ignore=^m",
+                                      "hide=e",
+                                      "show=[a-m]",
+                                      "show_from=o",
+                                      "prune_from=r",
+                                      "noinlines",
+                                      "reverse",
+                                      "tagroot=KEY",
+                                      "tagleaf=KEY,KEY",
+                                      "tagfocus=KEY=.",
+                                      "tagignore=KEY=s",
+                                      "taghide=stamp",
+                                      "tag=KEY=constant",
+                                      "sum",
+                                      "demangle",
+                                      "callees=main.serve",
+                                      "callers=main.search"};
 
 static const char *samples_of(const char *source) {
     return query(format("SELECT stack, sample_values, (SELECT group_concat(key || value) FROM "

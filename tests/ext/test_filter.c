@@ -58,6 +58,44 @@ TEST(show_from_cuts_at_the_outermost_match) {
     assert_filtered("'show_from=b'", "b;c;b;d 1");
 }
 
+TEST(callees_and_callers_go_by_a_frames_exact_name) {
+    write_proto("p", program);
+    assert_filtered("'callees=mid'", "mid;low 1\nmid;low;copy(char*);move 2");
+    assert_filtered("'callers=mid'", "mid;top;main 1\nmid;top;main 2");
+    assert_filtered("'callees=copy(char*)'", "copy(char*);move 2");
+    assert_filtered("'callers=[lib.so]'", "[lib.so];main 4");
+    assert_filtered("'callers=main'", "main 1\nmain 2\nmain 4");
+    assert_filtered("'callees=mi'", "");
+    assert_filtered("'callees=util.h'", "");
+    assert_filtered("'callers='", "");
+    assert_filtered("'noinlines', 'callees=mid'", "");
+    write_proto("p", format("%s 7:$'mid'", program));
+    assert_filtered("'callees=top'", "top 1\ntop 2");
+    write_proto("p", "1{} 4{1:1} 4{1:2 4{1:1}} 5{1:1 3:$'\xff'} 2{1:[2 1] 2:1}");
+    assert_filtered("'callees=<unknown>'", "<unknown>;\\xff 1");
+    assert_filtered("'callers=\\xff'", "\\xff;<unknown> 1");
+}
+
+TEST(callees_and_callers_cut_a_recursion_at_its_outermost_call) {
+    write_stacks("p", "a;b;c;b;d 1\nb;b 2");
+    assert_filtered("'callees=b'", "b;c;b;d 1\nb;b 2");
+    assert_filtered("'callers=b'", "b;a 1\nb 2");
+    // The one location, which recurs, is c inlined into b inlined into a.
+    write_proto("p", "1{} 4{1:1 4{1:3} 4{1:2} 4{1:1}} 5{1:1 2:$'a'} 5{1:2 2:$'b'} 5{1:3 2:$'c'}"
+                     "2{1:[1 1] 2:1}");
+    assert_filtered("'callees=b'", "b;c;a;b;c 1");
+    assert_filtered("'callers=b'", "b;a 1");
+    assert_filtered("'callees=b', 'hide=c', 'reverse'", "b;a;b 1");
+}
+
+TEST(callees_and_callers_add_up_to_the_functions_cum) {
+    assert_rows(
+        "SELECT count(*) > 50, sum(cum IS NOT (SELECT total FROM pprof_info("
+        " pprof_filter(t.profile, column1 || t.name))))"
+        " FROM pprof_top('testdata/go-cpu.pb.gz') AS t, (VALUES ('callees='), ('callers='))",
+        "1|0");
+}
+
 TEST(prune_from_cuts_at_the_innermost_matching_name) {
     write_proto("p", program);
     assert_filtered("'prune_from=top|mid'", "main;top;mid 1\nmain;top;mid 2\n" THIRD "\n 8");
@@ -180,11 +218,11 @@ TEST(the_header_and_the_labels_survive) {
 
 TEST(a_wrong_option_shows_the_right_way) {
     write_proto("p", labelled);
-    assert_error(
-        filter("'-focus=f'"),
-        "p: no filter option '-focus'; there are focus, ignore, hide, show, show_from, "
-        "prune_from, tagfocus, tagignore, tagroot, tagleaf, taghide, tagshow, tag, between, sum, "
-        "noinlines, reverse, demangle, sample_index and all_frames");
+    assert_error(filter("'-focus=f'"),
+                 "p: no filter option '-focus'; there are focus, ignore, hide, show, show_from, "
+                 "prune_from, callees, callers, tagfocus, tagignore, tagroot, tagleaf, taghide, "
+                 "tagshow, tag, between, sum, "
+                 "noinlines, reverse, demangle, sample_index and all_frames");
     assert_error(filter("'focus'"), "p: write the option as 'focus=PATTERN'");
     assert_error(filter("'noinlines=false'"), "p: write the option as 'noinlines'");
     assert_error(filter("'tag=run'"), "p: write the option as 'tag=KEY=VALUE'");
@@ -333,6 +371,9 @@ int main(void) {
         SQL_TEST(hide_removes_lines_then_locations_then_samples),
         SQL_TEST(show_keeps_matching_lines_or_all_of_a_matching_mapping),
         SQL_TEST(show_from_cuts_at_the_outermost_match),
+        SQL_TEST(callees_and_callers_go_by_a_frames_exact_name),
+        SQL_TEST(callees_and_callers_cut_a_recursion_at_its_outermost_call),
+        SQL_TEST(callees_and_callers_add_up_to_the_functions_cum),
         SQL_TEST(prune_from_cuts_at_the_innermost_matching_name),
         SQL_TEST(noinlines_keeps_each_locations_last_line),
         SQL_TEST(an_empty_pattern_turns_its_option_off_as_in_pprof),

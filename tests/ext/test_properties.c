@@ -36,10 +36,11 @@ static void put_samples(pp_buffer *text, int style, int locations) {
             pp_put_format(text, "3{1:$'%s' %s}", below(2) ? "k" : any_name(), any_label());
         pp_put_format(text, "3{1:$'run' 3:%d}}", 1 + samples % 2);
     }
-    // pprof_top_by needs its key, and pprof_compare two runs.
+    // pprof_top_by needs its key, pprof_compare two runs, and pprof_timeline times.
     for (int run = 1; run <= 2; run++)
-        pp_put_format(text, "2{1:[%lld] 2:1 2:%d 3{1:$'k' %s} 3{1:$'run' 3:%d}}",
-                      id_of(style, 0, locations), 10 * run, any_label(), run);
+        pp_put_format(text,
+                      "2{1:[%lld] 2:1 2:%d 3{1:$'k' %s} 3{1:$'run' 3:%d} 3{1:$'timestamp' 3:%d}}",
+                      id_of(style, 0, locations), 10 * run, any_label(), run, run);
 }
 
 static pp_str random_profile(void) {
@@ -97,12 +98,18 @@ static void bind_random_runs(void) {
 static const struct {
     const char *name, *arguments;
 } tables[] = {
-    {"sample_types", ":p"}, {"samples", ":p"},  {"locations", ":p"},   {"functions", ":p"},
-    {"meta", ":p"},         {"lines", ":p"},    {"mappings", ":p"},    {"labels", ":p"},
-    {"frames", ":p"},       {"top", ":p"},      {"edges", ":p"},       {"tree", ":p"},
-    {"info", ":p"},         {"diff", ":p, :p"}, {"top_by", ":p, 'k'"}, {"compare", ":p, :p"},
-    {"source", ":p, ''"},   {"stacks", ":p"},   {"totals", ":p, 'k'"}, {"causes", ":early, :late"},
-    {"changes", ":runs"},
+    {"sample_types", ":p"},  {"samples", ":p"},
+    {"locations", ":p"},     {"functions", ":p"},
+    {"meta", ":p"},          {"lines", ":p"},
+    {"mappings", ":p"},      {"labels", ":p"},
+    {"frames", ":p"},        {"top", ":p"},
+    {"edges", ":p"},         {"tree", ":p"},
+    {"info", ":p"},          {"diff", ":p, :p"},
+    {"top_by", ":p, 'k'"},   {"compare", ":p, :p"},
+    {"source", ":p, ''"},    {"stacks", ":p"},
+    {"totals", ":p, 'k'"},   {"causes", ":early, :late"},
+    {"changes", ":runs"},    {"tags", ":p"},
+    {"timeline", ":p, 'k'"},
 };
 
 static const char *call_of(pp_str name) {

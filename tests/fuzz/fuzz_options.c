@@ -24,6 +24,12 @@ static size_t samples_after(pp_context *ctx, const pp_profile *profile, const ch
     pp_put(&option, text);
     pp_profile *result = pp_filter(ctx, profile, (pp_str[]){pp_contents(&option)}, 1);
     size_t samples = result ? result->sample_count : 0;
+    const bool *is_removed = pp_filtered_out(&pool, profile, (pp_str[]){pp_contents(&option)}, 1);
+    size_t kept = 0;
+    for (size_t i = 0; is_removed && i < profile->sample_count; i++)
+        kept += !is_removed[i];
+    if (is_removed && kept != samples)
+        report("the samples that an option is said to keep are not those of its result");
     pp_pool_free(&pool);
     report(flaw_in_outcome(ctx, result));
     return samples;
@@ -38,6 +44,9 @@ static void try_line(pp_context *ctx, const pp_profile *profile, pp_str line) {
                   samples_after(ctx, profile, "tagignore=", line);
     if (line.len > 0 && both != 0 && both != profile->sample_count)
         report("tagfocus and tagignore do not divide the samples between them");
+    if (samples_after(ctx, profile, "callees=", line) !=
+        samples_after(ctx, profile, "callers=", line))
+        report("callees and callers keep different samples");
     report(flaw_in_outcome(ctx, pp_rename(ctx, profile, line)));
 }
 

@@ -47,6 +47,12 @@ const pp_filter_option pp_filter_options[] = {
      .apply = pp_filter_show_from},
     {"prune_from", "PATTERN", "mallocgc", "Ends each stack at its innermost match.",
      .apply = pp_filter_prune_from},
+    {"callees", "NAME", "main.serve",
+     "Keeps the samples with a frame of exactly that name, and makes the outermost one the root.",
+     .apply = pp_filter_callees},
+    {"callers", "NAME", "main.search",
+     "Keeps the same samples as callees, with that frame as the root and its callers below it.",
+     .apply = pp_filter_callers},
     {"tagfocus", "[KEY=]VALUES", "route=search,checkout",
      "Keeps the samples with a label that matches a pattern or lies in a range.",
      .apply = pp_filter_tagfocus},
@@ -115,11 +121,28 @@ static const pp_filter_option *parse_option(pp_context *ctx, pp_str *text) {
     return pp_ok(ctx) ? option : NULL;
 }
 
-pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *options,
-                      size_t count) {
+static bool start_editing(pp_editor *editor, pp_context *ctx, const pp_profile *profile,
+                          const pp_str *options, size_t count) {
     bool all_frames = false;
     for (size_t i = 0; i < count; i++)
         all_frames |= pp_equal(options[i], PP_STR("all_frames"));
+    if (!pp_editor_init(editor, ctx, profile))
+        return false;
+    if (!all_frames)
+        pp_edit_drop_frames(editor);
+    editor->draft->header.drop_frames = editor->draft->header.keep_frames = 0;
+    return true;
+}
+
+static void apply(pp_editor *editor, const pp_profile *original, pp_str text) {
+    pp_step step = {editor, original, text};
+    const pp_filter_option *option = parse_option(editor->builder.ctx, &step.argument);
+    if (option && option->apply)
+        option->apply(&step);
+}
+
+pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *options,
+                      size_t count) {
     pp_profile *result = NULL;
     size_t next = 0;
     pp_editor editor;
@@ -127,19 +150,22 @@ pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *
     do {
         pp_profile *source = result;
         result = NULL;
-        if (pp_editor_init(&editor, ctx, source ? source : profile)) {
-            if (!all_frames)
-                pp_edit_drop_frames(&editor);
-            editor.draft->header.drop_frames = editor.draft->header.keep_frames = 0;
-            while (next < count && !editor.sums && pp_ok(ctx)) {
-                pp_step step = {&editor, profile, options[next++]};
-                const pp_filter_option *option = parse_option(ctx, &step.argument);
-                if (option && option->apply)
-                    option->apply(&step);
-            }
+        if (start_editing(&editor, ctx, source ? source : profile, options, count)) {
+            while (next < count && !editor.sums && pp_ok(ctx))
+                apply(&editor, profile, options[next++]);
             result = pp_editor_finish(&editor);
         }
         pp_profile_free(source);
     } while (result && next < count);
     return result;
+}
+
+const bool *pp_filtered_out(pp_pool *pool, const pp_profile *profile, const pp_str *options,
+                            size_t count) {
+    pp_editor editor;
+    if (!start_editing(&editor, pool->ctx, profile, options, count))
+        return NULL;
+    for (size_t i = 0; i < count && pp_ok(pool->ctx); i++)
+        apply(&editor, profile, options[i]);
+    return pp_editor_removals(&editor, pool);
 }

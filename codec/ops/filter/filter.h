@@ -23,4 +23,8 @@ extern const pp_filter_option pp_filter_options[];
 pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *options,
                       size_t count);
 
+// Returns in `pool` a flag for each sample, which is set if pp_filter() would remove it; or NULL.
+const bool *pp_filtered_out(pp_pool *pool, const pp_profile *profile, const pp_str *options,
+                            size_t count);
+
 #endif

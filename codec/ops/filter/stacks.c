@@ -61,11 +61,11 @@ static bool location_matches(pp_matcher *matcher, pp_location *location) {
     return mapping_matches(matcher, location) || lines_to_last_match(matcher, location) > 0;
 }
 
-static bool has_mark(pp_indexes *stack, const bool *marks) {
+static bool has_mark(pp_indexes *stack, const void *marks) {
     return innermost_mark(stack, marks) < stack->len;
 }
 
-static bool has_frames_but_no_mark(pp_indexes *stack, const bool *marks) {
+static bool has_frames_but_no_mark(pp_indexes *stack, const void *marks) {
     return stack->len > 0 && !has_mark(stack, marks);
 }
 
@@ -97,7 +97,8 @@ static bool is_not_shown(pp_matcher *matcher, pp_location *location) {
     return remove_lines(matcher, location, false);
 }
 
-static bool remove_marked(pp_indexes *stack, const bool *marks) {
+static bool remove_marked(pp_indexes *stack, const void *notes) {
+    const bool *marks = notes;
     size_t kept = 0;
     for (size_t i = 0; i < stack->len; i++) {
         stack->at[kept] = stack->at[i];
@@ -124,7 +125,8 @@ static bool cut_outside_match(pp_matcher *matcher, pp_location *location) {
     return kept > 0;
 }
 
-static bool start_at_outermost_mark(pp_indexes *stack, const bool *marks) {
+static bool start_at_outermost_mark(pp_indexes *stack, const void *notes) {
+    const bool *marks = notes;
     while (stack->len > 0 && !marks[stack->at[stack->len - 1]])
         stack->len--;
     return stack->len > 0;
@@ -145,7 +147,7 @@ static bool cut_inside_match(pp_matcher *matcher, pp_location *location) {
     return false;
 }
 
-static bool end_at_innermost_mark(pp_indexes *stack, const bool *marks) {
+static bool end_at_innermost_mark(pp_indexes *stack, const void *marks) {
     size_t mark = innermost_mark(stack, marks);
     if (mark < stack->len) {
         stack->len -= mark;
@@ -165,8 +167,8 @@ void pp_filter_noinlines(const pp_step *step) {
             remove_inner_lines(&draft->locations.at[i], draft->locations.at[i].line_count - 1);
 }
 
-static bool turn_round(pp_indexes *stack, const bool *marks) {
-    (void)marks;
+static bool turn_round(pp_indexes *stack, const void *notes) {
+    (void)notes;
     PP_REVERSE(stack->at, stack->len);
     return true;
 }

@@ -20,6 +20,10 @@ void pp_filter_prune_from(const pp_step *step);
 void pp_filter_noinlines(const pp_step *step);
 void pp_filter_reverse(const pp_step *step);
 
+// These are in sandwich.c.
+void pp_filter_callees(const pp_step *step);
+void pp_filter_callers(const pp_step *step);
+
 // These are in tagfocus.c.
 void pp_filter_tagfocus(const pp_step *step);
 void pp_filter_tagignore(const pp_step *step);

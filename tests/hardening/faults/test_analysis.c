@@ -39,6 +39,10 @@ TEST(grouping) {
     survives("SELECT * FROM pprof_top_by('run2', 'k', NULL, NULL, 5) WHERE label = 5");
     still_refuses("SELECT * FROM pprof_top_by('run2', 'other')");
     survives("SELECT * FROM pprof_totals('run2', 'k', NULL, 5, 1)");
+    survives("SELECT * FROM pprof_tags('run2')");
+    survives("SELECT * FROM pprof_timeline('testdata/small/events.jfr', 'thread', NULL, 9,"
+             " '[\"hide=x\"]')");
+    survives("SELECT pprof_filter('run2', 'callees=f', 'callers=g')");
     survives("SELECT * FROM pprof_stacks('run2')");
     survives("SELECT * FROM pprof_top('run2', NULL, 'packages')");
     survives("SELECT * FROM pprof_diff('run1', 'run2', NULL, 'libraries')");

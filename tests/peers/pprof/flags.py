@@ -191,9 +191,14 @@ def traces(query):
 
 
 @row("-tags")
-def tags(file, table):
+def tags(report, file, table):
     rows = re.findall(r"([\d.]+)ns \(.*\): (.*)", pprof("-tags", NANOS, CPU))
     theirs = {label: float(value) for value, label in rows}
+    yield sums(sql(f"SELECT label, total FROM {fill(report)} WHERE label NOTNULL")), theirs
+    text = pprof("-tags", "-unit=bytes", HEAP)
+    sizes = sorted(float(value) for value in re.findall(r"([\d.]+)B \(.*\): ", text))
+    ours = sql(f"SELECT total FROM {fill(report, HEAP)} WHERE label NOTNULL ORDER BY 1")
+    yield [total for (total,) in ours], sizes
     costs = recipe(file, profile=CPU, key="route")
     yield {label: value for label, value, *_ in costs if label != "(unlabelled)"}, theirs
     joined = f"{fill(table)} JOIN pprof_samples({quote(CPU)}) USING (sample_id)"

@@ -1,0 +1,96 @@
+#include "ops/intervals.h"
+
+#include "ops/clock.h"
+
+struct job {
+    pp_pool *pool, *scratch;
+    pp_intervals *intervals;
+    pp_grouper grouper;
+    uint32_t key, unlabelled;
+    pp_keys rows; // Each is a group and a slot.
+    // Times mostly come in order, so each group's latest row saves most lookups.
+    pp_indexes latest_rows;
+};
+
+// Returns the least of 1, 2, 5, 10, 20 and so on of which `slots` reach past `span`.
+static pp_sum round_width(pp_sum span, uint32_t slots) {
+    pp_sum width = 1;
+    for (int turn = 0; span / width >= slots; turn++)
+        width = turn % 3 == 1 ? width / 2 * 5 : width * 2;
+    return width;
+}
+
+static void add_to_row(struct job *job, uint32_t group, uint32_t slot, int64_t value) {
+    pp_intervals *intervals = job->intervals;
+    if (!pp_extend_with(job->scratch, &job->latest_rows, (size_t)group + 1, PP_NONE))
+        return;
+    uint32_t *row = &job->latest_rows.at[group];
+    if (*row == PP_NONE || intervals->rows.at[*row].slot != slot) {
+        *row = pp_keys_add(&job->rows, (uint64_t[]){(uint64_t)group << 32 | slot});
+        if (*row == intervals->rows.len)
+            pp_push(job->pool, &intervals->rows, (pp_interval){0, group, slot});
+    }
+    if (pp_ok(job->pool->ctx))
+        intervals->rows.at[*row].total += value;
+}
+
+static void add_sample(struct job *job, uint32_t sample, uint32_t slot, int64_t value) {
+    pp_grouper *grouper = &job->grouper;
+    pp_label_list labels = pp_labels_of(grouper->labels.profile, sample);
+    bool has_key = false;
+    for (size_t i = 0; i < labels.len; i++) {
+        if (pp_label_key(&grouper->labels, &labels.at[i]) != job->key)
+            continue;
+        has_key = true;
+        uint32_t group = pp_group_of_label(grouper, pp_label_at(labels, i));
+        if (pp_joins_group(grouper, group, sample))
+            add_to_row(job, group, slot, value);
+    }
+    if (!has_key)
+        add_to_row(job, job->unlabelled, slot, value);
+}
+
+static void add_samples(struct job *job, pp_interval_rule rule) {
+    pp_context *ctx = job->pool->ctx;
+    const pp_labels *labels = &job->grouper.labels;
+    pp_clock clock = pp_clock_of(labels);
+    pp_time_span span = pp_time_span_of(ctx, &clock);
+    if (span.first == PP_NEVER)
+        return;
+    job->key = rule.key ? pp_label_key_named(ctx, labels, *rule.key) : PP_NONE;
+    job->unlabelled = pp_unlabelled_group(&job->grouper, job->key);
+    pp_sum width = job->intervals->width = round_width(span.last - span.first, rule.slots);
+    uint32_t slot = 0;
+    pp_sum start = span.first;
+    pp_sum time;
+    for (uint32_t i = 0; i < labels->profile->sample_count && pp_proceed(ctx, 8); i++) {
+        if ((rule.is_removed && rule.is_removed[i]) || !pp_read_time(&clock, i, &time))
+            continue;
+        if (time < start || time - start >= width) {
+            slot = (uint32_t)((time - span.first) / width);
+            start = span.first + slot * width;
+        }
+        add_sample(job, i, slot, pp_value_at(labels->profile, i, rule.type));
+    }
+}
+
+static int compare_rows(const void *items, uint32_t a, uint32_t b) {
+    const pp_intervals *intervals = items;
+    const pp_interval *first = &intervals->rows.at[a];
+    const pp_interval *second = &intervals->rows.at[b];
+    return first->group == second->group ? PP_ORDER(first->slot, second->slot)
+                                         : pp_group_order(&intervals->groups.at[first->group],
+                                                          &intervals->groups.at[second->group]);
+}
+
+bool pp_intervals_init(pp_pool *pool, const pp_profile *profile, pp_interval_rule rule,
+                       pp_intervals *intervals) {
+    *intervals = (pp_intervals){0};
+    pp_pool scratch = pp_pool_for(pool->ctx, "the report");
+    struct job job = {pool, &scratch, intervals, .rows = pp_keys_in(&scratch, 1)};
+    if (pp_grouper_init(pool, &scratch, profile, &job.grouper))
+        add_samples(&job, rule);
+    pp_append(pool, &intervals->groups, job.grouper.found.at, job.grouper.found.len);
+    pp_pool_free(&scratch);
+    return pp_ranking_init(pool, &intervals->ranking, intervals->rows.len, compare_rows, intervals);
+}
