@@ -1,21 +1,40 @@
 """Profiles as SQLite tables: loads the extension, and offers its ready queries and flame graphs."""
 
-from ._bundled import loadable_path, recipe
-from ._callgraph import CallGraph, callgraph
-from ._flamegraph import FlameGraph, flamegraph
-from ._load import connect, load
-from ._parameters import Parameters
-from ._warnings import ProfileWarning
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "CallGraph",
-    "FlameGraph",
-    "Parameters",
-    "ProfileWarning",
-    "callgraph",
-    "connect",
-    "flamegraph",
-    "load",
-    "loadable_path",
-    "recipe",
-]
+# Each name's module is imported when the name is first used, so that the command starts quickly.
+_MODULES = {
+    "CallGraph": "_callgraph",
+    "FlameGraph": "_flamegraph",
+    "Parameters": "_parameters",
+    "ProfileWarning": "_warnings",
+    "callgraph": "_callgraph",
+    "connect": "_load",
+    "flamegraph": "_flamegraph",
+    "load": "_load",
+    "loadable_path": "_bundled",
+    "recipe": "_bundled",
+}
+
+if TYPE_CHECKING:
+    from ._bundled import loadable_path as loadable_path
+    from ._bundled import recipe as recipe
+    from ._callgraph import CallGraph as CallGraph
+    from ._callgraph import callgraph as callgraph
+    from ._flamegraph import FlameGraph as FlameGraph
+    from ._flamegraph import flamegraph as flamegraph
+    from ._load import connect as connect
+    from ._load import load as load
+    from ._parameters import Parameters as Parameters
+    from ._warnings import ProfileWarning as ProfileWarning
+else:
+    __all__ = list(_MODULES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f".{_MODULES[name]}", __name__), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_MODULES})

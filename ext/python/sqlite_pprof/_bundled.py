@@ -1,31 +1,31 @@
 """The files that come with the package: the extension and the ready queries."""
 
-import shutil
+import os
 import sys
-import tempfile
-from pathlib import Path
 from typing import Callable, TypeVar
 
 T = TypeVar("T")
 
-FOLDER = Path(__file__).resolve().with_name("bundled")
-EXTENSION = FOLDER / {"darwin": "pprof.dylib", "win32": "pprof.dll"}.get(sys.platform, "pprof.so")
+# pathlib would add a tenth to the time that the command takes to start.
+FOLDER = os.path.join(os.path.dirname(os.path.realpath(__file__)), "bundled")
+EXTENSION = {"darwin": "pprof.dylib", "win32": "pprof.dll"}.get(sys.platform, "pprof.so")
 
 
 def loadable_path() -> str:
     """The extension's file, for whatever loads extensions by path."""
-    return str(EXTENSION)
+    return os.path.join(FOLDER, EXTENSION)
 
 
 def recipe(name: str) -> str:
     """The text of a ready query, such as "hot_functions". Its head comment lists its parameters."""
     if name not in recipe_names():
         raise ValueError(f"no recipe {name!r}; there are {', '.join(recipe_names())}")
-    return (FOLDER / f"{name}.sql").read_text("utf-8")
+    with open(os.path.join(FOLDER, f"{name}.sql"), encoding="utf-8") as file:
+        return file.read()
 
 
 def recipe_names() -> list[str]:
-    return sorted(file.stem for file in FOLDER.glob("*.sql"))
+    return sorted(name.removesuffix(".sql") for name in os.listdir(FOLDER) if name.endswith(".sql"))
 
 
 def use_extension(load_file: Callable[[str], T]) -> T:
@@ -38,6 +38,9 @@ def use_extension(load_file: Callable[[str], T]) -> T:
     except Exception as error:  # each driver has its own classes
         if "another copy of SQLite" not in str(error):
             raise
+    import shutil
+    import tempfile
+
     folder = tempfile.mkdtemp(prefix="sqlite-pprof-")
     try:
         return load_file(shutil.copy(loadable_path(), folder))

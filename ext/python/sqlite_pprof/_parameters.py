@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import functools
 import os
 import re
@@ -28,6 +27,8 @@ class Parameters(dict[str, Any]):
     def __missing__(self, name: str) -> None:
         # Any driver calls this, but none shows us the query, so only a near miss can be told.
         if name in _names_in_recipes():
+            import difflib  # which is slow to import
+
             for near in difflib.get_close_matches(name, self.keys() - _names_in_recipes(), 1, 0.8):
                 raise sqlite3.ProgrammingError(f"no parameter {near!r}; did you mean {name!r}?")
         return None

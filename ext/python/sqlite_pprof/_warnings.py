@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import inspect
 import sqlite3
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
+from types import FrameType
 from typing import Any
 
 from ._output import printable
@@ -31,7 +32,8 @@ def _text(value: str | bytes) -> str:
 
 def warn(found: Sequence[tuple[str, str]]) -> None:
     """Issues the warnings in the name of the code that called this package."""
-    frame, level = inspect.currentframe(), 1
+    frame: FrameType | None = sys._getframe()
+    level = 1
     while frame and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
     for source, message in found:
