@@ -21,9 +21,16 @@ static inline pp_clock pp_clock_of(const pp_labels *labels) {
 // Returns false if the sample has no time. One without a unit of time is taken for nanoseconds.
 bool pp_read_time(pp_clock *clock, size_t sample, pp_sum *nanos);
 
+// Both ends are included.
 typedef struct {
     pp_sum first, last;
 } pp_time_span;
+
+#define PP_ALWAYS ((pp_time_span){-PP_NEVER, PP_NEVER})
+
+static inline pp_time_span pp_overlap(pp_time_span a, pp_time_span b) {
+    return (pp_time_span){a.first > b.first ? a.first : b.first, a.last < b.last ? a.last : b.last};
+}
 
 // `first` is PP_NEVER if no sample has a time.
 pp_time_span pp_time_span_of(pp_context *ctx, pp_clock *clock);

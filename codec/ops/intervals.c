@@ -1,7 +1,5 @@
 #include "ops/intervals.h"
 
-#include "ops/clock.h"
-
 struct job {
     pp_pool *pool, *scratch;
     pp_intervals *intervals;
@@ -12,12 +10,15 @@ struct job {
     pp_indexes latest_rows;
 };
 
-// Returns the least of 1, 2, 5, 10, 20 and so on of which `slots` reach past `span`.
-static pp_sum round_width(pp_sum span, uint32_t slots) {
+// The width is the least of 1, 2, 5, 10, 20 and so on that will do, and each interval starts at a
+// multiple of it. The span is not empty, and has no time below 0.
+static void divide(pp_time_span span, uint32_t slots, pp_intervals *intervals) {
     pp_sum width = 1;
-    for (int turn = 0; span / width >= slots; turn++)
+    for (int turn = 0; span.last / width - span.first / width >= slots; turn++)
         width = turn % 3 == 1 ? width / 2 * 5 : width * 2;
-    return width;
+    intervals->width = width;
+    intervals->start = span.first / width * width;
+    intervals->last_slot = (uint32_t)((span.last - intervals->start) / width);
 }
 
 static void add_to_row(struct job *job, uint32_t group, uint32_t slot, int64_t value) {
@@ -59,16 +60,21 @@ static void add_samples(struct job *job, pp_interval_rule rule) {
         return;
     job->key = rule.key ? pp_label_key_named(ctx, labels, *rule.key) : PP_NONE;
     job->unlabelled = pp_unlabelled_group(&job->grouper, job->key);
-    pp_sum width = job->intervals->width = round_width(span.last - span.first, rule.slots);
+    pp_time_span shown = pp_overlap((pp_time_span){0, span.last - span.first}, rule.choice.window);
+    if (shown.first > shown.last)
+        return;
+    divide(shown, rule.slots, job->intervals);
+    pp_sum width = job->intervals->width;
+    pp_sum origin = span.first + job->intervals->start;
     uint32_t slot = 0;
-    pp_sum start = span.first;
+    pp_sum start = origin;
     pp_sum time;
     for (uint32_t i = 0; i < labels->profile->sample_count && pp_proceed(ctx, 8); i++) {
-        if ((rule.is_removed && rule.is_removed[i]) || !pp_read_time(&clock, i, &time))
+        if (rule.choice.is_removed[i] || !pp_read_time(&clock, i, &time))
             continue;
         if (time < start || time - start >= width) {
-            slot = (uint32_t)((time - span.first) / width);
-            start = span.first + slot * width;
+            slot = (uint32_t)((time - origin) / width);
+            start = origin + slot * width;
         }
         add_sample(job, i, slot, pp_value_at(labels->profile, i, rule.type));
     }

@@ -3,13 +3,14 @@
 #define PP_OPS_INTERVALS_H
 
 #include "base/ranking.h"
+#include "ops/filter/filter.h"
 #include "ops/grouper.h"
 
 typedef struct {
     uint32_t type;
-    const pp_str *key;      // If it is NULL, all the samples are one group.
-    uint32_t slots;         // There are at most this many intervals, and at least one.
-    const bool *is_removed; // It may be NULL. These samples only count for the choice of intervals.
+    const pp_str *key;       // If it is NULL, all the samples are one group.
+    uint32_t slots;          // There are at most this many intervals, and at least one.
+    pp_sample_choice choice; // Only these count, and the intervals cover their window.
 } pp_interval_rule;
 
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
 
 // It borrows nothing from the profile.
 typedef struct {
-    pp_sum width; // Slot n starts n times so many nanoseconds after the profile's first time.
+    pp_sum start, width; // They are nanoseconds, and slot 0 starts so long after the first time.
+    uint32_t last_slot;
     pp_groups groups;
     PP_VEC(pp_interval) rows; // Each has samples.
     pp_ranking ranking;       // It goes by the group's value, and then by slot.

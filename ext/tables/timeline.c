@@ -1,14 +1,12 @@
 // pprof_timeline: a row for each interval of time and value of a label.
-#include "ops/filter/filter.h"
 #include "ops/intervals.h"
 #include "parse/json.h"
 #include "tables/grouping.h"
 #include "tables/list.h"
 
-enum { LABEL, SLOT, FROM_SECOND, TO_SECOND, TOTAL, UNIT };
+enum { LABEL, SLOT, FROM_SECOND, TO_SECOND, TOTAL, UNIT, LAST_SLOT };
 enum { PROFILE, KEY, SAMPLE_TYPE, SLOTS, OPTIONS };
 
-// With no more slots than this, SQLite's text for a number of seconds has all its digits.
 enum { DEFAULT_SLOTS = 100, MOST_SLOTS = 1000000 };
 
 typedef PP_VEC(pp_str) option_list;
@@ -55,8 +53,7 @@ static void open_timeline(pp_view *view) {
     if (view->arguments[KEY].type != PP_NULL)
         rule.key = &view->grouping.key;
     option_list options = read_options(&scratch, view->arguments[OPTIONS]);
-    if (options.len > 0)
-        rule.is_removed = pp_filtered_out(&scratch, view->profile, options.at, options.len);
+    rule.choice = pp_choose_samples(&scratch, view->profile, options.at, options.len);
     pp_intervals *intervals = pp_new_state(view, sizeof *intervals);
     if (intervals && pp_intervals_init(&view->derived.pool, view->profile, rule, intervals))
         view->rows = intervals->rows.len;
@@ -64,7 +61,7 @@ static void open_timeline(pp_view *view) {
 }
 
 static pp_cell start_of_slot(const pp_intervals *intervals, uint32_t slot) {
-    return pp_real_cell((double)(slot * intervals->width) / 1e9);
+    return pp_real_cell((double)(intervals->start + slot * intervals->width) / 1e9);
 }
 
 static pp_cell timeline_cell(pp_view *view, size_t row, int column, pp_buffer *scratch) {
@@ -81,8 +78,10 @@ static pp_cell timeline_cell(pp_view *view, size_t row, int column, pp_buffer *s
         return start_of_slot(intervals, at->slot + 1);
     case TOTAL:
         return pp_integer_cell(pp_narrow(scratch->pool->ctx, at->total));
-    default: // UNIT
+    case UNIT:
         return pp_text_cell(view->unit);
+    default: // LAST_SLOT
+        return pp_integer_cell(intervals->last_slot);
     }
 }
 
@@ -103,6 +102,7 @@ const pp_table pp_timeline_table = {
             [TO_SECOND] = {"to_second", PP_REAL, PP_BY_VALUE},
             [TOTAL] = {"total", PP_INTEGER, PP_BY_VALUE},
             [UNIT] = {"unit", PP_TEXT, PP_BY_VALUE},
+            [LAST_SLOT] = {"last_slot", PP_INTEGER, PP_BY_VALUE},
         },
     .stands_alone = true,
     .open = open_timeline,

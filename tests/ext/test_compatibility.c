@@ -71,7 +71,8 @@ static const struct {
     {"pprof_tags", "profile, sample_type",
      "key TEXT, label, total INTEGER, pct REAL, unit TEXT, num_unit TEXT"},
     {"pprof_timeline", "profile, key, sample_type, slots, options",
-     "label, slot INTEGER, from_second REAL, to_second REAL, total INTEGER, unit TEXT"},
+     "label, slot INTEGER, from_second REAL, to_second REAL, total INTEGER, unit TEXT, last_slot "
+     "INTEGER"},
     {"pprof_help", NULL, "name TEXT, kind TEXT, signature TEXT, summary TEXT, example TEXT"},
     {"pprof_warnings", NULL, "source TEXT, message TEXT"},
 };

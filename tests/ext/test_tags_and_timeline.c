@@ -50,11 +50,11 @@ static const char events[] =
 
 TEST(a_timeline_has_a_row_for_each_value_and_interval_with_samples) {
     write_proto("p", events);
-    assert_rows("SELECT * FROM pprof_timeline('p', 'k', NULL, 3)", "NULL|0|0.0|1.0e-05|4|count\n"
-                                                                   "7|1|1.0e-05|2.0e-05|8|count\n"
-                                                                   "y|0|0.0|1.0e-05|18|count\n"
-                                                                   "y|1|1.0e-05|2.0e-05|8|count\n"
-                                                                   "y|2|2.0e-05|3.0e-05|1|count");
+    assert_rows("SELECT * FROM pprof_timeline('p', 'k', NULL, 3)", "NULL|0|0.0|1.0e-05|4|count|2\n"
+                                                                   "7|1|1.0e-05|2.0e-05|8|count|2\n"
+                                                                   "y|0|0.0|1.0e-05|18|count|2\n"
+                                                                   "y|1|1.0e-05|2.0e-05|8|count|2\n"
+                                                                   "y|2|2.0e-05|3.0e-05|1|count|2");
     assert_rows("SELECT label, slot, total FROM pprof_timeline('p', NULL, NULL, 3)",
                 "NULL|0|22\nNULL|1|8\nNULL|2|1");
 }
@@ -87,13 +87,26 @@ TEST(options_choose_samples_and_leave_the_intervals) {
     assert_rows(CHOSEN("'[]'"), "0|22\n1|8\n2|1");
     assert_rows(CHOSEN("json_array('ignore=g')"), "0|20\n1|8\n2|1");
     assert_rows(CHOSEN("json_array('tagfocus=k=7')"), "1|8");
-    assert_rows(CHOSEN("json_array('between=1e-5,', 'taghide=.', 'sum', 'focus=f')"), "1|8\n2|1");
+    assert_rows(CHOSEN("json_array('taghide=.', 'sum', 'focus=g')"), "0|2");
     assert_rows(CHOSEN("json_array('tagroot=k', 'focus=^y$')"), "0|18\n2|1");
     assert_rows(CHOSEN("json_array('callers=none')"), "");
     assert_rows("SELECT sum(total) FROM pprof_timeline('testdata/v8/app.cpuprofile', NULL, NULL,"
                 " NULL, json_array('hide=^[a-m]', 'focus=e'))",
                 query("SELECT total FROM pprof_info(pprof_filter('testdata/v8/app.cpuprofile',"
                       " 'hide=^[a-m]', 'focus=e'))"));
+}
+
+#define ZOOMED(options)                                                                            \
+    "SELECT slot, last_slot, round(1e9 * from_second), round(1e9 * to_second), total"              \
+    " FROM pprof_timeline('p', NULL, NULL, 3, json_array(" options "))"
+
+TEST(the_intervals_cover_only_the_window_of_between) {
+    write_proto("p", events);
+    assert_rows(ZOOMED("'between=9.5e-6,12e-6'"), "0|2|9000.0|10000.0|4\n1|2|10000.0|11000.0|8");
+    assert_rows(ZOOMED("'between=-1,2e-9', 'ignore=g'"), "1|1|1.0|2.0|16");
+    assert_rows(ZOOMED("'between=1e-5,', 'between=2e-5,9'"), "2|2|24000.0|26000.0|1");
+    assert_rows(ZOOMED("'between=1,2'"), "");
+    assert_rows(ZOOMED("'between=0,0'"), "");
 }
 
 TEST(a_profile_without_times_has_no_timeline) {
@@ -130,6 +143,7 @@ int main(void) {
         SQL_TEST(the_width_is_the_least_round_one_that_covers_the_times),
         SQL_TEST(between_keeps_just_the_samples_of_an_interval),
         SQL_TEST(options_choose_samples_and_leave_the_intervals),
+        SQL_TEST(the_intervals_cover_only_the_window_of_between),
         SQL_TEST(a_profile_without_times_has_no_timeline),
         SQL_TEST(a_wrong_argument_of_a_timeline_shows_the_right_way),
     };

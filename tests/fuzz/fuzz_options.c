@@ -24,7 +24,8 @@ static size_t samples_after(pp_context *ctx, const pp_profile *profile, const ch
     pp_put(&option, text);
     pp_profile *result = pp_filter(ctx, profile, (pp_str[]){pp_contents(&option)}, 1);
     size_t samples = result ? result->sample_count : 0;
-    const bool *is_removed = pp_filtered_out(&pool, profile, (pp_str[]){pp_contents(&option)}, 1);
+    const bool *is_removed =
+        pp_choose_samples(&pool, profile, (pp_str[]){pp_contents(&option)}, 1).is_removed;
     size_t kept = 0;
     for (size_t i = 0; is_removed && i < profile->sample_count; i++)
         kept += !is_removed[i];

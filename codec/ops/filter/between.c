@@ -39,6 +39,8 @@ void pp_filter_between(const pp_step *step) {
                 "write the option as 'between=FROM,TO', in seconds and the earlier first, such as "
                 "'between=1.5,3'; not '%s'",
                 pp_excerpt(step->argument).text);
+    if (step->window)
+        *step->window = pp_overlap(*step->window, (pp_time_span){from, to - 1});
     pp_sum first = first_time(step);
     pp_labels labels;
     pp_labels_init(editor->pool, editor->draft, &labels);

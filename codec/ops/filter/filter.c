@@ -134,9 +134,8 @@ static bool start_editing(pp_editor *editor, pp_context *ctx, const pp_profile *
     return true;
 }
 
-static void apply(pp_editor *editor, const pp_profile *original, pp_str text) {
-    pp_step step = {editor, original, text};
-    const pp_filter_option *option = parse_option(editor->builder.ctx, &step.argument);
+static void apply(pp_step step) {
+    const pp_filter_option *option = parse_option(step.editor->builder.ctx, &step.argument);
     if (option && option->apply)
         option->apply(&step);
 }
@@ -152,7 +151,7 @@ pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *
         result = NULL;
         if (start_editing(&editor, ctx, source ? source : profile, options, count)) {
             while (next < count && !editor.sums && pp_ok(ctx))
-                apply(&editor, profile, options[next++]);
+                apply((pp_step){&editor, profile, .argument = options[next++]});
             result = pp_editor_finish(&editor);
         }
         pp_profile_free(source);
@@ -160,12 +159,14 @@ pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *
     return result;
 }
 
-const bool *pp_filtered_out(pp_pool *pool, const pp_profile *profile, const pp_str *options,
-                            size_t count) {
+pp_sample_choice pp_choose_samples(pp_pool *pool, const pp_profile *profile, const pp_str *options,
+                                   size_t count) {
+    pp_sample_choice choice = {.window = PP_ALWAYS};
     pp_editor editor;
-    if (!start_editing(&editor, pool->ctx, profile, options, count))
-        return NULL;
-    for (size_t i = 0; i < count && pp_ok(pool->ctx); i++)
-        apply(&editor, profile, options[i]);
-    return pp_editor_removals(&editor, pool);
+    if (start_editing(&editor, pool->ctx, profile, options, count)) {
+        for (size_t i = 0; i < count && pp_ok(pool->ctx); i++)
+            apply((pp_step){&editor, profile, options[i], &choice.window});
+        choice.is_removed = pp_editor_removals(&editor, pool);
+    }
+    return choice;
 }

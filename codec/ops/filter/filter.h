@@ -2,7 +2,7 @@
 #ifndef PP_OPS_FILTER_FILTER_H
 #define PP_OPS_FILTER_FILTER_H
 
-#include "model/profile.h"
+#include "ops/clock.h"
 
 struct pp_step;
 
@@ -23,8 +23,14 @@ extern const pp_filter_option pp_filter_options[];
 pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *options,
                       size_t count);
 
-// Returns in `pool` a flag for each sample, which is set if pp_filter() would remove it; or NULL.
-const bool *pp_filtered_out(pp_pool *pool, const pp_profile *profile, const pp_str *options,
-                            size_t count);
+// These are the samples that some options keep.
+typedef struct {
+    const bool *is_removed; // Each sample has a flag.
+    pp_time_span window;    // `between` keeps these times, which count from the profile's first.
+} pp_sample_choice;
+
+// Finds what pp_filter() would keep, without a copy. The flags are in `pool`, or NULL on failure.
+pp_sample_choice pp_choose_samples(pp_pool *pool, const pp_profile *profile, const pp_str *options,
+                                   size_t count);
 
 #endif

@@ -2,12 +2,14 @@
 #ifndef PP_OPS_FILTER_STEP_H
 #define PP_OPS_FILTER_STEP_H
 
+#include "ops/clock.h"
 #include "ops/edit.h"
 
 typedef struct pp_step {
     pp_editor *editor;
     const pp_profile *original; // No option has changed this.
     pp_str argument;            // It is what follows the '='.
+    pp_time_span *window; // If it is not NULL, `between` narrows it to the times that it keeps.
 } pp_step;
 
 // These are in stacks.c.
