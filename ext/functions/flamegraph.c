@@ -5,17 +5,20 @@
 #include "model/types.h"
 #include "write/flamegraph/flamegraph.h"
 
+#define OPTIONS "title=TEXT, width=PIXELS, static and reversed"
+
 enum { SOURCE, SAMPLE_TYPE, BASE, FIRST_OPTION };
 
 static void set_option(pp_call *call, pp_flame_options *options, pp_str option) {
     int64_t width;
     if (pp_equal(option, PP_STR("static")))
         options->is_static = true;
+    else if (pp_equal(option, PP_STR("reversed")))
+        options->is_reversed = true;
     else if (pp_take_prefix(&option, PP_STR("title=")))
         options->title = option;
     else if (!pp_take_prefix(&option, PP_STR("width=")))
-        pp_fail(call->ctx, PP_BAD_ARGUMENT,
-                "%s: unknown option '%s'; the options are title=TEXT, width=PIXELS and static",
+        pp_fail(call->ctx, PP_BAD_ARGUMENT, "%s: unknown option '%s'; the options are " OPTIONS,
                 call->function->name, pp_excerpt(option).text);
     else if (pp_parse_digits(option, &width) && width >= PP_LEAST_FLAME_WIDTH &&
              width <= PP_MOST_FLAME_WIDTH)
@@ -97,7 +100,8 @@ const pp_sql_function pp_flamegraph_function = {
     1,
     INT_MAX,
     PP_DIRECT_ONLY,
-    .summary = "Draws a flame graph as one SVG, against a base if there is one; the options are "
-               "title=TEXT, width=PIXELS and static.",
+    .summary =
+        "Draws a flame graph as one SVG, against a base if there is one; the options are " OPTIONS
+        ".",
     .example = "SELECT pprof_flamegraph('cpu.pb.gz', NULL, NULL, 'title=CPU')",
     .scalar = flamegraph};

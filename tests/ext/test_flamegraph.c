@@ -112,6 +112,8 @@ TEST(the_data_has_every_call) {
     assert_once(pp_split(&data, '\n'), "{\"count\":4,");
     assert_str(pp_split(&data, '\n'), "??\?B@ACC?D?`@");
     assert_once(data, "\tnet/\thttp.\tGet");
+    bind_text(":name", "App\\x01\\\x01");
+    assert_once(draw("pprof_build(:name, 1)"), "\tApp\\x5cx01\\x5c\\x01<");
 }
 
 TEST(labels_keep_the_name_of_the_function) {
@@ -262,11 +264,18 @@ TEST(options_give_a_title_a_width_and_a_static_graph) {
     assert_never(svg, "%\"");
 }
 
+TEST(reversed_stacks_have_callers_below_and_no_self) {
+    bind_stacks(":p", "main;lex 3");
+    pp_str svg = draw("pprof_filter(:p, 'reverse'), NULL, NULL, 'reversed'");
+    assert_str(tooltips(svg), "all\n3 (100.00%)|lex\n3 (100.00%)|main\n3 (100.00%)|");
+    assert_once(svg, ">Width is share; callees are above callers.<");
+}
+
 TEST(a_bad_option_is_refused) {
     bind_stacks(":p", "a 1");
     assert_error("SELECT pprof_flamegraph(:p, NULL, NULL, 'static=1')",
                  "pprof_flamegraph: unknown option 'static=1'; "
-                 "the options are title=TEXT, width=PIXELS and static");
+                 "the options are title=TEXT, width=PIXELS, static and reversed");
     static const char *const widths[] = {"", "99", "30001", "-800", "800px", "1e3"};
     for (size_t i = 0; i < PP_COUNT(widths); i++)
         assert_error(format("SELECT pprof_flamegraph(:p, NULL, NULL, 'width=%s')", widths[i]),
@@ -365,6 +374,7 @@ int main(void) {
         SQL_TEST(each_side_keeps_its_own_scale),
         SQL_TEST(two_counts_are_a_comparison_unless_one_is_asked_for),
         SQL_TEST(options_give_a_title_a_width_and_a_static_graph),
+        SQL_TEST(reversed_stacks_have_callers_below_and_no_self),
         SQL_TEST(a_bad_option_is_refused),
         SQL_TEST(an_empty_graph_says_why),
         SQL_TEST(names_stay_text),

@@ -78,7 +78,7 @@ static void put_numbers(pp_buffer *out, const pp_flame *flame, const pp_box *box
         return;
     }
     put_amount(out, "\n", &flame->sides[PP_PROFILE_SIDE], own->cum);
-    if (own->self != 0 && box->call->name != PP_CUT_NAME)
+    if (own->self != 0 && !flame->is_reversed && box->call->name != PP_CUT_NAME)
         put_amount(out, ", self ", &flame->sides[PP_PROFILE_SIDE], own->self);
     if (!pp_has_base(flame))
         return;

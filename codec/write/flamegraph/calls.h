@@ -43,6 +43,7 @@ typedef struct {
     uint32_t rows;
     bool is_difference;       // the profile has negative values
     bool is_relative_to_base; // and its total is that of the samples which pprof marked as a base
+    bool is_reversed;         // stacks go from callees to callers, so what ends at a box is no self
 } pp_flame;
 
 // `base` may be NULL.

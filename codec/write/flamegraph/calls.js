@@ -4,9 +4,10 @@
 /**
  * @typedef {{total: number, parts: number, units: {symbol: string, size: number}[]}} Side
  *   The profile or its base: what shares are of, how many values make a count, and its larger units.
- * @typedef {{count: number, isCut: boolean, isDifference: boolean, strongestChange: number,
- *   sides: Side[]}} Facts
- * @typedef {{text: string, colour: string, pieces: string[]}} Name
+ * @typedef {{count: number, isCut: boolean, isDifference: boolean, isReversed: boolean,
+ *   strongestChange: number, sides: Side[]}} Facts
+ * @typedef {{exact: string, text: string, colour: string, pieces: string[]}} Name
+ *   As SQL gives it, and as it is shown.
  * @typedef {Facts & {names: Name[], calls: Calls}} Data
  */
 
@@ -83,15 +84,21 @@ function readCalls(text, { count, sides }) {
   return calls.sum();
 }
 
+/** Bytes that are not UTF-8 stay spelled out, as they are in SQL. @param {string} line @returns {Name} */
+function readName(line) {
+  const spelled = line.slice(7);
+  const pieces = spelled.replaceAll("\\x5c", "\\").split("\t");
+  const text = pieces.join("");
+  const character = (/** @type {string} */ escape) => String.fromCharCode(parseInt(escape.slice(2), 16));
+  const exact = spelled.includes("\\") ? spelled.replaceAll("\t", "").replace(/\\x[0-7].|\\u..../g, character) : text;
+  return { exact, text, colour: `#${line.slice(0, 6)}`, pieces };
+}
+
 /** @param {string} text @returns {Data} */
 function readData(text) {
   const lines = text.split("\n");
   const facts = JSON.parse(lines[0]);
-  const names = lines.slice(2).map((line) => {
-    const pieces = line.slice(7).split("\t");
-    return { text: pieces.join(""), colour: `#${line.slice(0, 6)}`, pieces };
-  });
-  return { ...facts, names, calls: readCalls(lines[1], facts) };
+  return { ...facts, names: lines.slice(2).map(readName), calls: readCalls(lines[1], facts) };
 }
 
 /**

@@ -23,10 +23,16 @@ static void put_side(pp_buffer *out, const pp_flame_side *side) {
     pp_put(out, PP_STR("]}"));
 }
 
+static void put_flag(pp_buffer *out, const char *name, bool is_set) {
+    pp_put_format(out, ",\"%s\":%s", name, is_set ? "true" : "false");
+}
+
 static void put_facts(pp_buffer *out, const pp_flame *flame) {
-    pp_put_format(out, "{\"count\":%zu,\"isCut\":%s,\"isDifference\":%s,\"strongestChange\":",
-                  flame->calls.len, flame->cut > 0 ? "true" : "false",
-                  flame->is_difference ? "true" : "false");
+    pp_put_format(out, "{\"count\":%zu", flame->calls.len);
+    put_flag(out, "isCut", flame->cut > 0);
+    put_flag(out, "isDifference", flame->is_difference);
+    put_flag(out, "isReversed", flame->is_reversed);
+    pp_put(out, PP_STR(",\"strongestChange\":"));
     pp_put_fixed(out, pp_strongest_change(flame), 6);
     pp_put(out, PP_STR(",\"sides\":["));
     for (size_t side = 0; side < flame->side_count; side++) {
@@ -65,16 +71,24 @@ static void put_calls(pp_buffer *out, const pp_flame *flame) {
     }
 }
 
+static void put_piece(pp_buffer *out, pp_str piece) {
+    pp_put_char(out, '\t');
+    for (size_t at; (at = pp_find(piece, PP_STR("\\"))) < piece.len;
+         piece = pp_skip(piece, at + 1)) {
+        pp_put_xml_text(out, pp_slice(piece, 0, at), SIZE_MAX);
+        pp_put(out, PP_STR("\\x5c"));
+    }
+    pp_put_xml_text(out, piece, SIZE_MAX);
+}
+
 static void put_name(pp_buffer *out, const pp_flame *flame, uint32_t number) {
     pp_str name = flame->names.at[number];
     pp_label_forms forms = pp_label_forms_of(name);
     pp_put_format(out, "\n%06x", pp_name_colour(flame, number));
     for (size_t i = 0; i < PP_LABEL_FORMS; i++) {
         size_t end = i + 1 < PP_LABEL_FORMS ? forms.starts[i + 1] : name.len;
-        if (end > forms.starts[i]) {
-            pp_put_char(out, '\t');
-            pp_put_xml_text(out, pp_slice(name, forms.starts[i], end), SIZE_MAX);
-        }
+        if (end > forms.starts[i])
+            put_piece(out, pp_slice(name, forms.starts[i], end));
     }
 }
 

@@ -7,7 +7,7 @@
 //   the least digit first. A digit is the character 63 more than itself, and 32 more unless it is
 //   the last.
 // - One for each name: its colour, and its pieces between the places where a label may start, with
-//   tabs between.
+//   tabs between. A backslash is spelled \x5c, so that a name can be told from its spelling.
 #ifndef PP_WRITE_FLAMEGRAPH_DATA_H
 #define PP_WRITE_FLAMEGRAPH_DATA_H
 

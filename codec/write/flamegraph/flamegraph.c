@@ -39,7 +39,8 @@ static bool is_empty(const pp_flame *flame) {
 
 static const char *caption_of(const pp_flame *flame) {
     if (!is_empty(flame))
-        return "Width is share; callers are above callees.";
+        return flame->is_reversed ? "Width is share; callees are above callers."
+                                  : "Width is share; callers are above callees.";
     return flame->sides[PP_PROFILE_SIDE].total > 0 ? "Nothing to draw: the values cancel out."
                                                    : "Nothing to draw: no sample has a value.";
 }
@@ -110,7 +111,9 @@ void pp_write_flame_graph(pp_buffer *out, const pp_flame_input *profile, const p
                           const pp_flame_options *options) {
     pp_pool scratch = pp_pool_for(out->pool->ctx, "the flame graph");
     pp_flame flame;
-    if (pp_flame_init(&scratch, profile, base, &flame))
+    if (pp_flame_init(&scratch, profile, base, &flame)) {
+        flame.is_reversed = options->is_reversed;
         put_document(out, &scratch, &flame, options);
+    }
     pp_pool_free(&scratch);
 }

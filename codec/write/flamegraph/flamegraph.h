@@ -11,6 +11,7 @@ typedef struct {
     pp_str title;
     int width; // in pixels; 0 fills the page, or is a usual width if the graph is static
     bool is_static;
+    bool is_reversed; // the stacks go from callees to their callers; only the words change
 } pp_flame_options;
 
 // `base` may be NULL. With one, colours show the change in share, and the call paths that only the

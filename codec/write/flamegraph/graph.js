@@ -1,6 +1,6 @@
 // Ties the rest together, and answers the pointer and the keys.
-/* global CONTROLS_HEIGHT, NO_BOX, ROW_HEIGHT, Controls, Finder, Matches, Outline, Painter, Tooltip,
-   View, bottomUp, describe, describeMatches, readData, set, svg, visibleArea */
+/* global CONTROLS_HEIGHT, FIRST_FUNCTION, NO_BOX, ROW_HEIGHT, Controls, Finder, Matches, Outline, Painter,
+   Tooltip, View, bottomUp, describe, describeMatches, readData, set, svg, visibleArea */
 
 const ROWS_AT_ONCE = 250; // a taller graph is drawn only around what is visible
 const STEPPED_WIDTH = 3; // in pixels: arrow keys pass over narrower boxes
@@ -21,6 +21,10 @@ class Graph {
   finding = null;
   /** @type {Matches | null} */
   matches = null;
+  /** The function that the page has asked to have outlined. @type {string | null} */
+  markedName = null;
+  /** @type {Matches | null} */
+  marked = null;
   /** Enter came before the search's result: the direction to go in then. */
   awaitedStep = 0;
   /** Tells whether a scroll or a resize calls for painting. */
@@ -42,6 +46,7 @@ class Graph {
     part("labels").before(this.outlines.pointed.element);
     part("plot").append(this.surface, this.beacon, ...overlays.map(({ element }) => element));
     part("caption").remove();
+    this.controls.bottomUp.hidden = this.data.isReversed;
     set(root, { tabindex: 0, role: "application" });
     this.listen();
     this.update();
@@ -65,10 +70,20 @@ class Graph {
     root.addEventListener("focusout", ({ relatedTarget }) => {
       if (!root.contains(/** @type {Node | null} */ (relatedTarget))) this.choose(NO_BOX);
     });
-    const follow = () => this.follow();
+    root.addEventListener("pprof-mark", (event) => {
+      this.mark(/** @type {CustomEvent} */ (event).detail);
+      this.update();
+    });
+    // The window holds the graph only weakly, so that one which is taken out of the page is freed.
+    const follow = Graph.follower(new WeakRef(this));
     document.addEventListener("scroll", follow, { capture: true, passive: true });
     addEventListener("resize", follow);
     new ResizeObserver(follow).observe(surface);
+  }
+
+  /** @param {WeakRef<Graph>} graph */
+  static follower(graph) {
+    return () => graph.deref()?.root.isConnected && graph.deref()?.follow();
   }
 
   /** From the window's pixels to the plot's. @param {number} x @param {number} y */
@@ -99,7 +114,7 @@ class Graph {
   update() {
     const { controls, data, view, matches } = this;
     const isZoomed = view.zoom !== NO_BOX;
-    const direction = view.isBottomUp ? "Callees are above callers" : "Callers are above callees";
+    const direction = view.isBottomUp || data.isReversed ? "Callees are above callers" : "Callers are above callees";
     const cut = view.isBottomUp && view.isCut ? "; the farthest are cut" : "";
     if (isZoomed) controls.showZoom(this.nameOf(view.zoom), describe(data, view, view.zoom).join("; "));
     else controls.showZoom("", `${direction}${cut}. Click or Enter zooms, arrow keys move, Esc goes back.`);
@@ -121,7 +136,7 @@ class Graph {
     const wanted = `${view.pixels} ${first} ${last}`;
     if (wanted !== this.painted) {
       this.painted = wanted;
-      this.painter.paint(view, this.matches?.values ? this.matches : null, first, last);
+      this.painter.paint(view, this.matches?.values ? this.matches : null, this.marked, first, last);
       this.outlines.zoomed.surround(view, view.zoom);
     }
     this.controls.place(visible, view.pixels, this.data.calls.rows);
@@ -181,6 +196,21 @@ class Graph {
     const zoomsOut = isFirst && box === view.zoom && !this.isTouch;
     if (box !== NO_BOX) view.zoomTo(zoomsOut ? view.parentOf(box) : box);
     this.update();
+    if (isFirst && box !== NO_BOX) this.announce(box);
+  }
+
+  /** Tells the page which function was chosen. @param {number} box */
+  announce(box) {
+    const name = this.view.nameOf(box);
+    if (name < FIRST_FUNCTION) return;
+    this.root.dispatchEvent(new CustomEvent("pprof-choose", { detail: this.data.names[name].exact, bubbles: true }));
+  }
+
+  /** @param {string | null} name */
+  mark(name) {
+    this.markedName = name;
+    const isMatch = Uint8Array.from(this.data.names, ({ exact }) => Number(exact === name)).fill(0, 0, FIRST_FUNCTION);
+    this.marked = isMatch.includes(1) ? new Matches(this.data, this.view, { isMatch, problem: "" }) : null;
   }
 
   /** Returns whether the key was ours. @param {KeyboardEvent} event */
@@ -194,12 +224,14 @@ class Graph {
     } else if (ctrlKey || metaKey || altKey || isComposing) {
       return false;
     } else if (key === "Escape") {
+      if (!isTyping && !input.value && this.view.zoom === NO_BOX) return false;
       this.goBack(isTyping);
     } else if (key === "Enter" && isTyping) {
       this.goToMatch(shiftKey ? -1 : 1);
     } else if (key === "Enter" && this.chosen !== NO_BOX && !bar.contains(/** @type {Node} */ (target))) {
       this.view.zoomTo(this.chosen);
       this.update();
+      this.announce(this.chosen);
     } else if (isTyping ? key === "ArrowDown" || key === "ArrowUp" : key.startsWith("Arrow")) {
       this.root.focus({ preventScroll: true });
       this.choose(this.neighbour(key, shiftKey ? 0 : STEPPED_WIDTH));
@@ -240,6 +272,7 @@ class Graph {
     this.views[1] ??= new View(bottomUp(this.data.calls), true);
     this.view = this.views[Number(!this.view.isBottomUp)];
     this.chosen = NO_BOX;
+    this.mark(this.markedName);
     this.show(this.finding);
     this.scrollTo(0, this.view.zoom === NO_BOX ? 0 : this.view.rowOf(this.view.zoom));
   }

@@ -63,6 +63,10 @@ class Painter {
     this.data = data;
     this.boxes = boxes;
     this.labels = labels;
+    this.outlines = svg("g", { class: "pprof-marked" });
+    boxes.replaceChildren(); // Else the first measurement would lay out all that the markup has.
+    labels.replaceChildren();
+    labels.before(this.outlines);
     this.ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
     this.ruler.font = "12px Helvetica, Arial, sans-serif";
   }
@@ -100,11 +104,12 @@ class Painter {
   }
 
   /**
-   * Draws the rows from `first` to `last`. A match gets a pixel however narrow it is.
-   * @param {View} view @param {Matches | null} matches @param {number} first @param {number} last
+   * Draws the rows from `first` to `last`. A match or a marked box gets a pixel however narrow it is.
+   * @param {View} view @param {Matches | null} matches @param {Matches | null} marked
+   * @param {number} first @param {number} last
    */
-  paint(view, matches, first, last) {
-    const [ink, marks] = [new Brush(), new Brush()];
+  paint(view, matches, marked, first, last) {
+    const [ink, found, outlines] = [new Brush(), new Brush(), new Brush()];
     const labels = document.createDocumentFragment();
     const zoomedRow = view.zoom === NO_BOX ? 0 : view.rowOf(view.zoom);
     const grey = changeColour(0);
@@ -114,9 +119,10 @@ class Painter {
       const name = view.nameOf(box);
       const width = right - left - Number(right - left >= SPACED_WIDTH);
       const opacity = row < zoomedRow ? "73" : "";
+      const start = Math.min(left, view.pixels - 1);
+      if (marked?.isMatch[name]) outlines.add("none", row, start, start + Math.max(width, 1));
       if (matches?.isMatch[name]) {
-        const start = Math.min(left, view.pixels - 1);
-        marks.add(MATCH_COLOUR + opacity, row, start, start + Math.max(width, 1));
+        found.add(MATCH_COLOUR + opacity, row, start, start + Math.max(width, 1));
       } else if (width > 0) {
         const colour = matches && name !== CUT_NAME ? grey : this.colourOf(view, box);
         ink.add(colour + opacity, row, left, left + width);
@@ -127,9 +133,10 @@ class Painter {
 
     view.walk((box, row, left, right) => {
       if (row >= first && row <= last) draw(box, row, left, right);
-      return row < last && (right > left || Boolean(matches?.reach(box)));
+      return row < last && (right > left || Boolean(matches?.reach(box) || marked?.reach(box)));
     });
-    this.boxes.replaceChildren(...ink.finish(), ...marks.finish());
+    this.boxes.replaceChildren(...ink.finish(), ...found.finish());
+    this.outlines.replaceChildren(...outlines.finish());
     this.labels.replaceChildren(labels);
   }
 }

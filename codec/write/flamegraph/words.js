@@ -39,7 +39,7 @@ function shorten(text, length) {
 }
 
 /** A box's numbers, in lines. @param {Data} data @param {View} view @param {number} box */
-function describe({ sides }, view, box) {
+function describe({ sides, isReversed }, view, box) {
   const call = view.callOf(box);
   const [own, base] = view.calls.sides;
   if (view.isGone(box)) {
@@ -48,7 +48,7 @@ function describe({ sides }, view, box) {
       ? [`call paths below that only the base has: ${amount(sides[1], gone)}`]
       : [`this call path is only in the base: ${amount(sides[1], base.cum[call])}`];
   }
-  const hasSelf = own.self[call] !== 0 && !view.isBottomUp && view.nameOf(box) !== CUT_NAME;
+  const hasSelf = own.self[call] !== 0 && !view.isBottomUp && !isReversed && view.nameOf(box) !== CUT_NAME;
   const line = amount(sides[0], own.cum[call]) + (hasSelf ? `, self ${amount(sides[0], own.self[call])}` : "");
   if (!base) return [line];
   const before = base.weight[call] > 0

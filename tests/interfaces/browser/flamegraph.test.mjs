@@ -1,5 +1,6 @@
 // The flame graph under real clicks and keys. `make test-browser` runs this in each browser.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 
 import { GO, GO_V2, generated, graph, profile, query, text } from "./graphs.mjs";
 import { click, find, hover, look, page, press, search, texts, view } from "./page.mjs";
@@ -383,6 +384,75 @@ for (const [width, hasSmallLabels] of [[360, false], [1150, true]]) {
     assert.equal(labels.includes("Marshal"), hasSmallLabels);
   });
 }
+
+// The viewer's frame
+
+const FLAME = readFileSync("ext/js/viewer/flame.js", "utf8");
+const viewer = () => `<body style="margin: 0"><script type="module">${FLAME}
+  window.heard = [];
+  window.flame = new Flame({ label: "Graph", onChoose: (name) => heard.push(name), onEscape: () => heard.push(27) });
+  addEventListener("drop", ({ dataTransfer }) => heard.push(dataTransfer.files[0].name));
+  document.body.append(flame.element, document.createElement("button"));</script>`;
+const show = (svg) => page.evaluate((each) => window.flame.show(each), svg);
+const mark = (name) => page.evaluate((each) => window.flame.mark(each), name);
+const inViewer = (...args) => page.frames()[1].evaluate(...args);
+const row = (number, x = 600) => ({ x, y: 82 + 18 * number + 9 });
+
+async function hear(...expected) {
+  await page.waitForFunction((count) => window.heard.length >= count, {}, expected.length);
+  assert.deepEqual(await page.evaluate(() => window.heard.splice(0)), expected);
+}
+
+const markedRows = (rows) => page.frames()[1].waitForFunction((expected) => expected ===
+  [...document.querySelector(".pprof-marked").innerHTML.matchAll(/M\d+ (\d+)/g)].map(([, y]) => y / 18).sort().join(),
+{}, rows);
+
+view("the viewer hears of exact names, and of an Escape that is left over", viewer, async () => {
+  const names = ["all", "(cut)", "a\\x01\\u0085\\x5c", "a\x01\t\u0085\uffff.<b>&lt"];
+  await show(graph(profile({ [names.join(";")]: 1 })));
+  for (let number = 0; number <= names.length; number++) await click(row(number));
+  await hear(...names);
+  await show(small());
+  for (const key of ["ArrowDown", "Enter", "ArrowDown", "Enter", "Escape", "Escape"]) await page.keyboard.press(key);
+  await hear("main", 27);
+  await show(graph(profile({ a: 0 })));
+  await page.keyboard.press("Escape");
+  await hear(27);
+});
+
+view("the viewer's mark outlines one function in each graph that it shows", viewer, async () => {
+  const steps = await page.evaluate(() => history.length);
+  await mark("lex");
+  await Promise.all([show(tower(9)), show(small())]);
+  await markedRows("3,4");
+  await mark("le");
+  await markedRows("");
+  await mark("parse");
+  await page.evaluate(() => document.body.append(window.flame.element));
+  await show(graph(profile({ "a;b;c;d;parse": 1, z: 1e6 })));
+  await markedRows("5");
+  await mark(null);
+  await markedRows("");
+  await mark("parse");
+  await show(small());
+  await markedRows("2,3");
+  assert.deepEqual(await inViewer(() => [innerHeight, document.querySelectorAll("svg:not(svg svg)").length]), [184, 1]);
+  assert.equal(await page.evaluate(() => history.length), steps);
+});
+
+view("files that are dropped on the viewer's frame go to the page, and so does Tab", viewer, async () => {
+  await show(small());
+  const isLeftToBrowser = await inViewer(() => ["dragover", "drop"].map((type) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["a 1"], "a.folded"));
+    return document.body.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true }));
+  }));
+  assert.deepEqual(isLeftToBrowser, [false, false]);
+  await hear("a.folded");
+  await click(row(0));
+  for (let i = 0; i < 3; i++) await page.keyboard.press("Tab");
+  await page.waitForFunction(() => document.activeElement.localName === "button");
+});
 
 const image = () => `<img width="100%" src="data:image/svg+xml,${encodeURIComponent(small())}">`;
 view("as an image it keeps its height at any width", image, async () => {
