@@ -51,6 +51,8 @@ SUFFIX := so
 # What comes from a static library is not exported. A sanitizer's runtime may belong to the host,
 # which leaves its symbols undefined here.
 SHARED := -shared -Wl,--exclude-libs,ALL $(if $(SANITIZE),,-Wl$(comma)-z$(comma)defs)
+# Before glibc 2.34, dlopen() is in a library of its own.
+PLATFORM_LIBS := $(if $(filter Linux,$(PLATFORM)),-ldl)
 SQLITE3 ?= sqlite3
 endif
 
@@ -58,19 +60,24 @@ endif
 LIBRARY_ROWS := $(shell sed -e '/^[a-z]/!d' -e 's/  */:/g' ext/libraries.txt)
 LIBRARIES := $(foreach row,$(LIBRARY_ROWS),$(firstword $(subst :, ,$(row))))
 column = $(word $2,$(subst :, ,$(filter $1:%,$(LIBRARY_ROWS))))
-links = $(addprefix -l,$(subst $(comma), ,$(call column,$1,4)))
+LOADED := $(foreach name,$(LIBRARIES),$(if $(filter loaded,$(call column,$(name),4)),$(name)))
+LINKED := $(filter-out $(LOADED),$(LIBRARIES))
 
-# $(call found,name) is the name if a shared library can use that library.
-found = $(shell mkdir -p $(BUILD) && printf '$(hash)include <%s>\nvoid *used = (void *)%s;' $(call column,$1,2) $(call column,$1,3) \
+# $(call can_use,header,symbol,flags) is not empty if a shared library can use that symbol.
+can_use = $(shell mkdir -p $(BUILD) && printf '$(hash)include <%s>\nvoid *used = (void *)%s;' $1 $2 \
 	| $(CC) -x c - -fPIC $(SHARED) -o $(BUILD)/probe$$$$ $(PLATFORM_CPPFLAGS) $(CPPFLAGS) \
-	$(PLATFORM_LDFLAGS) $(LDFLAGS) $(call links,$1) 2>/dev/null && echo $1; rm -f $(BUILD)/probe$$$$)
+	$(PLATFORM_LDFLAGS) $(LDFLAGS) $3 2>/dev/null && echo yes; rm -f $(BUILD)/probe$$$$)
+found = $(if $(call can_use,$(call column,$1,2),$(call column,$1,3),-l$1),$1)
+
+# To load elfutils, all that the build needs is the C library's elf.h, of glibc 2.22 or the like.
+LOADABLE = $(if $(call can_use,elf.h,SHF_COMPRESSED),$(LOADED))
 
 # The optional libraries to use. `make WITH=` builds on zlib alone.
 ifdef BUNDLE
 .DEFAULT_GOAL := all
 include ext/cross/libraries.mk
 else ifeq ($(origin WITH),undefined)
-WITH := $(strip $(foreach name,$(LIBRARIES),$(call found,$(name))))
+WITH := $(strip $(foreach name,$(LINKED),$(call found,$(name))) $(LOADABLE))
 else ifneq ($(filter-out $(LIBRARIES),$(WITH)),)
 $(error WITH may name only these: $(LIBRARIES))
 endif
@@ -87,7 +94,7 @@ ALL_CPPFLAGS := -Icodec -Iext -Itests -I$(BUILD) -D_DEFAULT_SOURCE -D_DARWIN_C_S
 	$(if $(filter no_threads,$(SYSTEM)),-DPP_NO_THREADS) $(BUNDLED_CPPFLAGS) $(PLATFORM_CPPFLAGS) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -fPIC -fvisibility=hidden $(PTHREAD) $(WARNINGS) $(SANITIZER) $(CFLAGS)
 ALL_LDFLAGS = $(PLATFORM_LDFLAGS) $(LDFLAGS)
-LIBS = $(or $(BUNDLED),$(strip $(foreach name,$(WITH),$(call links,$(name))) -lz)) -lm $(PLATFORM_LIBS) $(LDLIBS)
+LIBS = $(or $(BUNDLED),$(strip $(addprefix -l,$(filter $(LINKED),$(WITH)) z))) -lm $(PLATFORM_LIBS) $(LDLIBS)
 
 CODEC_SOURCES := $(filter-out codec/system/%,$(sort $(wildcard codec/*/*.c codec/*/*/*.c))) \
 	$(SYSTEM:%=codec/system/%.c)

@@ -43,7 +43,7 @@ $(ALL_TARGETS:%=binary/%): binary/%: cross-tools
 		CPPFLAGS= LDFLAGS= LDLIBS= SANITIZE=
 
 ZIG_LINK = $(CC) $(CFLAGS) -shared -s -Wl,--gc-sections $^
-CROSS_LINK_Linux = $(ZIG_LINK) -pthread -lm -Wl,-z,defs -Wl,--version-script=ext/cross/pprof.map
+CROSS_LINK_Linux = $(ZIG_LINK) -pthread -lm -ldl -Wl,-z,defs -Wl,--version-script=ext/cross/pprof.map
 CROSS_LINK_Windows = $(ZIG_LINK) ext/cross/pprof.def
 # zig's own linker for macOS exports two symbols of its own, and takes no list.
 CROSS_LINK_Darwin = $(CROSS)/bin/ld64.lld -dylib -arch $(BUILD:build/macos-%=%) \

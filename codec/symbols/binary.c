@@ -53,7 +53,7 @@ enum { MAX_SEGMENTS = 256, COPYING_NANOSECONDS = 2000000000 };
 
 // What a file must be like.
 struct wanted {
-    pp_pool *pool;
+    const pp_binary *binary;
     pp_elf_file *file; // to open it in
     pp_str build_id;
     const char *checksum;        // 4 bytes, asked for if there is no build id
@@ -63,7 +63,7 @@ struct wanted {
 static bool has_checksum(const struct wanted *wanted) {
     enum { PIECE = 64 << 10 };
     const pp_elf_file *file = wanted->file;
-    unsigned char *piece = pp_alloc(wanted->pool, PIECE, 1);
+    unsigned char *piece = pp_alloc(wanted->binary->pool, PIECE, 1);
     uLong sum = 0;
     uint64_t size = (uint64_t)file->opened.file.size;
     for (uint64_t at = 0; at < size && pp_proceed(file->ctx, PIECE); at += PIECE) {
@@ -71,15 +71,15 @@ static bool has_checksum(const struct wanted *wanted) {
         if (pp_read_range(file->ctx, &file->opened, at, length, piece))
             sum = crc32(sum, piece, (uInt)length);
     }
-    pp_release(wanted->pool, piece);
+    pp_release(wanted->binary->pool, piece);
     return sum == pp_elf_number(file, wanted->checksum, 4);
 }
 
 static bool accept_elf(void *state, const char *path, bool *is_missing) {
     const struct wanted *wanted = state;
-    pp_context *ctx = wanted->pool->ctx;
+    pp_context *ctx = wanted->binary->pool->ctx;
     pp_elf_file *file = wanted->file;
-    if (!pp_open_elf(file, ctx, path)) {
+    if (!pp_open_elf(file, wanted->binary->lib, ctx, path)) {
         *is_missing = file->opened.file.kind == PP_MISSING || file->opened.file.kind == PP_FOLDER;
         return false;
     }
@@ -121,19 +121,20 @@ static void search_vdso(pp_search *search, const pp_binary_request *request, pp_
     for (size_t i = 0; i < request->folders.len; i++)
         pp_try_by_id(search, request->folders.at[i], id, PP_STR("/vdso"));
     search_perf_cache(search, id, PP_STR("/vdso"));
-    if (!search->found && id.len > 0 && pp_open_own_vdso(file, search->pool) && file->elf &&
-        pp_is_same_build(id, pp_cstr(file->build_id)))
+    if (!search->found && id.len > 0 && pp_open_own_vdso(file, request->lib, search->pool) &&
+        file->elf && pp_is_same_build(id, pp_cstr(file->build_id)))
         search->found = file->opened.file.path;
 }
 
 static bool read_segments(pp_binary *binary) {
-    GElf_Phdr header;
+    Elf64_Phdr header;
     size_t count = 0;
-    elf_getphdrnum(binary->file.elf, &count);
+    binary->lib->elf_getphdrnum(binary->file.elf, &count);
     if (count > MAX_SEGMENTS)
         return pp_fail(binary->pool->ctx, PP_MALFORMED, "it has over %d segments", MAX_SEGMENTS);
     size_t loads = 0;
-    for (size_t i = 0; i < count && gelf_getphdr(binary->file.elf, (int)i, &header); i++) {
+    for (size_t i = 0; i < count && binary->lib->gelf_getphdr(binary->file.elf, (int)i, &header);
+         i++) {
         if (header.p_type == PT_LOAD && loads++ == 0)
             binary->base = header.p_vaddr;
         if (header.p_type == PT_LOAD && (header.p_flags & PF_X))
@@ -141,7 +142,7 @@ static bool read_segments(pp_binary *binary) {
                     (pp_segment){header.p_offset, header.p_filesz, header.p_vaddr, header.p_memsz,
                                  header.p_align});
     }
-    return pp_elf_ok(binary->pool->ctx);
+    return pp_elf_ok(&binary->file);
 }
 
 // Whether a segment of code ends at this offset, with pages of 4, 16 or 64 KiB. A segment cannot be
@@ -184,8 +185,8 @@ static bool check_for_rebuild(const pp_binary *binary, const pp_binary_request *
 }
 
 bool pp_open_binary(pp_binary *binary, pp_pool *pool, const pp_binary_request *request) {
-    *binary = (pp_binary){.pool = pool, .folders = request->folders};
-    struct wanted wanted = {pool, &binary->file, .build_id = request->build_id};
+    *binary = (pp_binary){.lib = request->lib, .pool = pool, .folders = request->folders};
+    struct wanted wanted = {binary, &binary->file, .build_id = request->build_id};
     pp_search search = {pool, accept_elf, .state = &wanted};
     bool is_vouched_for = true; // by a build id, or by the user
     if (request->substitute.len > 0) {
@@ -233,7 +234,7 @@ static void search_debug_folders(pp_search *search, pp_folders folders, pp_str i
 #define DEBUG_ADVICE "give the folder of the right one with pprof_symbolize(source, 'path=FOLDER')"
 
 bool pp_open_debug_file(pp_binary *binary) {
-    struct wanted wanted = {binary->pool, &binary->debug, pp_cstr(binary->file.build_id),
+    struct wanted wanted = {binary, &binary->debug, pp_cstr(binary->file.build_id),
                             .stripped = &binary->file};
     pp_search search = {binary->pool, accept_elf, .state = &wanted};
     search_debug_folders(&search, binary->folders, wanted.build_id);
@@ -266,7 +267,7 @@ bool pp_open_supplement(pp_binary *binary, pp_elf_file *file) {
     if (id.len == 0 || id.len > sizeof hex / 2)
         return pp_fail(file->ctx, PP_MALFORMED, "its .gnu_debugaltlink is damaged");
     pp_spell_build_id(hex, id);
-    struct wanted wanted = {binary->pool, &binary->supplement, .build_id = pp_cstr(hex)};
+    struct wanted wanted = {binary, &binary->supplement, .build_id = pp_cstr(hex)};
     pp_search search = {binary->pool, accept_elf, .state = &wanted};
     search_debug_folders(&search, binary->folders, wanted.build_id);
     pp_try(&search, pp_starts_with(path, SLASH) ? PP_STR("") : folder_of(file), path);
@@ -280,12 +281,6 @@ bool pp_open_supplement(pp_binary *binary, pp_elf_file *file) {
 }
 
 #else
-
-bool pp_open_binary(pp_binary *binary, pp_pool *pool, const pp_binary_request *request) {
-    (void)request;
-    *binary = (pp_binary){.pool = pool};
-    return pp_fail(pool->ctx, PP_BAD_ARGUMENT, PP_NO_ELF_READER);
-}
 
 void pp_close_binary(pp_binary *binary) {
     (void)binary;

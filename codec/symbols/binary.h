@@ -7,16 +7,14 @@
 #include "symbols/elf_file.h"
 #include "symbols/search.h"
 
-#define PP_NO_ELF_READER                                                                           \
-    "this build has no libdw, which reading ELF files needs; on Linux, run `make deps all`"
-
 // How the error starts for a file at the recorded path that has no build id to vouch for it, and
 // seems to have been rebuilt.
 #define PP_REBUILT "the file there seems to be another build"
 
 typedef struct {
-    pp_str path;     // as recorded
-    pp_str build_id; // may be empty
+    const pp_elfutils *lib; // which has been loaded
+    pp_str path;            // as recorded
+    pp_str build_id;        // may be empty
     pp_mapping_hints hints;
     bool is_known_rebuilt; // by an earlier try, which had hints that are lost
     pp_folders folders;
@@ -28,6 +26,7 @@ typedef struct {
 } pp_segment;
 
 typedef struct {
+    const pp_elfutils *lib;
     pp_pool *pool;
     pp_folders folders;
     pp_elf_file file;        // `file.elf` is libelf's handle
@@ -48,11 +47,6 @@ bool pp_names_the_vdso(pp_str mapping_name);
 // Whether the mapping's addresses are the file's own, and not those of a process.
 bool pp_holds_elf_addresses(const pp_mapping *mapping);
 
-// The error says what is wrong and how to mend it, but does not name the mapping. Without libdw it
-// is PP_NO_ELF_READER. pp_close_binary() must follow success, and may follow failure.
-bool pp_open_binary(pp_binary *binary, pp_pool *pool, const pp_binary_request *request);
-void pp_close_binary(pp_binary *binary);
-
 // Turns an address in `mapping` into the one that the binary's symbols, DWARF and unwinding tables
 // use. Returns false if it is not in the binary's code.
 bool pp_elf_address(const pp_binary *binary, const pp_mapping *mapping, uint64_t address,
@@ -61,7 +55,13 @@ bool pp_elf_address(const pp_binary *binary, const pp_mapping *mapping, uint64_t
 // Whether an ELF address is in the binary's code.
 bool pp_is_code(const pp_binary *binary, uint64_t elf_address);
 
-// These two exist only with libdw.
+// This must follow the success of pp_open_binary(), and does nothing to a binary that is zeroed.
+void pp_close_binary(pp_binary *binary);
+
+// The rest exists only with libdw.
+
+// The error says what is wrong and how to mend it, but does not name the mapping.
+bool pp_open_binary(pp_binary *binary, pp_pool *pool, const pp_binary_request *request);
 
 // Looks for the file that the binary's DWARF was moved to. It stays closed if there is none, which
 // is an error only if the one that is there will not do.

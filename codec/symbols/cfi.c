@@ -41,8 +41,6 @@ pp_activation pp_activation_from_perf(pp_architecture architecture, uint64_t reg
 
 #ifdef PP_WITH_DW
 
-#include <dwarf.h>
-#include <elfutils/libdw.h>
 #include <stdlib.h>
 
 #include "symbols/elf_file.h"
@@ -66,6 +64,7 @@ struct pp_cfi_op {
 
 // The making of one program.
 struct compiler {
+    const pp_elfutils *lib;
     pp_cfi_programs *programs;
     pp_architecture architecture;
     Dwarf_Frame *frame;
@@ -112,12 +111,13 @@ static bool emit_register(const struct compiler *compiler, int column, uint32_t 
     Dwarf_Op storage[3];
     Dwarf_Op *ops;
     size_t count;
-    if (!succeeded(compiler, dwarf_frame_register(compiler->frame, column, storage, &ops, &count)))
+    if (!succeeded(compiler, compiler->lib->dwarf_frame_register(compiler->frame, column, storage,
+                                                                 &ops, &count)))
         return false;
     // Until a function on Arm64 saves its return address, that is still in the link register.
     bool is_unchanged = count == 0 && !ops;
     if (is_unchanged && target == PP_PROGRAM_COUNTER && compiler->architecture == PP_ARM64) {
-        storage[count++] = (Dwarf_Op){DW_OP_regx, .number = (Dwarf_Word)column};
+        storage[count++] = (Dwarf_Op){DW_OP_regx, .number = (uint64_t)column};
         ops = storage;
     }
     if (count == 0)
@@ -131,10 +131,11 @@ static bool emit_register(const struct compiler *compiler, int column, uint32_t 
 // The outermost function says that it has no return address.
 static void emit_program(const struct compiler *compiler) {
     bool is_signal = false;
-    int return_column = dwarf_frame_info(compiler->frame, NULL, NULL, &is_signal);
+    int return_column = compiler->lib->dwarf_frame_info(compiler->frame, NULL, NULL, &is_signal);
     Dwarf_Op *ops;
     size_t count;
-    bool has_caller = succeeded(compiler, dwarf_frame_cfa(compiler->frame, &ops, &count));
+    bool has_caller =
+        succeeded(compiler, compiler->lib->dwarf_frame_cfa(compiler->frame, &ops, &count));
     if (has_caller) {
         emit_expression(compiler, ops, count);
         emit(compiler, (struct pp_cfi_op){.code = SET_CFA});
@@ -146,13 +147,13 @@ static void emit_program(const struct compiler *compiler) {
     emit(compiler, (struct pp_cfi_op){has_caller ? RETURN : STOP, .number = !is_signal});
 }
 
-uint32_t pp_compile_cfi(pp_cfi_programs *programs, Dwarf_CFI *cfi, pp_architecture architecture,
-                        uint64_t address) {
+uint32_t pp_compile_cfi(const pp_elfutils *lib, pp_cfi_programs *programs, Dwarf_CFI *cfi,
+                        pp_architecture architecture, uint64_t address) {
     pp_context *ctx = programs->pool->ctx;
     uint32_t start = (uint32_t)programs->len;
-    struct compiler compiler = {programs, architecture, .frame = NULL};
-    bool is_found = pp_has_headroom(ctx) &&
-                    succeeded(&compiler, dwarf_cfi_addrframe(cfi, address, &compiler.frame));
+    struct compiler compiler = {lib, programs, architecture, .frame = NULL};
+    bool is_found = pp_has_headroom(lib, ctx) &&
+                    succeeded(&compiler, lib->dwarf_cfi_addrframe(cfi, address, &compiler.frame));
     if (is_found)
         emit_program(&compiler);
     free(compiler.frame);

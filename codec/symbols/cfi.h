@@ -41,13 +41,14 @@ typedef struct {
 } pp_cfi_programs;
 
 struct Dwarf_CFI_s;
+struct pp_elfutils;
 
 // The rest exists only with libdw.
 
 // Adds the program for an ELF address, and returns where it starts. Returns PP_NONE if `cfi` has no
 // rules for that address, and on failure.
-uint32_t pp_compile_cfi(pp_cfi_programs *programs, struct Dwarf_CFI_s *cfi,
-                        pp_architecture architecture, uint64_t address);
+uint32_t pp_compile_cfi(const struct pp_elfutils *lib, pp_cfi_programs *programs,
+                        struct Dwarf_CFI_s *cfi, pp_architecture architecture, uint64_t address);
 
 // These replace `activation` by its caller, if they say that the step was taken. The last is for
 // code that has changed nothing since it was called, such as a PLT stub.

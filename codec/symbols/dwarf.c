@@ -7,7 +7,6 @@
 
 #ifdef PP_WITH_DW
 
-#include <dwarf.h>
 #include <setjmp.h>
 
 #include "base/parallel.h"
@@ -35,6 +34,7 @@ struct worker {
 };
 
 struct reader {
+    const pp_elfutils *lib;
     pp_sites *sites;
     pp_elf_file image, supplement;
     pp_line_sections lines;
@@ -47,8 +47,9 @@ struct reader {
 };
 
 // Runs `work`, which calls libdw.
-static void guard(pp_task *work, pp_context *ctx, void *shared, size_t task, size_t worker) {
-    if (!pp_has_headroom(ctx))
+static void guard(const pp_elfutils *lib, pp_task *work, pp_context *ctx, void *shared, size_t task,
+                  size_t worker) {
+    if (!pp_has_headroom(lib, ctx))
         return;
     jmp_buf *outer = escape; // the host's callback for interrupts may come back into the extension
     jmp_buf here;
@@ -60,42 +61,45 @@ static void guard(pp_task *work, pp_context *ctx, void *shared, size_t task, siz
     escape = outer;
 }
 
-// Steps through the units of a file. Start with `dwarf` alone.
+// Steps through the units of a file. Start with the first two fields.
 struct units {
+    const pp_elfutils *lib;
     Dwarf *dwarf;
-    Dwarf_Off next;
+    uint64_t next;
     size_t count;
     Dwarf_Die root;
     bool is_damaged;
 };
 
 static bool next_unit(pp_context *ctx, struct units *each) {
+    const pp_elfutils *lib = each->lib;
     if (!each->dwarf || !pp_proceed(ctx, 64) ||
-        (each->count++ % UNITS_PER_CHECK == 0 && !pp_has_headroom(ctx)))
+        (each->count++ % UNITS_PER_CHECK == 0 && !pp_has_headroom(lib, ctx)))
         return false;
-    Dwarf_Off start = each->next;
+    uint64_t start = each->next;
     size_t header;
-    int outcome = dwarf_nextcu(each->dwarf, start, &each->next, &header, NULL, NULL, NULL);
+    int outcome = lib->dwarf_nextcu(each->dwarf, start, &each->next, &header, NULL, NULL, NULL);
     Dwarf_Die last; // the length that a unit claims may reach past the section
-    bool is_sound = outcome == 0 && dwarf_offdie(each->dwarf, start + header, &each->root) &&
-                    dwarf_offdie(each->dwarf, each->next - 1, &last) && last.cu == each->root.cu;
+    bool is_sound = outcome == 0 && lib->dwarf_offdie(each->dwarf, start + header, &each->root) &&
+                    lib->dwarf_offdie(each->dwarf, each->next - 1, &last) &&
+                    last.cu == each->root.cu;
     each->is_damaged = !is_sound && outcome <= 0 && pp_is_damage(ctx);
     return is_sound;
 }
 
 // Without this, a reference to a far unit would make libdw allocate for all between, unchecked.
-static void meet_every_unit(pp_context *ctx, Dwarf *dwarf) {
-    struct units each = {.dwarf = dwarf};
+static void meet_every_unit(const pp_elfutils *lib, pp_context *ctx, Dwarf *dwarf) {
+    struct units each = {lib, .dwarf = dwarf};
     while (next_unit(ctx, &each))
         continue;
 }
 
 static Dwarf *begin(pp_context *ctx, const pp_elf_file *file) {
-    if (!file->elf || !pp_has_headroom(ctx))
+    if (!file->elf || !pp_has_headroom(file->lib, ctx))
         return NULL;
-    Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    Dwarf *dwarf = file->lib->dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
     if (dwarf)
-        dwarf_new_oom_handler(dwarf, on_out_of_memory);
+        file->lib->dwarf_new_oom_handler(dwarf, on_out_of_memory);
     else if (pp_is_damage(ctx))
         pp_fail(ctx, PP_MALFORMED, "its DWARF is damaged");
     return dwarf;
@@ -105,8 +109,8 @@ static void begin_handles(pp_context *ctx, const struct reader *reader, struct w
     worker->main = begin(ctx, &reader->image);
     worker->supplement = begin(ctx, &reader->supplement);
     if (worker->main && worker->supplement)
-        dwarf_setalt(worker->main, worker->supplement);
-    meet_every_unit(ctx, worker->supplement);
+        reader->lib->dwarf_setalt(worker->main, worker->supplement);
+    meet_every_unit(reader->lib, ctx, worker->supplement);
 }
 
 // A site goes to the first unit that covers it. On the way, this worker meets every unit.
@@ -115,14 +119,14 @@ static void find_units(pp_context *ctx, void *shared, size_t task, size_t worker
     struct reader *reader = shared;
     pp_sites *sites = reader->sites;
     begin_handles(ctx, reader, &reader->workers[worker]);
-    struct units each = {.dwarf = reader->workers[worker].main};
+    struct units each = {reader->lib, .dwarf = reader->workers[worker].main};
     while (next_unit(ctx, &each)) {
         uint32_t number = (uint32_t)reader->units.len;
-        pp_covered covered = {sites, .die = &each.root};
+        pp_covered covered = {reader->lib, sites, .die = &each.root};
         for (pp_site *site; (site = pp_next_covered(&covered));) {
             if (reader->unit_of[site - sites->at] != PP_NONE)
                 continue;
-            Dwarf_Off offset = dwarf_dieoffset(&each.root);
+            uint64_t offset = reader->lib->dwarf_dieoffset(&each.root);
             if (reader->units.len == number)
                 pp_push(sites->pool, &reader->units,
                         (pp_unit){offset, .size = (size_t)(each.next - offset)});
@@ -163,15 +167,16 @@ static void read_unit(pp_context *ctx, void *shared, size_t task, size_t number)
     pp_unit *unit = &reader->units.at[reader->order[task]];
     if (!worker->main) {
         begin_handles(ctx, reader, worker);
-        meet_every_unit(ctx, worker->main);
+        meet_every_unit(reader->lib, ctx, worker->main);
     }
     worker->pool.ctx = ctx;
     worker->pool.contents = reader->sites->pool->contents;
-    pp_read_unit(&worker->pool, worker->main, &reader->lines, unit);
+    pp_read_unit(reader->lib, &worker->pool, worker->main, &reader->lines, unit);
 }
 
-static void read_unit_guarded(pp_context *ctx, void *reader, size_t task, size_t worker) {
-    guard(read_unit, ctx, reader, task, worker);
+static void read_unit_guarded(pp_context *ctx, void *shared, size_t task, size_t worker) {
+    struct reader *reader = shared;
+    guard(reader->lib, read_unit, ctx, reader, task, worker);
 }
 
 // The `location` of a unit's site is its position among all the sites.
@@ -217,22 +222,22 @@ static void read_units(struct reader *reader) {
                                        .line_strings = pp_loaded_section(image, ".debug_line_str"),
                                        .is_big_endian = pp_is_big_endian(image)};
     reader->unit_of = pp_alloc_none(pool, reader->sites->len);
-    guard(find_units, ctx, reader, 0, 0);
+    guard(reader->lib, find_units, ctx, reader, 0, 0);
     size_t threads = ctx->threads;
     ctx->threads = pp_workers(ctx, useful_threads(reader));
     if (plan_tasks(reader))
         pp_parallel(ctx, reader->units.len, read_unit_guarded, reader);
     ctx->threads = threads;
     for (struct worker *it = reader->workers; it < reader->workers + PP_MAX_THREADS; it++) {
-        dwarf_end(it->main);
-        dwarf_end(it->supplement);
+        reader->lib->dwarf_end(it->main);
+        reader->lib->dwarf_end(it->supplement);
         pp_pool_move(pool, &it->pool);
     }
 }
 
 bool pp_read_dwarf(const pp_elf_file *file, const pp_elf_file *supplement, pp_sites *sites) {
     pp_context *ctx = file->ctx;
-    struct reader reader = {.sites = sites};
+    struct reader reader = {file->lib, .sites = sites};
     if (open_image(&reader.image, sites->pool, file) &&
         open_image(&reader.supplement, sites->pool, supplement))
         read_units(&reader);
@@ -257,17 +262,18 @@ static void get_cfi(pp_context *ctx, void *shared, size_t task, size_t worker) {
     (void)task;
     (void)worker;
     pp_debug_frame *frame = shared;
-    frame->cfi = dwarf_getcfi(frame->dwarf);
+    frame->cfi = frame->image.lib->dwarf_getcfi(frame->dwarf);
 }
 
 void pp_open_debug_frame(pp_debug_frame *frame, pp_pool *pool, const pp_elf_file *file) {
     if (pp_open_dwarf_image(&frame->image, pool, file, PP_DWARF_FOR_UNWINDING) &&
         (frame->dwarf = begin(pool->ctx, &frame->image)))
-        guard(get_cfi, pool->ctx, frame, 0, 0);
+        guard(file->lib, get_cfi, pool->ctx, frame, 0, 0);
 }
 
 void pp_close_debug_frame(pp_debug_frame *frame) {
-    dwarf_end(frame->dwarf);
+    if (frame->dwarf)
+        frame->image.lib->dwarf_end(frame->dwarf);
     pp_close_elf(&frame->image);
 }
 

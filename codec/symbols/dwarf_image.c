@@ -53,7 +53,7 @@ static bool refuse(pp_context *ctx, const struct part *part) {
 // A compressed section starts with an Elf32_Chdr or an Elf64_Chdr, or in the older form with "ZLIB"
 // and the size in big-endian.
 static bool take_packing(const pp_elf_file *file, struct part *part) {
-    bool is_wide = gelf_getclass(file->elf) == ELFCLASS64;
+    bool is_wide = file->lib->gelf_getclass(file->elf) == ELFCLASS64;
     bool is_older = !(part->source.header.sh_flags & SHF_COMPRESSED);
     size_t header = is_wide && !is_older ? sizeof(Elf64_Chdr) : sizeof(Elf32_Chdr);
     if (part->packed.len < header)
@@ -69,7 +69,7 @@ static bool take_packing(const pp_elf_file *file, struct part *part) {
 
 // Finds the part's size. If it is compressed, that takes reading it, into `pool`.
 static bool measure(const pp_elf_file *file, pp_pool *pool, struct part *part) {
-    const GElf_Shdr *header = &part->source.header;
+    const Elf64_Shdr *header = &part->source.header;
     uint64_t file_size = (uint64_t)file->opened.file.size;
     if (header->sh_offset > file_size || header->sh_size > file_size - header->sh_offset)
         return refuse(file->ctx, part);
@@ -132,15 +132,16 @@ static void copy_part(pp_context *ctx, void *shared, size_t task, size_t worker)
         refuse(ctx, part);
 }
 
-static void put_in_byte_order(void *items, size_t bytes, Elf_Type type, unsigned order) {
+static void put_in_byte_order(const pp_elf_file *file, void *items, size_t bytes, Elf_Type type) {
     Elf_Data data = {.d_buf = items, .d_type = type, .d_version = EV_CURRENT, .d_size = bytes};
-    elf64_xlatetof(&data, &data, order);
+    file->lib->elf64_xlatetof(&data, &data, pp_is_big_endian(file) ? ELFDATA2MSB : ELFDATA2LSB);
 }
 
 // Gives each part its place. The image has the file's machine and byte order, but always 64 bits.
 static void lay_out(struct copying *copying, char *image) {
+    const pp_elf_file *file = copying->file;
     struct headers headers = {0};
-    gelf_getehdr(copying->file->elf, &headers.file);
+    file->lib->gelf_getehdr(file->elf, &headers.file);
     headers.file.e_ident[EI_CLASS] = ELFCLASS64;
     headers.file.e_phoff = headers.file.e_phnum = 0;
     headers.file.e_shoff = offsetof(struct headers, sections);
@@ -161,9 +162,8 @@ static void lay_out(struct copying *copying, char *image) {
         part->contents = image + offset;
         offset += (size_t)part->size;
     }
-    unsigned order = headers.file.e_ident[EI_DATA];
-    put_in_byte_order(&headers.file, sizeof headers.file, ELF_T_EHDR, order);
-    put_in_byte_order(headers.sections, sizeof headers.sections, ELF_T_SHDR, order);
+    put_in_byte_order(file, &headers.file, sizeof headers.file, ELF_T_EHDR);
+    put_in_byte_order(file, headers.sections, sizeof headers.sections, ELF_T_SHDR);
     memcpy(image, &headers, sizeof headers);
 }
 
@@ -192,7 +192,7 @@ bool pp_open_dwarf_image(pp_elf_file *image, pp_pool *pool, const pp_elf_file *f
         ctx->threads = threads;
     }
     pp_pool_free(&packed);
-    if (pp_ok(ctx) && pp_open_elf_image(image, file->opened.file.path, &bytes))
+    if (pp_ok(ctx) && pp_open_elf_image(image, file->lib, file->opened.file.path, &bytes))
         return true;
     pp_release(pool, bytes.at);
     return false;

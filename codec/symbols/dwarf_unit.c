@@ -4,8 +4,6 @@
 
 #ifdef PP_WITH_DW
 
-#include <dwarf.h>
-
 enum { MAX_DEPTH = 1024 };
 
 pp_site *pp_next_covered(pp_covered *covered) {
@@ -13,9 +11,9 @@ pp_site *pp_next_covered(pp_covered *covered) {
     while (pp_proceed(sites->pool->ctx, 1)) {
         if (covered->next < sites->len && sites->at[covered->next].address < covered->end)
             return &sites->at[covered->next++];
-        Dwarf_Addr start;
-        covered->offset =
-            dwarf_ranges(covered->die, covered->offset, &covered->base, &start, &covered->end);
+        uint64_t start;
+        covered->offset = covered->lib->dwarf_ranges(covered->die, covered->offset, &covered->base,
+                                                     &start, &covered->end);
         if (covered->offset <= 0)
             break;
         // The linker moves the code that it discards to address 0.
@@ -25,6 +23,7 @@ pp_site *pp_next_covered(pp_covered *covered) {
 }
 
 struct reader {
+    const pp_elfutils *lib;
     pp_context *ctx;
     pp_unit *unit;
     pp_sites *sites;
@@ -35,42 +34,45 @@ struct reader {
 
 // What an entry and those that it refers to say. The first to have an attribute counts.
 struct description {
+    const pp_elfutils *lib;
     const char *name, *linkage_name;
-    Dwarf_Word start_line, call_file, call_line, call_column;
+    uint64_t start_line, call_file, call_line, call_column;
     Dwarf_Attribute origin;
 };
 
-static void read_string(Dwarf_Attribute *attribute, const char **string) {
+static void read_string(const pp_elfutils *lib, Dwarf_Attribute *attribute, const char **string) {
     if (!*string)
-        *string = dwarf_formstring(attribute);
+        *string = lib->dwarf_formstring(attribute);
 }
 
-static void read_number(Dwarf_Attribute *attribute, Dwarf_Word *number, Dwarf_Word unset) {
+static void read_number(const pp_elfutils *lib, Dwarf_Attribute *attribute, uint64_t *number,
+                        uint64_t unset) {
     if (*number == unset)
-        dwarf_formudata(attribute, number);
+        lib->dwarf_formudata(attribute, number);
 }
 
 static int read_attribute(Dwarf_Attribute *attribute, void *opaque) {
     struct description *description = opaque;
-    switch (dwarf_whatattr(attribute)) {
+    const pp_elfutils *lib = description->lib;
+    switch (attribute->code) {
     case DW_AT_name:
-        read_string(attribute, &description->name);
+        read_string(lib, attribute, &description->name);
         break;
     case DW_AT_linkage_name:
     case DW_AT_MIPS_linkage_name:
-        read_string(attribute, &description->linkage_name);
+        read_string(lib, attribute, &description->linkage_name);
         break;
     case DW_AT_decl_line:
-        read_number(attribute, &description->start_line, 0);
+        read_number(lib, attribute, &description->start_line, 0);
         break;
     case DW_AT_call_file:
-        read_number(attribute, &description->call_file, UINT64_MAX);
+        read_number(lib, attribute, &description->call_file, UINT64_MAX);
         break;
     case DW_AT_call_line:
-        read_number(attribute, &description->call_line, 0);
+        read_number(lib, attribute, &description->call_line, 0);
         break;
     case DW_AT_call_column:
-        read_number(attribute, &description->call_column, 0);
+        read_number(lib, attribute, &description->call_column, 0);
         break;
     case DW_AT_abstract_origin:
     case DW_AT_specification:
@@ -83,15 +85,15 @@ static int read_attribute(Dwarf_Attribute *attribute, void *opaque) {
 }
 
 static void add_scope(struct reader *reader, Dwarf_Die die, uint32_t outer) {
-    struct description is = {.call_file = UINT64_MAX};
+    struct description is = {reader->lib, .call_file = UINT64_MAX};
     for (int hops = 0; hops < 16 && !(is.linkage_name && is.start_line); hops++) {
         is.origin.code = 0;
-        if (dwarf_getattrs(&die, read_attribute, &is, 0) < 0) {
+        if (reader->lib->dwarf_getattrs(&die, read_attribute, &is, 0) < 0) {
             is.name = is.linkage_name = NULL; // one may have no end
             reader->unit->is_damaged = true;
             break;
         }
-        if (!is.origin.code || !dwarf_formref_die(&is.origin, &die))
+        if (!is.origin.code || !reader->lib->dwarf_formref_die(&is.origin, &die))
             break;
     }
     pp_scope scope = {.name = is.linkage_name ? is.linkage_name : is.name,
@@ -107,10 +109,11 @@ static void add_scope(struct reader *reader, Dwarf_Die die, uint32_t outer) {
 // PP_NONE if there are none.
 static uint32_t claim_sites(struct reader *reader, Dwarf_Die *die, uint32_t outer) {
     // Most are declarations, and this takes no look at the entry itself.
-    if (!dwarf_hasattr(die, DW_AT_low_pc) && !dwarf_hasattr(die, DW_AT_ranges))
+    if (!reader->lib->dwarf_hasattr(die, DW_AT_low_pc) &&
+        !reader->lib->dwarf_hasattr(die, DW_AT_ranges))
         return PP_NONE;
     uint32_t scope = (uint32_t)reader->sites->scopes.len;
-    pp_covered covered = {reader->sites, .die = die};
+    pp_covered covered = {reader->lib, reader->sites, .die = die};
     for (pp_site *site; (site = pp_next_covered(&covered));) {
         if (site->scope != outer)
             continue;
@@ -126,7 +129,7 @@ static uint32_t claim_sites(struct reader *reader, Dwarf_Die *die, uint32_t oute
 // becomes its own. Functions are seldom defined within types or other functions, and only a
 // thorough walk looks there.
 static bool visit(struct reader *reader, Dwarf_Die *die, uint32_t *scope, bool is_thorough) {
-    switch (dwarf_tag(die)) {
+    switch (reader->lib->dwarf_tag(die)) {
     case DW_TAG_subprogram:
         *scope = claim_sites(reader, die, PP_NONE);
         return is_thorough || *scope != PP_NONE;
@@ -155,7 +158,7 @@ static bool visit(struct reader *reader, Dwarf_Die *die, uint32_t *scope, bool i
 // asking a parent for its sibling would read the children again.
 static size_t step_over(struct reader *reader, Dwarf_Die *die) {
     Dwarf_Die next;
-    int outcome = dwarf_siblingof(die, &next);
+    int outcome = reader->lib->dwarf_siblingof(die, &next);
     reader->unit->is_damaged |= outcome < 0;
     if (outcome < 0 || !next.addr)
         return MAX_DEPTH;
@@ -170,13 +173,13 @@ static size_t step_over(struct reader *reader, Dwarf_Die *die) {
 static void walk(struct reader *reader, bool is_thorough) {
     uint32_t scopes[MAX_DEPTH] = {PP_NONE}; // by depth, of the parent
     Dwarf_Die die;
-    if (dwarf_child(&reader->root, &die) != 0)
+    if (reader->lib->dwarf_child(&reader->root, &die) != 0)
         return;
     for (size_t depth = 0; (reader->unplaced > 0 || depth > 0) && pp_proceed(reader->ctx, 16);) {
         uint32_t scope = scopes[depth];
         Dwarf_Die child;
         if (visit(reader, &die, &scope, is_thorough) && depth + 1 < MAX_DEPTH &&
-            dwarf_child(&die, &child) == 0) {
+            reader->lib->dwarf_child(&die, &child) == 0) {
             scopes[++depth] = scope;
             die = child;
             continue;
@@ -188,29 +191,33 @@ static void walk(struct reader *reader, bool is_thorough) {
     }
 }
 
-static void read_positions(Dwarf_Die *root, const pp_line_sections *lines, pp_unit *unit) {
+static void read_positions(const pp_elfutils *lib, Dwarf_Die *root, const pp_line_sections *lines,
+                           pp_unit *unit) {
     Dwarf_Attribute attribute;
-    Dwarf_Word offset;
-    if (!dwarf_hasattr(root, DW_AT_stmt_list))
+    uint64_t offset;
+    if (!lib->dwarf_hasattr(root, DW_AT_stmt_list))
         return;
     // Only a pass over all the attributes shows that the strings among them end.
-    if (dwarf_getattrs(root, read_attribute, &(struct description){0}, 0) < 0 ||
-        dwarf_formudata(dwarf_attr(root, DW_AT_stmt_list, &attribute), &offset) != 0) {
+    if (lib->dwarf_getattrs(root, read_attribute, &(struct description){.lib = lib}, 0) < 0 ||
+        lib->dwarf_formudata(lib->dwarf_attr(root, DW_AT_stmt_list, &attribute), &offset) != 0) {
         unit->is_damaged = pp_is_damage(unit->sites.pool->ctx);
         return;
     }
-    unit->files.directory = dwarf_formstring(dwarf_attr(root, DW_AT_comp_dir, &attribute));
+    unit->files.directory =
+        lib->dwarf_formstring(lib->dwarf_attr(root, DW_AT_comp_dir, &attribute));
     unit->is_damaged = !pp_read_line_table(lines, offset, &unit->files, &unit->sites);
 }
 
-void pp_read_unit(pp_pool *pool, Dwarf *dwarf, const pp_line_sections *lines, pp_unit *unit) {
+void pp_read_unit(const pp_elfutils *lib, pp_pool *pool, Dwarf *dwarf,
+                  const pp_line_sections *lines, pp_unit *unit) {
     unit->sites.pool = pool;
-    struct reader reader = {pool->ctx, unit, &unit->sites, .unplaced = unit->sites.len};
+    struct reader reader = {lib, pool->ctx, unit, &unit->sites, .unplaced = unit->sites.len};
     Dwarf_Die *root = &reader.root;
-    if (!pp_ok(pool->ctx) || !dwarf_offdie(dwarf, unit->offset, root))
+    if (!pp_ok(pool->ctx) || !lib->dwarf_offdie(dwarf, unit->offset, root))
         return;
-    unit->is_split = dwarf_hasattr(root, DW_AT_dwo_name) || dwarf_hasattr(root, DW_AT_GNU_dwo_name);
-    read_positions(root, lines, unit);
+    unit->is_split =
+        lib->dwarf_hasattr(root, DW_AT_dwo_name) || lib->dwarf_hasattr(root, DW_AT_GNU_dwo_name);
+    read_positions(lib, root, lines, unit);
     reader.end = (char *)root->addr + unit->size;
     walk(&reader, false);
     walk(&reader, true);

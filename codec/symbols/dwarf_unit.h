@@ -4,14 +4,13 @@
 
 #ifdef PP_WITH_DW
 
-#include <elfutils/libdw.h>
-
+#include "symbols/elfutils.h"
 #include "symbols/line_table.h"
 
 typedef struct {
-    Dwarf_Off offset; // of its first entry
-    size_t size;      // from there
-    pp_sites sites;   // a copy of those that it holds, with scopes of its own
+    uint64_t offset; // of its first entry
+    size_t size;     // from there
+    pp_sites sites;  // a copy of those that it holds, with scopes of its own
 
     // These are from pp_read_unit().
     pp_source_files files;
@@ -19,12 +18,13 @@ typedef struct {
     bool is_damaged, is_split;
 } pp_unit;
 
-// Steps through the sites within an entry's ranges. Start with the first two fields.
+// Steps through the sites within an entry's ranges. Start with the first three fields.
 typedef struct {
+    const pp_elfutils *lib;
     const pp_sites *sites;
     Dwarf_Die *die;
     ptrdiff_t offset;
-    Dwarf_Addr base, end;
+    uint64_t base, end;
     size_t next;
 } pp_covered;
 
@@ -32,7 +32,8 @@ pp_site *pp_next_covered(pp_covered *covered);
 
 // Gives the unit's sites their positions, and their scopes less the files of the calls. Strings are
 // borrowed from the sections, not from `dwarf`.
-void pp_read_unit(pp_pool *pool, Dwarf *dwarf, const pp_line_sections *lines, pp_unit *unit);
+void pp_read_unit(const pp_elfutils *lib, pp_pool *pool, Dwarf *dwarf,
+                  const pp_line_sections *lines, pp_unit *unit);
 
 #endif
 

@@ -2,38 +2,18 @@
 
 #ifdef PP_WITH_DW
 
-#include <elfutils/libdw.h>
 #include <errno.h>
-#include <stdlib.h>
 
 #include "base/number.h"
-#include "system/system.h"
 
-enum {
-    HEADROOM = 4 << 20,
-    BYTES_PER_SECTION = 512, // of libelf's own records
-};
+enum { BYTES_PER_SECTION = 512 }; // of libelf's own records
 
-bool pp_has_headroom(pp_context *ctx) {
-    if (!pp_system_has_room(HEADROOM))
-        return pp_out_of_memory(ctx);
-    void *volatile room = malloc(HEADROOM);
-    if (!room)
-        return pp_out_of_memory(ctx);
-    free(room);
-    // Each library's first use of its error code allocates it.
-    elf_errno();
-    dwarf_errno();
-    errno = 0;
-    return pp_ok(ctx);
-}
-
-bool pp_elf_ok(pp_context *ctx) {
+bool pp_elf_ok(const pp_elf_file *file) {
     // A malloc() that succeeds at its second try sets errno too.
-    if (elf_errno() && errno == ENOMEM)
-        pp_out_of_memory(ctx);
+    if (file->lib->elf_errno() && errno == ENOMEM)
+        pp_out_of_memory(file->ctx);
     errno = 0;
-    return pp_ok(ctx);
+    return pp_ok(file->ctx);
 }
 
 bool pp_is_damage(pp_context *ctx) {
@@ -52,7 +32,7 @@ bool pp_charge_elf(pp_elf_file *file, uint64_t bytes) {
 }
 
 bool pp_is_big_endian(const pp_elf_file *file) {
-    return elf_getident(file->elf, NULL)[EI_DATA] == ELFDATA2MSB;
+    return file->lib->elf_getident(file->elf, NULL)[EI_DATA] == ELFDATA2MSB;
 }
 
 uint64_t pp_elf_number(const pp_elf_file *file, const char *bytes, size_t size) {
@@ -62,11 +42,11 @@ uint64_t pp_elf_number(const pp_elf_file *file, const char *bytes, size_t size) 
 
 bool pp_next_section(const pp_elf_file *file, pp_section *each) {
     size_t names;
-    if (elf_getshdrstrndx(file->elf, &names) != 0)
+    if (file->lib->elf_getshdrstrndx(file->elf, &names) != 0)
         return false;
-    while ((each->section = elf_nextscn(file->elf, each->section)) &&
-           gelf_getshdr(each->section, &each->header)) {
-        const char *name = elf_strptr(file->elf, names, each->header.sh_name);
+    while ((each->section = file->lib->elf_nextscn(file->elf, each->section)) &&
+           file->lib->gelf_getshdr(each->section, &each->header)) {
+        const char *name = file->lib->elf_strptr(file->elf, names, each->header.sh_name);
         each->name = (pp_str){name ? name : "", name ? strnlen(name, 256) : 0};
         if (each->header.sh_type != SHT_NOBITS && each->header.sh_size > 0)
             return true;
@@ -91,17 +71,18 @@ bool pp_find_section(const pp_elf_file *file, const char *name, pp_section *foun
 }
 
 static bool inflate_section(pp_elf_file *file, const pp_section *it) {
-    GElf_Chdr packing;
+    Elf64_Chdr packing;
     return !(it->header.sh_flags & SHF_COMPRESSED) ||
-           (gelf_getchdr(it->section, &packing) && pp_charge_elf(file, packing.ch_size) &&
-            elf_compress(it->section, 0, 0) >= 0);
+           (file->lib->gelf_getchdr(it->section, &packing) &&
+            pp_charge_elf(file, packing.ch_size) &&
+            file->lib->elf_compress(it->section, 0, 0) >= 0);
 }
 
 Elf_Data *pp_load_data(pp_elf_file *file, const pp_section *it) {
     Elf_Data *data = NULL;
     if (it->header.sh_size <= (uint64_t)file->opened.file.size &&
         pp_charge_elf(file, it->header.sh_size) && inflate_section(file, it))
-        data = elf_getdata(it->section, NULL);
+        data = file->lib->elf_getdata(it->section, NULL);
     if (data && data->d_buf)
         return data;
     damaged(file, it->name.len > 0 ? pp_excerpt(it->name).text : "table of sections");
@@ -121,16 +102,17 @@ pp_str pp_load_section(pp_elf_file *file, const char *name) {
 
 pp_str pp_loaded_section(const pp_elf_file *file, const char *name) {
     pp_section found;
-    Elf_Data *data = pp_find_section(file, name, &found) ? elf_getdata(found.section, NULL) : NULL;
+    Elf_Data *data =
+        pp_find_section(file, name, &found) ? file->lib->elf_getdata(found.section, NULL) : NULL;
     return data && data->d_buf ? (pp_str){data->d_buf, data->d_size} : PP_STR("");
 }
 
 static void read_build_id(pp_elf_file *file, Elf_Data *notes) {
     const unsigned char *bytes = notes->d_buf;
-    GElf_Nhdr note;
+    Elf64_Nhdr note;
     size_t name;
     size_t id;
-    for (size_t at = 0; (at = gelf_getnote(notes, at, &note, &name, &id)) > 0;) {
+    for (size_t at = 0; (at = file->lib->gelf_getnote(notes, at, &note, &name, &id)) > 0;) {
         if (note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof "GNU" ||
             memcmp(bytes + name, "GNU", sizeof "GNU") != 0 ||
             note.n_descsz > sizeof file->build_id / 2)
@@ -156,17 +138,18 @@ static bool check_header(pp_elf_file *file, const char *image) {
 
 // `image` is the file's contents, or NULL if they are to be read.
 static bool begin_elf(pp_elf_file *file, char *image) {
-    if (!check_header(file, image) || !pp_has_headroom(file->ctx))
+    if (!check_header(file, image) || !pp_has_headroom(file->lib, file->ctx))
         return false;
-    elf_version(EV_CURRENT);
-    file->elf = image ? elf_memory(image, (size_t)file->opened.file.size)
-                      : elf_begin(file->opened.descriptor, ELF_C_READ, NULL);
+    file->lib->elf_version(EV_CURRENT);
+    file->elf = image ? file->lib->elf_memory(image, (size_t)file->opened.file.size)
+                      : file->lib->elf_begin(file->opened.descriptor, ELF_C_READ, NULL);
     size_t count;
     size_t names;
-    GElf_Shdr header;
-    if (elf_kind(file->elf) != ELF_K_ELF || elf_getshdrnum(file->elf, &count) != 0 ||
-        elf_getshdrstrndx(file->elf, &names) != 0 ||
-        !gelf_getshdr(elf_getscn(file->elf, names), &header) ||
+    Elf64_Shdr header;
+    if (file->lib->elf_kind(file->elf) != ELF_K_ELF ||
+        file->lib->elf_getshdrnum(file->elf, &count) != 0 ||
+        file->lib->elf_getshdrstrndx(file->elf, &names) != 0 ||
+        !file->lib->gelf_getshdr(file->lib->elf_getscn(file->elf, names), &header) ||
         (header.sh_flags & SHF_COMPRESSED) || header.sh_size > (uint64_t)file->opened.file.size)
         return damaged(file, "table of sections");
     if (!pp_charge_elf(file, count * BYTES_PER_SECTION + header.sh_size))
@@ -177,20 +160,22 @@ static bool begin_elf(pp_elf_file *file, char *image) {
         if (notes)
             read_build_id(file, notes);
     }
-    return pp_elf_ok(file->ctx);
+    return pp_elf_ok(file);
 }
 
-bool pp_open_elf(pp_elf_file *file, pp_context *ctx, const char *path) {
-    *file = (pp_elf_file){.ctx = ctx};
+bool pp_open_elf(pp_elf_file *file, const pp_elfutils *lib, pp_context *ctx, const char *path) {
+    *file = (pp_elf_file){.lib = lib, .ctx = ctx};
     if (pp_open_regular(ctx, path, &file->opened) && begin_elf(file, NULL))
         return true;
     pp_close_elf(file);
     return false;
 }
 
-bool pp_open_elf_image(pp_elf_file *file, const char *name, const pp_buffer *image) {
+bool pp_open_elf_image(pp_elf_file *file, const pp_elfutils *lib, const char *name,
+                       const pp_buffer *image) {
     pp_file described = {name, PP_REGULAR, .size = (int64_t)image->len};
-    *file = (pp_elf_file){.ctx = image->pool->ctx, .opened = {described, .descriptor = -1}};
+    *file =
+        (pp_elf_file){.lib = lib, .ctx = image->pool->ctx, .opened = {described, .descriptor = -1}};
     if (begin_elf(file, image->at))
         return true;
     pp_close_elf(file);
@@ -198,7 +183,8 @@ bool pp_open_elf_image(pp_elf_file *file, const char *name, const pp_buffer *ima
 }
 
 void pp_close_elf(pp_elf_file *file) {
-    elf_end(file->elf);
+    if (file->elf)
+        file->lib->elf_end(file->elf);
     file->elf = NULL;
     if (file->ctx)
         pp_close_file(&file->opened);

@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "files/access.h"
 #include "symbols/build_id.h"
+#include "symbols/elfutils.h"
 
 // A table of symbols that has been loaded. `entries` is libelf's Elf_Data, or NULL.
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
 
 // A file is closed when zeroed. It belongs to one thread.
 typedef struct {
+    const pp_elfutils *lib;
     pp_context *ctx;
     struct Elf *elf; // NULL if it is closed
     pp_open_file opened;
@@ -25,25 +27,21 @@ typedef struct {
     pp_symbol_table symtab, dynsym;  // kept by elf_symbols.c
 } pp_elf_file;
 
-// `path` must outlive the file. It is closed after a failure, and `opened.file.kind` then tells
-// whether it is missing.
-bool pp_open_elf(pp_elf_file *file, pp_context *ctx, const char *path);
+// `lib`, which has been loaded, and `path` must outlive the file. It is closed after a failure, and
+// `opened.file.kind` then tells whether it is missing.
+bool pp_open_elf(pp_elf_file *file, const pp_elfutils *lib, pp_context *ctx, const char *path);
 
 // The same for a file that is in memory, which must outlive it. `name` stands for its path.
-bool pp_open_elf_image(pp_elf_file *file, const char *name, const pp_buffer *image);
+bool pp_open_elf_image(pp_elf_file *file, const pp_elfutils *lib, const char *name,
+                       const pp_buffer *image);
 
 void pp_close_elf(pp_elf_file *file);
-
-// libdw does not check the small allocations of its hash tables, and the loader ends the process if
-// it cannot allocate a thread's variables. So the libraries are only entered once this has found
-// room.
-bool pp_has_headroom(pp_context *ctx);
 
 // libelf and libdw have no public code for a lack of memory, so it is told by errno. Call these
 // before anything else can set that.
 
 // This follows calls to libelf whose results were not all checked. It returns pp_ok().
-bool pp_elf_ok(pp_context *ctx);
+bool pp_elf_ok(const pp_elf_file *file);
 
 // This follows a failed call, and says whether the file is to blame. If not, it records an error.
 bool pp_is_damage(pp_context *ctx);
@@ -67,11 +65,9 @@ pp_str pp_loaded_section(const pp_elf_file *file, const char *name);
 
 #ifdef PP_WITH_DW
 
-#include <gelf.h>
-
 typedef struct {
     Elf_Scn *section;
-    GElf_Shdr header;
+    Elf64_Shdr header;
     pp_str name;
 } pp_section;
 

@@ -3,10 +3,9 @@
 
 #ifdef PP_WITH_DW
 
-#include <dwarf.h>
-
 #include "base/buffer.h"
 #include "parse/bytes.h"
+#include "symbols/elfutils.h"
 
 struct row {
     uint64_t address, file;

@@ -26,7 +26,7 @@ bool pp_is_in_stubs(const pp_stub_sections *sections, uint64_t address) {
 
 // These two return the slot of the stub that is at `offset` in the section, or 0.
 
-static uint64_t x86_64_slot(const GElf_Shdr *section, pp_str code, size_t offset) {
+static uint64_t x86_64_slot(const Elf64_Shdr *section, pp_str code, size_t offset) {
     enum { JUMP_SIZE = 6, SHORT_STUB = 8, LONG_STUB = 16 };
     const pp_str jump = PP_STR("\xff\x25"); // jmp *DISTANCE(%rip)
     size_t size = (size_t)pp_min(section->sh_entsize, LONG_STUB);
@@ -49,7 +49,7 @@ static uint32_t instruction_at(pp_str code, size_t index) {
 }
 
 // A stub is `[bti c] adrp x16, PAGE; ldr x17, [x16, OFFSET]; ... br x17`, and perhaps some `nop`s.
-static uint64_t arm64_slot(const GElf_Shdr *section, pp_str code, size_t offset) {
+static uint64_t arm64_slot(const Elf64_Shdr *section, pp_str code, size_t offset) {
     enum { LONGEST_STUB = 6 };
     const uint32_t bti = 0xd503245f;
     const uint32_t branch = 0xd61f0220;
@@ -88,7 +88,7 @@ struct namer {
 };
 
 static void find_slots(struct namer *namer, const pp_section *section, pp_sites *sites) {
-    const GElf_Shdr *header = &section->header;
+    const Elf64_Shdr *header = &section->header;
     size_t first = pp_site_from(sites, header->sh_addr);
     if (first == sites->len || sites->at[first].address - header->sh_addr >= header->sh_size)
         return;
@@ -124,16 +124,17 @@ static void read_relocations(struct namer *namer, const char *name) {
         return;
     Elf_Data *data = pp_load_data(file, &section);
     uint64_t indirect = namer->is_arm ? R_AARCH64_IRELATIVE : R_X86_64_IRELATIVE;
-    GElf_Rela it;
-    for (int i = 0; i < INT32_MAX && pp_proceed(file->ctx, 16) && gelf_getrela(data, i, &it); i++) {
+    Elf64_Rela it;
+    for (int i = 0;
+         i < INT32_MAX && pp_proceed(file->ctx, 16) && file->lib->gelf_getrela(data, i, &it); i++) {
         uint32_t slot = pp_keys_find(&namer->slots, &it.r_offset);
         if (slot == PP_NONE)
             continue;
         namer->relocations++;
-        if (GELF_R_TYPE(it.r_info) == indirect)
+        if (ELF64_R_TYPE(it.r_info) == indirect)
             pp_push(namer->pool, &namer->resolvers, (pp_wanted){(uint64_t)it.r_addend, slot});
         else
-            name_slot(namer, slot, pp_dynamic_symbol(file, (uint32_t)GELF_R_SYM(it.r_info)));
+            name_slot(namer, slot, pp_dynamic_symbol(file, (uint32_t)ELF64_R_SYM(it.r_info)));
     }
 }
 
@@ -152,10 +153,10 @@ static void name_by_resolvers(struct namer *namer) {
 
 bool pp_name_stubs(pp_binary *binary, pp_sites *sites) {
     pp_context *ctx = sites->pool->ctx;
-    GElf_Ehdr header;
-    if (!gelf_getehdr(binary->file.elf, &header) ||
+    Elf64_Ehdr header;
+    if (!binary->lib->gelf_getehdr(binary->file.elf, &header) ||
         (header.e_machine != EM_X86_64 && header.e_machine != EM_AARCH64))
-        return pp_elf_ok(ctx);
+        return pp_elf_ok(&binary->file);
     struct namer namer = {binary, sites->pool, .is_arm = header.e_machine == EM_AARCH64,
                           .slots = pp_keys_in(sites->pool, 1)};
     pp_stub_sections sections = pp_find_stubs(&binary->file);
@@ -167,7 +168,7 @@ bool pp_name_stubs(pp_binary *binary, pp_sites *sites) {
     read_relocations(&namer, ".rela.plt");
     read_relocations(&namer, ".rela.iplt");
     read_relocations(&namer, ".rela.dyn");
-    if (pp_elf_ok(ctx))
+    if (pp_elf_ok(&binary->file))
         name_by_resolvers(&namer);
     for (size_t i = 0; i < namer.sites.len && pp_ok(ctx); i++)
         if (namer.names[namer.sites.at[i].slot])

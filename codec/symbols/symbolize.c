@@ -30,6 +30,8 @@ struct symbolizer {
     pp_keys readings; // a file's version, and how often it had been read before
     pp_names rebuilt; // the mappings whose files an earlier try refused, as its warnings name them
     bool is_from_samply;
+    pp_elfutils lib;
+    bool misses_elfutils;
 };
 
 // The work on one group.
@@ -101,6 +103,11 @@ static bool gather_sites(struct job *job) {
                           : pp_fail(job->ctx, PP_MALFORMED, "none of the addresses is in its code");
 }
 
+// It is usual for the vDSO to have no names, and no warning.
+static bool is_dispensable(const pp_binary_request *request) {
+    return pp_names_the_vdso(request->path) && request->substitute.len == 0;
+}
+
 #ifdef PP_WITH_DW
 
 #define INCOMPLETE " are incomplete"
@@ -159,18 +166,39 @@ static void read_binary(struct job *job) {
     }
 }
 
+static void name_from_binary(struct job *job, const pp_binary_request *request) {
+    if (pp_open_binary(&job->binary, job->sites.pool, request))
+        read_binary(job);
+    else if (is_dispensable(request))
+        pp_recover_unless_aborted(job->ctx);
+}
+
 #else
 
-static void read_binary(struct job *job) {
+static void name_from_binary(struct job *job, const pp_binary_request *request) {
     (void)job;
+    (void)request;
 }
 
 #endif
 
+// The profile gets one warning of this, and the unwinder may have given it.
+static void report_obstacle(struct symbolizer *symbolizer) {
+    const pp_profile *profile = symbolizer->builder->profile;
+    const char *obstacle = symbolizer->lib.obstacle;
+    if (symbolizer->options->needs_libdw)
+        pp_fail(symbolizer->builder->ctx, PP_BAD_ARGUMENT, "%s", obstacle);
+    for (size_t i = 0; i < profile->warnings.len; i++)
+        if (pp_ends_with(profile->warnings.at[i], pp_cstr(obstacle)))
+            return;
+    pp_warn(symbolizer->builder, PP_SYMBOLS_WARNING "binaries are missing, because %s", obstacle);
+}
+
 static void find_names(struct job *job) {
     const pp_profile *profile = job->symbolizer->builder->profile;
     const pp_mapping *mapping = &profile->mappings.at[job->group.mapping];
-    pp_binary_request request = {.path = pp_string_at(profile, mapping->filename),
+    pp_binary_request request = {.lib = &job->symbolizer->lib,
+                                 .path = pp_string_at(profile, mapping->filename),
                                  .build_id = pp_string_at(profile, mapping->build_id),
                                  .hints = job->group.hints,
                                  .folders = job->symbolizer->options->folders,
@@ -183,11 +211,10 @@ static void find_names(struct job *job) {
         pp_read_kallsyms(&job->sites, profile, mapping, request.folders);
     if (job->group.where != IN_BINARY)
         return;
-    if (pp_open_binary(&job->binary, job->sites.pool, &request))
-        read_binary(job);
-    else if (pp_names_the_vdso(request.path) && request.substitute.len == 0 &&
-             !pp_aborted(job->ctx))
-        pp_recover(job->ctx);
+    if (pp_load_elfutils(&job->symbolizer->lib, job->ctx))
+        name_from_binary(job, &request);
+    else
+        job->symbolizer->misses_elfutils |= !is_dispensable(&request);
 }
 
 static void symbolize_group(struct symbolizer *symbolizer, struct group group) {
@@ -195,8 +222,7 @@ static void symbolize_group(struct symbolizer *symbolizer, struct group group) {
     pp_pool pool = pp_pool_for(ctx, "what is needed of it");
     struct job job = {symbolizer, group, ctx, .sites = {.pool = &pool}};
     find_names(&job);
-    if (ctx->status != PP_BAD_ARGUMENT || !symbolizer->options->needs_libdw)
-        tolerate(&job, "");
+    tolerate(&job, "");
     pp_add_lines(symbolizer->builder, &job.sites, symbolizer->options->style);
     pp_close_binary(&job.binary);
     pp_pool_free(&pool);
@@ -298,5 +324,7 @@ void pp_symbolize(pp_builder *builder, const pp_symbol_options *options) {
     for (size_t i = 0; i < symbolizer.groups.len && pp_ok(builder->ctx); i++)
         if (symbolizer.groups.at[i].first != PP_NONE)
             symbolize_group(&symbolizer, symbolizer.groups.at[i]);
+    if (symbolizer.misses_elfutils && pp_ok(builder->ctx))
+        report_obstacle(&symbolizer);
     pp_order_lines(builder);
 }

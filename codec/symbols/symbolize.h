@@ -12,7 +12,7 @@ typedef struct {
     pp_folders folders;
     pp_name_style style;
     const pp_profile *original; // optional: what the builder holds a copy of, with its warnings
-    bool needs_libdw;           // a build without it fails, where it would otherwise warn
+    bool needs_libdw;           // without it this fails, where it would otherwise warn
 } pp_symbol_options;
 
 // How each warning starts that a later try may make untrue.

@@ -11,8 +11,6 @@ pp_unwinder pp_unwinder_for(pp_builder *builder, pp_pool *pool) {
 
 #ifdef PP_WITH_DW
 
-#include <elfutils/libdw.h>
-
 #include "symbols/binary.h"
 #include "symbols/dwarf.h"
 #include "symbols/jit.h"
@@ -35,7 +33,7 @@ struct pp_unwind_tables {
 
 static void close_tables(struct pp_unwind_tables *tables) {
     if (tables->eh_frame)
-        dwarf_cfi_end(tables->eh_frame);
+        tables->binary.lib->dwarf_cfi_end(tables->eh_frame);
     pp_close_debug_frame(&tables->debug_frame);
     pp_close_binary(&tables->binary);
 }
@@ -56,7 +54,7 @@ static void read_debug_frame(struct pp_unwind_tables *tables) {
 // A recording of a whole machine has more binaries than a process may keep open.
 static void let_go_of(pp_elf_file *file) {
     if (file->elf) {
-        elf_cntl(file->elf, ELF_C_FDDONE);
+        file->lib->elf_cntl(file->elf, ELF_C_FDDONE);
         pp_close_file(&file->opened);
     }
 }
@@ -65,21 +63,22 @@ static bool read_tables(pp_unwinder *unwinder, struct pp_unwind_tables *tables,
                         pp_architecture architecture) {
     pp_elf_file *file = &tables->binary.file;
     pp_context *ctx = file->ctx;
-    GElf_Ehdr header;
+    Elf64_Ehdr header;
     bool is_arm = architecture == PP_ARM64;
-    if (!gelf_getehdr(file->elf, &header) || header.e_machine != (is_arm ? EM_AARCH64 : EM_X86_64))
+    if (!file->lib->gelf_getehdr(file->elf, &header) ||
+        header.e_machine != (is_arm ? EM_AARCH64 : EM_X86_64))
         return pp_fail(ctx, PP_MALFORMED, "it is not for %s", is_arm ? "Arm64" : "x86-64");
     tables->stubs = pp_find_stubs(file);
     pp_load_section(file, ".eh_frame_hdr");
-    if (pp_load_section(file, ".eh_frame").len > 0 && pp_has_headroom(ctx) &&
-        !(tables->eh_frame = dwarf_getcfi_elf(file->elf)) && pp_is_damage(ctx))
+    if (pp_load_section(file, ".eh_frame").len > 0 && pp_has_headroom(file->lib, ctx) &&
+        !(tables->eh_frame = file->lib->dwarf_getcfi_elf(file->elf)) && pp_is_damage(ctx))
         pp_fail(ctx, PP_MALFORMED, "its .eh_frame is damaged");
-    if (pp_elf_ok(ctx))
+    if (pp_elf_ok(file))
         read_debug_frame(tables);
     let_go_of(file);
     let_go_of(&tables->binary.debug);
     unwinder->loaded += file->loaded + tables->binary.debug.loaded;
-    return pp_elf_ok(ctx);
+    return pp_elf_ok(file);
 }
 
 // Returns NULL if the binary will not do, with a warning unless it is the vDSO.
@@ -87,7 +86,8 @@ static struct pp_unwind_tables *open_tables(pp_unwinder *unwinder, const pp_mapp
                                             pp_architecture architecture) {
     pp_pool *pool = unwinder->files.pool;
     const pp_profile *profile = unwinder->builder->profile;
-    pp_binary_request request = {.path = pp_string_at(profile, mapping->filename),
+    pp_binary_request request = {.lib = &unwinder->lib,
+                                 .path = pp_string_at(profile, mapping->filename),
                                  .build_id = pp_string_at(profile, mapping->build_id)};
     struct pp_unwind_tables *tables = pp_alloc_zeroed(pool, 1, sizeof *tables);
     if (!tables)
@@ -122,6 +122,8 @@ static uint32_t find_way(pp_unwinder *unwinder, const pp_mapping *mapping, uint6
     bool is_vdso = pp_names_the_vdso(name);
     if (!(is_vdso || pp_names_a_file(name)) || pp_names_a_jit_map(name))
         return BY_FRAME_POINTER;
+    if (!pp_load_elfutils(&unwinder->lib, pool->ctx))
+        return NO_WAY;
     uint32_t file = pp_keys_add(&unwinder->files, (uint64_t[]){file_of(mapping)});
     if (file == unwinder->tables.len && pp_push(pool, &unwinder->tables, NULL))
         unwinder->tables.at[file] = open_tables(unwinder, mapping, architecture);
@@ -131,9 +133,11 @@ static uint32_t find_way(pp_unwinder *unwinder, const pp_mapping *mapping, uint6
         return is_vdso ? BY_FRAME_POINTER : NO_WAY;
     uint32_t way = BY_FRAME_POINTER;
     if (tables->eh_frame)
-        way = pp_compile_cfi(&unwinder->programs, tables->eh_frame, architecture, address);
+        way = pp_compile_cfi(&unwinder->lib, &unwinder->programs, tables->eh_frame, architecture,
+                             address);
     if (tables->debug_frame.cfi && way == BY_FRAME_POINTER)
-        way = pp_compile_cfi(&unwinder->programs, tables->debug_frame.cfi, architecture, address);
+        way = pp_compile_cfi(&unwinder->lib, &unwinder->programs, tables->debug_frame.cfi,
+                             architecture, address);
     return way == BY_FRAME_POINTER && pp_is_in_stubs(&tables->stubs, address) ? BY_RETURNING : way;
 }
 

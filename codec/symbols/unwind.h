@@ -4,17 +4,13 @@
 
 #include "model/builder.h"
 #include "symbols/cfi.h"
-
-#ifdef PP_WITH_DW
-enum { PP_CAN_UNWIND = true };
-#else
-enum { PP_CAN_UNWIND = false };
-#endif
+#include "symbols/elfutils.h"
 
 // Each binary is opened once, and each of its addresses is looked up once.
 typedef struct {
     pp_builder *builder;
-    pp_keys files; // (name, build id)
+    pp_elfutils lib; // Without it, no step is taken from a binary.
+    pp_keys files;   // (name, build id)
     PP_VEC(struct pp_unwind_tables *) tables;
     uint64_t loaded; // by all of them, which counts against max_bytes
     pp_keys places;  // (name and build id, offset in the file)

@@ -2,6 +2,7 @@
 #include "system/system.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -95,6 +96,28 @@ const void *pp_system_vdso(void) {
 #else
     return NULL;
 #endif
+}
+
+// WebAssembly has no loader, and calling it there ends the program.
+#ifdef __EMSCRIPTEN__
+#define FROM_LOADER(call) (false ? (call) : NULL)
+#else
+#define FROM_LOADER(call) without_message(call)
+
+// A failure leaves a message, which the host must not take for one of its own.
+static void *without_message(void *result) {
+    if (!result)
+        dlerror(); // NOLINT(concurrency-mt-unsafe): each thread has its own
+    return result;
+}
+#endif
+
+void *pp_system_load_library(const char *name) {
+    return FROM_LOADER(dlopen(name, RTLD_NOW | RTLD_LOCAL));
+}
+
+void *pp_system_find_function(void *library, const char *name) {
+    return FROM_LOADER(dlsym(library, name));
 }
 
 bool pp_system_home(char *path, size_t size) {

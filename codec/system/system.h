@@ -33,6 +33,13 @@ bool pp_system_has_room(size_t bytes);
 // The ELF header of this process's vDSO, or NULL. Only Linux has one.
 const void *pp_system_vdso(void);
 
+// Loads a shared library from where the system's loader looks, and gives NULL if it cannot. The
+// library is never unloaded, so loading it again is quick.
+void *pp_system_load_library(const char *name);
+
+// The address of a function of that library, or of one that it needs; NULL if there is none.
+void *pp_system_find_function(void *library, const char *name);
+
 // The user's home folder. False if there is none, or it does not fit.
 bool pp_system_home(char *path, size_t size);
 

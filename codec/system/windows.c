@@ -82,6 +82,18 @@ const void *pp_system_vdso(void) {
     return NULL;
 }
 
+// None of the libraries that are loaded at run time exists for Windows.
+void *pp_system_load_library(const char *name) {
+    (void)name;
+    return NULL;
+}
+
+void *pp_system_find_function(void *library, const char *name) {
+    (void)library;
+    (void)name;
+    return NULL;
+}
+
 bool pp_system_home(char *path, size_t size) {
     wchar_t home[MAX_PATH];
     DWORD length = GetEnvironmentVariableW(L"USERPROFILE", home, MAX_PATH);

@@ -2,12 +2,12 @@
 # in. $(BUILD)/NOTICES.txt has their licences, and those in the files of RUNTIME_NOTICES.
 # SQLITE_HEADERS names sqlite3.h and sqlite3ext.h, if CC does not find them.
 
-override WITH := deflate zstd lz4 iberty
+override WITH := $(LINKED) $(if $(filter Linux,$(PLATFORM)),$(LOADED))
 BUNDLED := $(BUILD)/libbundled.a
 
 BUNDLED_SOURCES := \
 	$(addprefix zlib/,adler32 compress crc32 deflate inffast inflate inftrees trees zutil) \
-	$(addprefix libdeflate/lib/,crc32 deflate_decompress gzip_decompress utils \
+	$(addprefix libdeflate/lib/,adler32 crc32 deflate_decompress gzip_decompress zlib_decompress utils \
 		arm/cpu_features x86/cpu_features) \
 	$(addprefix libzstd/lib/common/,entropy_common error_private fse_decompress xxhash zstd_common) \
 	$(addprefix libzstd/lib/decompress/,huf_decompress zstd_ddict zstd_decompress \

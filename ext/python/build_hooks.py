@@ -58,10 +58,10 @@ class Library(NamedTuple):
         return linked.returncode == 0
 
 
-def libraries_for_wheels() -> list[Library]:
+def linked_libraries() -> list[Library]:
     lines = Path("ext/libraries.txt").read_text("utf-8").splitlines()
     rows = [line.split() for line in lines if not line.startswith("#")]
-    return [Library(*row[:3]) for row in rows if row[4] == "yes"]
+    return [Library(*row[:3]) for row in rows if row[3] == "linked"]
 
 
 def make_extension() -> dict[str, Path]:
@@ -72,11 +72,11 @@ def make_extension() -> dict[str, Path]:
         sys.exit("sqlite-pprof is not built on Windows; install the wheel that `make wheels` gives")
     if not shutil.which("make"):
         sys.exit("building sqlite-pprof needs make, a C compiler, and SQLite's and zlib's headers")
-    libraries = [each for each in libraries_for_wheels() if each.can_be_bundled()]
+    libraries = [each for each in linked_libraries() if each.can_be_bundled()]
     archives = [each.archive for each in libraries]
     variables = {
         "BUILD": str(Path(EXTENSION).parent),
-        "WITH": " ".join(each.name for each in libraries),
+        "WITH": " ".join([*(each.name for each in libraries), "$(LOADABLE)"]),
         "LIBS": " ".join([*archives, "-lz -lm $(PLATFORM_LIBS) $(LDLIBS)"]),
         "LDFLAGS": "-Wl,-S " + os.environ.get("LDFLAGS", ""),  # no debugging information
         "SANITIZE": "",

@@ -131,9 +131,9 @@ static void skip_if_the_shell_cuts_columns(void) {
 static bool is_for_want_of_a_library(const char *page, const char *fault) {
     if (*fault && strcmp(page, "docs/native.md") == 0)
         return system(SHELL " :memory: '.load ./pprof' \"SELECT pprof_symbolize("
-                            "'testdata/symbols/c-lld.pb.gz') > 0\" 2>&1 | grep -q 'no libdw'") == 0;
+                            "'testdata/symbols/c-lld.pb.gz') > 0\" 2>&1 | grep -q libdw") == 0;
     return strstr(fault, "no such table: zipfile") || strstr(fault, "this build has no lib") ||
-           strstr(fault, "this build lacks");
+           strstr(fault, "this build lacks") || strstr(fault, "libdw.so.1 cannot be loaded");
 }
 
 static void check_page(const char *page, const struct language *language) {

@@ -335,7 +335,7 @@ int main(void) {
 
 #else
 
-int main(void) { // test_symbolize.c has what a build without libdw does
+int main(void) { // test_libraries.c has what a build without libdw does
     return 0;
 }
 

@@ -13,6 +13,8 @@
 
 #ifdef PP_WITH_LZMA
 #include <lzma.h>
+
+#include "system/system.h"
 #endif
 
 // By nm, these are in the exported price_item() and in the static discount().
@@ -31,12 +33,15 @@ TEST(embedded_symbols_join_the_exported_ones_unless_there_is_a_debug_file) {
 }
 
 static pp_str xz(pp_str data, uint32_t level) {
-    size_t room = lzma_stream_buffer_bound(data.len);
+    __typeof__(lzma_easy_buffer_encode) *encode;
+    *(void **)&encode =
+        pp_system_find_function(pp_system_load_library("liblzma.so.5"), "lzma_easy_buffer_encode");
+    size_t room = data.len + 1024;
     uint8_t *out = pp_alloc(test_pool(), room, 1);
     size_t size = 0;
-    assert_int_equal(lzma_easy_buffer_encode(level, LZMA_CHECK_CRC64, NULL,
-                                             (const uint8_t *)data.at, data.len, out, &size, room),
-                     LZMA_OK);
+    assert_int_equal(
+        encode(level, LZMA_CHECK_CRC64, NULL, (const uint8_t *)data.at, data.len, out, &size, room),
+        LZMA_OK);
     return (pp_str){(char *)out, size};
 }
 
@@ -126,7 +131,7 @@ int main(void) {
 
 #else
 
-int main(void) { // test_symbolize.c has what a build without libdw does
+int main(void) { // test_libraries.c has what a build without libdw does
     return 0;
 }
 

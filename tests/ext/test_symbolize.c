@@ -257,13 +257,6 @@ TEST(no_debuginfod_server_is_asked) {
 }
 // NOLINTEND(concurrency-mt-unsafe)
 
-#else
-
-TEST(the_missing_library_is_named) {
-    assert_non_null(strstr(symbolized(profile_of(lld("lib.so", NULL)), ""),
-                           "error: addresses.pb: this build has no libdw"));
-}
-
 #endif
 
 int main(void) {
@@ -289,8 +282,6 @@ int main(void) {
         SQL_TEST(a_debug_file_is_found_by_its_link),
         SQL_TEST(one_file_is_not_read_under_any_number_of_names),
         SQL_TEST(no_debuginfod_server_is_asked),
-#else
-        SQL_TEST(the_missing_library_is_named),
 #endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

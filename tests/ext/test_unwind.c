@@ -176,14 +176,6 @@ TEST(damaged_tables_do_no_harm) {
     }
 }
 
-#else
-
-TEST(needs_libdw) {
-    assert_string_equal(unwinding_warnings(recording()),
-                        MISSING("this build has no libdw, which --call-graph dwarf needs"));
-    assert_rows(DEPTHS, "1|35");
-}
-
 #endif
 
 int main(void) {
@@ -203,8 +195,6 @@ int main(void) {
         SQL_TEST(a_stub_of_arm64_returns_to_the_link_register),
         SQL_TEST(after_a_frame_pointer_on_arm64_only_frame_pointers_lead_on),
         SQL_TEST(damaged_tables_do_no_harm),
-#else
-        SQL_TEST(needs_libdw),
 #endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,6 +12,19 @@
 #include "base/buffer.h"
 
 // Defines a test that has no use for cmocka's state.
+#ifdef PP_WITH_DW
+#define IS_BUILT_WITH_DW 1
+#else
+#define IS_BUILT_WITH_DW 0
+#endif
+
+// The extension is built without the headers of the libraries that it loads, but its tests use
+// them, and are left out where they are missing.
+#if !__has_include(<elfutils/libdw.h>) || !__has_include(<lzma.h>)
+#undef PP_WITH_DW
+#undef PP_WITH_LZMA
+#endif
+
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
 // A context with the default limit, one thread and a fixed seed.

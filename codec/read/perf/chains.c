@@ -64,8 +64,7 @@ void pp_begin_chains(pp_perf_chains *chains, pp_perf_machine *machine, pp_stacks
 void pp_end_chains(pp_perf_chains *chains) {
     pp_close_unwinder(&chains->unwinder);
     if (chains->not_unwound)
-        pp_warn(builder_of(chains),
-                "the callers in user code are missing, because %s; `perf script` prints them",
+        pp_warn(builder_of(chains), "the callers in user code are missing, because %s",
                 chains->not_unwound);
     if (chains->cut_stacks > 0)
         pp_warn(builder_of(chains),
@@ -171,15 +170,18 @@ static bool may_read_binaries(const pp_context *ctx) {
     return ctx->symbolizes && ctx->may_open;
 }
 
-static const char *obstacle_to_unwinding(const pp_perf_chains *chains, uint64_t mask,
+#define ASK_PERF "; `perf script` prints them"
+
+static const char *obstacle_to_unwinding(pp_perf_chains *chains, uint64_t mask,
                                          const pp_perf_sample *sample) {
     bool is_arm = is_arm64(chains, mask);
     uint64_t needed = is_arm ? ARM64_SP_AND_PC : X86_SP_AND_IP;
     if (!sample->is_64_bit || !(is_arm || is_x86_64(chains, mask)) || (mask & needed) != needed)
-        return "--call-graph dwarf is unwound only for x86-64 and Arm64";
+        return "--call-graph dwarf is unwound only for x86-64 and Arm64" ASK_PERF;
     if (!may_read_binaries(chains->frames.pool->ctx))
-        return "--call-graph dwarf is not unwound in the sandbox, or with 'symbolize' off";
-    return PP_CAN_UNWIND ? NULL : "this build has no libdw, which --call-graph dwarf needs";
+        return "--call-graph dwarf is not unwound in the sandbox, or with 'symbolize' off" ASK_PERF;
+    pp_load_elfutils(&chains->unwinder.lib, chains->frames.pool->ctx);
+    return chains->unwinder.lib.obstacle;
 }
 
 // The result is NULL unless the frame is in code.

@@ -11,7 +11,7 @@ $(BUILD)/tests/hardening/faults/test_store: $(BUILD)/tests/hardening/faults/disk
 $(BUILD)/tests/hardening/faults/test_damage: $(BUILD)/tests/fuzz/properties.o $(BUILD)/tests/fuzz/same.o
 
 $(FAULT_SUITES:%=$(BUILD)/%): %: %.o $(SUPPORT_OBJECTS) $(CODEC_OBJECTS)
-	@$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ -lcmocka -lexpat -lsqlite3 -ldl $(LIBS)
+	@$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ -lcmocka -lexpat -lsqlite3 $(LIBS)
 
 # One try frees little. With ASan's usual quarantine of 256 MB, most blocks are on fresh pages.
 .PHONY: test-faults $(FAULT_SUITES)

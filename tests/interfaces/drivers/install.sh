@@ -61,7 +61,7 @@ quietly test ! -e relative
 pass "a relative PREFIX is refused"
 
 quietly sh -ec "$(blocks install.md sh 3)"
-same "WITH= needs no optional library" '-lpprof -lz -lm -pthread' \
+same "WITH= needs no optional library" '-lpprof -lz -lm -ldl -pthread' \
     "$(sed -n 's/^Libs: [^ ]* //p' build/stage/usr/lib/pkgconfig/sqlite-pprof.pc)"
 cd "$scratch/user"
 check_page install.md sh -ec "$(blocks install.md sh 2 | sed "s|$prefix|$sources/build/stage/usr|")"

@@ -7,7 +7,7 @@ from hosts import ALL, DIST, TOOLS, run
 
 pytestmark = pytest.mark.parametrize("target", ALL)
 
-GLIBC = r"lib(c\.so\.6|m\.so\.6|pthread\.so\.0)|ld-linux-.*"
+GLIBC = r"lib(c\.so\.6|dl\.so\.2|m\.so\.6|pthread\.so\.0)|ld-linux-.*"
 MACOS = r"/usr/lib/lib(System\.B|iconv\.2)\.dylib|@rpath/pprof\.dylib"
 EXPECTED = {  # the format, and the libraries that are the system's own
     "linux-x86_64": ("elf64-x86-64", GLIBC),

@@ -40,7 +40,7 @@ def test_the_wheel_is_for_a_platform_and_any_python(conn):
 def test_nothing_else_is_required():
     assert all('extra == "dask"' in each for each in metadata.requires("sqlite-pprof"))
     dynamic = run("readelf", "--dynamic", sqlite_pprof.loadable_path())
-    assert set(re.findall(r"\[lib(\w+)\.so", dynamic)) <= {"c", "m", "pthread", "z"}
+    assert set(re.findall(r"\[lib(\w+)\.so", dynamic)) <= {"c", "dl", "m", "pthread", "z"}
 
 
 def test_only_the_entry_point_is_exported():

@@ -1,0 +1,22 @@
+// The system's libraries that are loaded at run time, and not linked.
+#ifndef PP_SYMBOLS_LIBRARY_H
+#define PP_SYMBOLS_LIBRARY_H
+
+#include "base/context.h"
+
+typedef enum {
+    PP_LIBRARY_LOADED,
+    PP_LIBRARY_ABSENT,
+    PP_LIBRARY_TOO_OLD, // it lacks one of the functions
+    PP_LIBRARY_FAILED,  // the context has an error
+} pp_loading;
+
+// Stores the address of each function of `names`, which end with NULL, in `functions`. That is a
+// structure which starts with as many pointers to functions. They stay valid for good.
+pp_loading pp_load_library(pp_context *ctx, const char *file, const char *const *names,
+                           void *functions);
+
+// Whether a few megabytes more can be had. If not, it records a want of memory.
+bool pp_has_room_for_library(pp_context *ctx);
+
+#endif
