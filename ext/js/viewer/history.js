@@ -1,0 +1,100 @@
+// The cost of each run in a series, and of the chosen function; and the changes, each of which opens a comparison.
+import { CAUSE, describeCause } from "./causes.js";
+import { Chart, largest } from "./chart.js";
+import { button, element, fill, make } from "./dom.js";
+import { filtered } from "./scope.js";
+import { quote } from "./sql.js";
+import { go, NO_BASE } from "./state.js";
+import { View } from "./view.js";
+import { clockTime } from "./words.js";
+/** @import { Scope, Side } from "./scope.js" */
+/** @import { Row } from "./work.js" */
+
+const FEWEST_RUNS = 3;
+const FEWEST_FOR_CHANGES = 10; // As pprof_changes demands.
+const FEWEST_A_SIDE = 5; // Fewer runs show few causes, so a side reaches past a neighbouring change for these.
+
+const history = new View("history");
+const changes = new View("changes");
+const chart = new Chart(history.section, "History");
+
+/** The time of the run at that place, or just after the last. @param {Side} side @param {number} place */
+const timeAt = ({ times, span, choice }, place) => times[place] ?? span?.[1] ?? Number(choice.times.at(-1)) + 1;
+
+/** @param {Scope} scope */
+function costsQuery({ history: { source, options }, type, state: { function: name } }) {
+  const chosen = name === null ? ["", ""] : [
+    ",\n       coalesce(cum, 0) * 1.0 AS part_value, pprof_humanize(coalesce(cum, 0), types.unit) AS part",
+    `\nLEFT JOIN pprof_top(types.profile, position) ON name = ${quote(name)}`,
+  ];
+  const run = options.length > 0 ? filtered("runs.value", options) : "pprof_readable(runs.value)";
+  return `SELECT key AS place, total * 1.0 AS value, pprof_humanize(total, types.unit) AS total${chosen[0]}
+FROM json_each(${source}) AS runs
+JOIN pprof_sample_types(${run}) AS types ON types.type = ${quote(type)}${chosen[1]}`;
+}
+
+/** @param {Scope} scope @param {Row[]} rows */
+function drawCosts({ history: side, type, state: { function: name } }, rows) {
+  const byPlace = new Map(rows.map((row) => [row.place, row]));
+  const runs = side.times.map((_, place) => byPlace.get(place));
+  const describe = (/** @type {number} */ place) => `${clockTime(side.times[place])} UTC: ${runs[place]?.total ?? 0}`
+    + (name === null ? "" : `, of which ${runs[place]?.part ?? 0} in ${name}`);
+  const values = runs.map((row) => row?.value ?? 0);
+  const parts = runs.map((row) => row?.part_value ?? 0);
+  const own = name === null ? [] : [{ title: name, values: parts, parts, top: largest(parts), describe }];
+  chart.draw({
+    slots: runs.length, spell: clockTime,
+    timeAt: (place) => timeAt(side, place),
+    slotAt: (time) => side.times.filter((each) => each < time).length,
+    lanes: [{ title: `Total ${type}`, values, parts, top: largest(values), describe }, ...own],
+    onChoose: (span, isBase) => {
+      go({ seconds: null, zoomSeconds: null, ...isBase ? { ...NO_BASE, baseRuns: span } : { runs: span } });
+    },
+  });
+}
+
+/**
+ * Compares the runs after a change with those before, as far as the next changes.
+ * @param {Side} side @param {Row} change @param {Row[]} all
+ */
+function compareAround(side, { place, runs, name }, all) {
+  const edges = all.flatMap((change) => [change.place, change.place + change.runs]);
+  const from = Math.max(0, ...edges.filter((edge) => edge <= place - FEWEST_A_SIDE));
+  const to = Math.min(place + runs, ...edges.filter((edge) => edge >= place + FEWEST_A_SIDE));
+  const [start, since, end] = [from, place, to].map((each) => timeAt(side, each));
+  go({ ...NO_BASE, baseRuns: [start, since], runs: [since, end], seconds: null, zoomSeconds: null, function: name });
+}
+
+/** @param {Side} side @param {Row[]} rows */
+function drawChanges(side, rows) {
+  const timeOf = (/** @type {Row} */ { place }) => clockTime(side.times[place]);
+  const firsts = rows.filter(({ place }, i) => place !== rows[i - 1]?.place);
+  fill(chart.marks, ...firsts.map((row) => make("button", {
+    type: "button", className: row.verdict, tabIndex: -1, style: `left: ${100 * row.place / side.count}%`,
+    title: `${timeOf(row)}: ${row.name} ${row.verdict}`, onclick: () => compareAround(side, row, rows),
+  }, { grew: "▲", shrank: "▼" }[String(row.verdict)] ?? "◆")));
+  const items = rows.map((row) => make("li", {},
+    button(`${timeOf(row)} ${row.name}`, () => compareAround(side, row, rows),
+      { className: "link", title: "Compare before and after" }),
+    ...describeCause(row)));
+  fill(changes.body, items.length > 0 ? make("ul", {}, ...items) : "Nothing changed by more than noise.");
+}
+
+/** @param {Scope} scope */
+export function showHistory(scope) {
+  const { history: side, profile, state, isWithItself, type } = scope;
+  const hasHistory = profile.choice.times.length >= FEWEST_RUNS && side.count > 0;
+  if (hasHistory) {
+    chart.select(profile.span, isWithItself ? state.baseRuns : null);
+    fill(element("history-note"), side.stride > 1 && `One run in ${side.stride}; zoom in to see all.`);
+    chart.offerZoom(profile.span, state.zoomRuns, (zoomRuns) => go({ zoomRuns }));
+    history.show(scope, costsQuery(scope), (rows) => drawCosts(scope, rows));
+  } else {
+    history.hide();
+  }
+
+  if (!hasHistory || side.count < FEWEST_FOR_CHANGES) return changes.hide();
+  const place = side.options.length > 0 ? "CAST(source AS INTEGER)" : "run - 1";
+  const sql = `SELECT ${place} AS place, runs, ${CAUSE}\nFROM pprof_changes(${side.runs}, ${quote(type)})`;
+  changes.show(scope, sql, (rows) => drawChanges(side, rows));
+}

@@ -1,0 +1,138 @@
+// The table of all functions: their costs or, with a base, how those have changed.
+import { arrowKeys, button, element, fill, make } from "./dom.js";
+import { quote } from "./sql.js";
+import { go, parse } from "./state.js";
+import { View } from "./view.js";
+import { percent, signed } from "./words.js";
+import { rowsOf, Slot } from "./work.js";
+/** @import { Scope, Side } from "./scope.js" */
+/** @import { Row } from "./work.js" */
+
+const PAGE = 100; // Further rows come as the table is scrolled.
+
+const view = new View("hot");
+const search = element("search", HTMLInputElement);
+const scroller = element("hot-scroller");
+const head = element("hot-head");
+const rowList = element("hot-rows");
+const more = element("hot-more");
+const loader = new Slot(more);
+
+/** The columns of each table, and their titles. A share follows its value. */
+const COSTS = { flat: "Flat", flat_pct: "%", cum: "Cum", cum_pct: "%", name: "Function" };
+const CHANGES = { flat: "Δ flat", flat_pct: "pts", cum: "Δ cum", cum_pct: "pts", name: "Function" };
+
+/** SQL for a mean run's `column`. @param {string} column @param {Side} side */
+const mean = (column, { count }) => (count > 1 ? `${column} / ${count}.0` : column);
+
+/** SQL for a table with the columns above, and `unit`. @param {Scope} scope */
+function tableOf({ profile, base, type }) {
+  if (!base) return `SELECT * FROM pprof_top(${profile.profile}, ${quote(type)})`;
+  const change = (/** @type {string} */ of) => (
+    `${mean(of, profile)} - ${mean(`base_${of}`, base)} AS ${of}, ${of}_pct - base_${of}_pct AS ${of}_pct`);
+  return `SELECT ${change("flat")},
+         ${change("cum")}, name, unit
+  FROM pprof_diff(${base.profile},
+                  ${profile.profile}, ${quote(type)})`;
+}
+
+/** Times of different lengths can only be compared by their shares. @param {Scope} scope */
+function orderOf({ state: { sort }, profile, base }) {
+  const length = (/** @type {Side} */ { seconds }) => (seconds ? seconds[1] - seconds[0] : 0).toPrecision(6);
+  const column = sort?.replace(/^-/, "") ?? "";
+  if (Object.hasOwn(COSTS, column)) return { column, isReversed: sort !== column, isByChoice: true };
+  const isUneven = base && length(base) !== length(profile);
+  return { column: isUneven ? "flat_pct" : "flat", isReversed: false, isByChoice: false };
+}
+
+/** @param {Scope} scope @param {number} offset */
+function pageOf(scope, offset) {
+  const { column, isReversed, isByChoice } = orderOf(scope);
+  const direction = isReversed === (column === "name") ? " DESC" : "";
+  const order = isByChoice ? `\n  ORDER BY ${column}${direction}, name`
+    : scope.base ? `\n  ORDER BY abs(${column}) DESC, abs(cum) DESC, name` : "";
+  const text = scope.state.search?.trim();
+  const where = text ? `\n  WHERE instr(lower(name), lower(${quote(text)}))` : "";
+  return `SELECT pprof_humanize(flat, unit) AS flat, flat_pct, pprof_humanize(cum, unit) AS cum, cum_pct, name
+FROM (
+  ${tableOf(scope)}${where}${order}
+  LIMIT ${PAGE}${offset > 0 ? ` OFFSET ${offset}` : ""}
+)`;
+}
+
+/** @param {Scope} scope */
+function headOf(scope) {
+  const { column: sorted, isReversed, isByChoice } = orderOf(scope);
+  return Object.entries(scope.base ? CHANGES : COSTS).map(([column, title]) => {
+    const isSorted = column === sorted;
+    const isFresh = !isSorted || isReversed || (scope.base && !isByChoice);
+    const ariaSort = !isSorted ? null : isReversed === (column === "name") ? "descending" : "ascending";
+    const sortBy = button(title, () => go({ sort: isFresh ? column : `-${column}` }), { name: column });
+    return make("th", { ariaSort, className: column === "name" ? "" : "number" }, sortBy);
+  });
+}
+
+/** @param {Row} row @param {boolean} isChange */
+function rowOf({ flat, flat_pct, cum, cum_pct, name }, isChange) {
+  const texts = isChange ? [flat, flat_pct.toFixed(1), cum, cum_pct.toFixed(1)].map(signed)
+    : [flat, percent(flat_pct), cum, percent(cum_pct)];
+  const trend = (/** @type {string} */ text) => (isChange && { "+": " grew", "-": " shrank" }[text[0]]) || "";
+  const choose = () => go({ function: name, tab: parse().tab ?? "calls" });
+  return make("tr", { onclick: choose, style: `--share: ${Math.min(100, Math.abs(cum_pct))}%` },
+    ...texts.map((text) => make("td", { className: `number${trend(text)}` }, text)),
+    make("td", { className: "name" }, make("button", { type: "button", name, title: name, tabIndex: -1 }, name)));
+}
+
+/** Marks the chosen function's row, and brings it into sight without moving the page. */
+function markChosen() {
+  const { function: chosen } = parse();
+  const buttons = [...rowList.querySelectorAll("button")];
+  const found = buttons.find(({ name }) => name === chosen);
+  const wasMarked = found?.closest("tr")?.ariaCurrent === "true";
+  for (const each of buttons) {
+    each.tabIndex = each === (found ?? buttons[0]) ? 0 : -1;
+    /** @type {HTMLElement} */ (each.closest("tr")).ariaCurrent = each === found ? "true" : null;
+  }
+  if (!found || wasMarked) return;
+  const below = found.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+  if (below < head.offsetHeight || below > scroller.clientHeight - found.offsetHeight) {
+    scroller.scrollTop += below - scroller.clientHeight / 2;
+  }
+}
+
+/** @param {Scope} scope @param {Row[]} rows */
+function append(scope, rows) {
+  rowList.append(...rows.map((row) => rowOf(row, Boolean(scope.base))));
+  const next = pageOf(scope, rowList.childElementCount);
+  const load = () => {
+    if (!loader.isBusy) loader.run(async (signal) => append(scope, await rowsOf(next, scope.values, signal)));
+  };
+  const none = scope.state.search ? "No function has that in its name." : "No samples are left.";
+  const hasMore = rows.length === PAGE;
+  fill(more, hasMore && button("More", load, { className: "quiet" }), !rowList.firstChild && none, loader.alert);
+  scroller.onscroll = () => {
+    const isNearEnd = scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight;
+    if (isNearEnd && hasMore && !view.slot.isBusy) load();
+  };
+}
+
+arrowKeys(rowList, "button");
+search.oninput = () => go({ search: search.value || null }, { replaces: parse().search !== null });
+
+/** @param {Scope} scope */
+export function showHot(scope) {
+  const { base, profile, state } = scope;
+  if (search.value !== (state.search ?? "")) search.value = state.search ?? "";
+  fill(element("hot-title"), base ? "What grew and shrank" : "Hot functions");
+  element("about-changes").hidden = !base;
+  element("about-means").hidden = !base || Math.max(base.count, profile.count) === 1;
+  fill(head, ...headOf(scope));
+  view.show(scope, pageOf(scope, 0), (rows) => {
+    loader.clear();
+    fill(rowList);
+    scroller.scrollTop = 0;
+    append(scope, rows);
+    markChosen();
+  });
+  markChosen();
+}

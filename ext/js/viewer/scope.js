@@ -1,0 +1,105 @@
+// What the state means in SQL: the profile and the base, each narrowed and filtered, for the views to ask about.
+import { quote } from "./sql.js";
+import { decimal, storedTime } from "./words.js";
+/** @import { Catalogue, Choice } from "./catalogue.js" */
+/** @import { Values } from "./engine.js" */
+/** @import { Span, State } from "./state.js" */
+
+/** A longer history is thinned to as many runs, and the other views start from as many of its latest. */
+export const MOST_RUNS = 2000;
+
+/** @param {Span} seconds */
+export const between = (seconds) => `between=${seconds.map(decimal)}`;
+
+/**
+ * SQL for a source after these options, with readable names. Its labels go, which leaves one sample for each stack;
+ * all but the one that says what a difference's percentages are of.
+ * @param {string} source @param {string[]} options are SQL too
+ */
+export function filtered(source, options) {
+  return `pprof_filter(pprof_readable(${source}), ${[...options, "'tagshow=^pprof::base$'", "'sum'"].join(", ")})`;
+}
+
+/** Some runs of a choice. */
+export class Side {
+  /**
+   * @param {string} parameter The name by which queries know its files.
+   * @param {Choice} choice
+   * @param {{ runs: Span | null, seconds?: Span | null, filter: string[], most?: number }} narrowing
+   *   Of over `most` runs, only every so many are taken.
+   */
+  constructor(parameter, choice, { runs, seconds = null, filter, most = Infinity }) {
+    const { times, files, rows } = choice;
+    const [from, to] = runs ?? [times[0], times[times.length - 1] + 1];
+    const isWithin = (/** @type {number} */ i) => times.length === 0 || (times[i] >= from && times[i] < to);
+    const within = Array.from({ length: choice.count }, (_, i) => i).filter(isWithin);
+    this.stride = Math.max(1, Math.ceil(within.length / most));
+    const taken = within.filter((_, i) => i % this.stride === 0);
+
+    this.choice = choice;
+    this.span = runs;
+    this.seconds = seconds;
+    this.count = taken.length;
+    this.times = times.length > 0 ? taken.map((i) => times[i]) : [];
+    this.options = [...seconds ? [between(seconds)] : [], ...filter].map(quote);
+    /** SQL for its runs as they are: a path or a list. */
+    this.source = rows ? storedList(rows, [from, to], this.stride) : `:${parameter}`;
+    const sources = rows ? [] : taken.map((i) => files[i].source);
+    this.value = rows ? null : choice.count === 1 ? files[0].source : JSON.stringify(sources);
+  }
+
+  /** SQL for the merge of its runs, filtered. */
+  get profile() {
+    return filtered(this.source, this.options);
+  }
+
+  /** SQL for its runs, filtered but kept apart. The label `run` is then the place in the list. */
+  get runs() {
+    if (this.options.length === 0) return this.source;
+    const run = `pprof_filter(${filtered("value", this.options)}, 'tag=run=' || key)`;
+    return `(SELECT pprof_merge(${run})\n   FROM json_each(${this.source}))`;
+  }
+}
+
+/** SQL for a list of stored profiles, by time. @param {string} rows @param {Span} span @param {number} stride */
+function storedList(rows, span, stride) {
+  const [from, to] = span.map((time) => quote(storedTime(time)));
+  const place = stride > 1 ? ", row_number() OVER (ORDER BY time, id) - 1 AS place" : "";
+  return `(SELECT json_group_array(profile) FROM (
+    SELECT profile${place} FROM ${rows}
+      AND time >= ${from} AND time < ${to} ORDER BY time, id)${stride > 1 ? ` WHERE place % ${stride} = 0` : ""})`;
+}
+
+/** @param {Choice} choice @returns {Span | null} */
+function latestRuns({ times, rows }) {
+  return rows && times.length > MOST_RUNS ? [times[times.length - MOST_RUNS], times[times.length - 1] + 1] : null;
+}
+
+/** Two choices can be compared if they have a sample type in common. @param {Choice} a @param {Choice} b */
+export const commonTypes = (a, b) => a.types.filter((type) => b.types.includes(type));
+
+/** @typedef {NonNullable<ReturnType<typeof scopeOf>>} Scope */
+
+/** Null if there is no profile to show. @param {State} state @param {Catalogue} catalogue */
+export function scopeOf(state, catalogue) {
+  const choice = catalogue.find(state.profile)
+    ?? catalogue.firstOf(catalogue.choices.map(({ rows, group, key }) => (rows ? group : key)));
+  if (!choice) return null;
+  const { filter, baseRuns, baseSeconds } = state;
+  const isWithItself = state.base.length === 0 && Boolean(baseRuns ?? baseSeconds);
+  const other = isWithItself ? choice : catalogue.find(state.base);
+  const runs = state.runs ?? latestRuns(choice);
+  const profile = new Side("profile", choice, { runs, seconds: state.seconds, filter });
+  const baseOf = (/** @type {Choice} */ of) => (
+    new Side("base", of, { runs: baseRuns ?? (isWithItself ? runs : latestRuns(of)), seconds: baseSeconds, filter }));
+  const base = other && commonTypes(choice, other).length > 0 ? baseOf(other) : null;
+  const history = new Side("files", choice, { runs: state.zoomRuns, filter, most: MOST_RUNS });
+
+  const types = base ? commonTypes(choice, base.choice) : choice.types;
+  const position = /^\d+$/.test(state.type ?? "") ? choice.types[Number(state.type)] : null;
+  const type = [state.type, position, choice.type].find((name) => types.includes(/** @type {string} */ (name)))
+    ?? types.at(-1) ?? null;
+  /** @type {Values} */
+  const values = { profile: profile.value, base: base?.value ?? null, files: history.value, sample_type: type };
+  return { state, edition: catalogue.edition, profile, base, isWithItself, history, types, type, values };
+}
