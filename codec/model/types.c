@@ -91,12 +91,13 @@ bool pp_may_have_base(const pp_profile *profile) {
     return false;
 }
 
-pp_sum pp_percent_total(const pp_profile *profile, uint32_t type) {
+pp_sum pp_percent_total_of(const pp_profile *profile, uint32_t type, const bool *is_removed) {
     pp_sum total = 0;
     pp_sum base_total = 0;
     bool may_have_base = pp_may_have_base(profile);
     for (size_t i = 0; i < profile->sample_count; i++) {
-        uint64_t magnitude = pp_magnitude(pp_value_at(profile, i, type));
+        uint64_t magnitude =
+            is_removed && is_removed[i] ? 0 : pp_magnitude(pp_value_at(profile, i, type));
         total += magnitude;
         if (may_have_base && pp_is_base_sample(profile, i))
             base_total += magnitude;

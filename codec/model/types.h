@@ -46,8 +46,12 @@ static inline bool pp_is_base_sample(const pp_profile *profile, size_t sample) {
 }
 
 // Returns what percentages are of: the sum of the absolute values, or of only those labelled
-// pprof::base = true if that is above 0.
-pp_sum pp_percent_total(const pp_profile *profile, uint32_t type);
+// pprof::base = true if that is above 0. It leaves out the samples that `is_removed` flags, if any.
+pp_sum pp_percent_total_of(const pp_profile *profile, uint32_t type, const bool *is_removed);
+
+static inline pp_sum pp_percent_total(const pp_profile *profile, uint32_t type) {
+    return pp_percent_total_of(profile, type, NULL);
+}
 
 static inline double pp_percent(int64_t value, pp_sum total) {
     return total ? 100.0 * (double)value / (double)total : 0.0;

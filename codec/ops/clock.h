@@ -8,18 +8,26 @@
 #define PP_NEVER ((pp_sum)1 << 120)
 
 typedef struct {
-    const pp_labels *labels;
-    uint32_t key;   // It is PP_NONE if no sample has the label.
-    pp_string unit; // The last time that was read had this unit.
-    int64_t unit_nanos;
+    const pp_profile *profile;
+    struct pp_dial {
+        const pp_label *label; // It is NULL if the set has no time.
+        int64_t unit_nanos;
+    } * dials; // Each set of labels has one.
 } pp_clock;
 
-static inline pp_clock pp_clock_of(const pp_labels *labels) {
-    return (pp_clock){labels, pp_names_find(&labels->keys, PP_TIME_KEY), .unit_nanos = 1};
-}
+// A time without a unit of time is taken for nanoseconds. False after any failure.
+bool pp_clock_init(pp_pool *pool, const pp_labels *labels, pp_clock *clock);
 
-// Returns false if the sample has no time. One without a unit of time is taken for nanoseconds.
-bool pp_read_time(pp_clock *clock, size_t sample, pp_sum *nanos);
+// Returns false if the sample has no time.
+static inline bool pp_read_time(const pp_clock *clock, size_t index, pp_sum *nanos) {
+    pp_sample sample = pp_sample_at(clock->profile, index);
+    struct pp_dial dial = clock->dials[sample.labels];
+    if (!dial.label)
+        return false;
+    int64_t time = dial.label->is_time ? sample.time : dial.label->num;
+    *nanos = dial.unit_nanos == 1 ? time : (pp_sum)time * dial.unit_nanos;
+    return true;
+}
 
 // Both ends are included.
 typedef struct {
@@ -28,11 +36,15 @@ typedef struct {
 
 #define PP_ALWAYS ((pp_time_span){-PP_NEVER, PP_NEVER})
 
+static inline bool pp_is_within(pp_time_span span, pp_sum time) {
+    return time >= span.first && time <= span.last;
+}
+
 static inline pp_time_span pp_overlap(pp_time_span a, pp_time_span b) {
     return (pp_time_span){a.first > b.first ? a.first : b.first, a.last < b.last ? a.last : b.last};
 }
 
 // `first` is PP_NEVER if no sample has a time.
-pp_time_span pp_time_span_of(pp_context *ctx, pp_clock *clock);
+pp_time_span pp_time_span_of(const pp_clock *clock);
 
 #endif

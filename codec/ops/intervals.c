@@ -5,7 +5,8 @@ struct job {
     pp_intervals *intervals;
     pp_grouper grouper;
     uint32_t key, unlabelled;
-    pp_keys rows; // Each is a group and a slot.
+    uint32_t *sole_groups; // A set of labels has one once it is known to be in only that group.
+    pp_keys rows;          // Each is a group and a slot.
     // Times mostly come in order, so each group's latest row saves most lookups.
     pp_indexes latest_rows;
 };
@@ -21,7 +22,7 @@ static void divide(pp_time_span span, uint32_t slots, pp_intervals *intervals) {
     intervals->last_slot = (uint32_t)((span.last - intervals->start) / width);
 }
 
-static void add_to_row(struct job *job, uint32_t group, uint32_t slot, int64_t value) {
+PP_INLINE void add_to_row(struct job *job, uint32_t group, uint32_t slot, int64_t value) {
     pp_intervals *intervals = job->intervals;
     if (!pp_extend_with(job->scratch, &job->latest_rows, (size_t)group + 1, PP_NONE))
         return;
@@ -35,27 +36,36 @@ static void add_to_row(struct job *job, uint32_t group, uint32_t slot, int64_t v
         intervals->rows.at[*row].total += value;
 }
 
-static void add_sample(struct job *job, uint32_t sample, uint32_t slot, int64_t value) {
+static void add_by_labels(struct job *job, uint32_t index, uint32_t slot, int64_t value) {
     pp_grouper *grouper = &job->grouper;
-    pp_label_list labels = pp_labels_of(grouper->labels.profile, sample);
-    bool has_key = false;
-    for (size_t i = 0; i < labels.len; i++) {
+    pp_sample sample = pp_sample_at(grouper->labels.profile, index);
+    pp_label_list labels = pp_labels_of(grouper->labels.profile, index);
+    uint32_t group = job->unlabelled;
+    size_t values = 0;
+    bool is_time = false;
+    for (size_t i = 0; i < labels.len && pp_proceed(job->pool->ctx, 1); i++) {
         if (pp_label_key(&grouper->labels, &labels.at[i]) != job->key)
             continue;
-        has_key = true;
-        uint32_t group = pp_group_of_label(grouper, pp_label_at(labels, i));
-        if (pp_joins_group(grouper, group, sample))
+        values++;
+        is_time |= labels.at[i].is_time;
+        group = pp_group_of_label(grouper, pp_label_at(labels, i));
+        if (pp_joins_group(grouper, group, index))
             add_to_row(job, group, slot, value);
     }
-    if (!has_key)
-        add_to_row(job, job->unlabelled, slot, value);
+    if (values == 0)
+        add_to_row(job, group, slot, value);
+    if (values <= 1 && !is_time)
+        job->sole_groups[sample.labels] = group;
 }
 
 static void add_samples(struct job *job, pp_interval_rule rule) {
     pp_context *ctx = job->pool->ctx;
     const pp_labels *labels = &job->grouper.labels;
-    pp_clock clock = pp_clock_of(labels);
-    pp_time_span span = pp_time_span_of(ctx, &clock);
+    pp_clock clock;
+    job->sole_groups = pp_alloc_none(job->scratch, labels->profile->label_starts.len - 1);
+    if (!pp_clock_init(job->scratch, labels, &clock))
+        return;
+    pp_time_span span = pp_time_span_of(&clock);
     if (span.first == PP_NEVER)
         return;
     job->key = rule.key ? pp_label_key_named(ctx, labels, *rule.key) : PP_NONE;
@@ -67,16 +77,21 @@ static void add_samples(struct job *job, pp_interval_rule rule) {
     pp_sum width = job->intervals->width;
     pp_sum origin = span.first + job->intervals->start;
     uint32_t slot = 0;
-    pp_sum start = origin;
+    pp_time_span current = {origin, origin + width - 1};
     pp_sum time;
     for (uint32_t i = 0; i < labels->profile->sample_count && pp_proceed(ctx, 8); i++) {
         if (rule.choice.is_removed[i] || !pp_read_time(&clock, i, &time))
             continue;
-        if (time < start || time - start >= width) {
+        if (!pp_is_within(current, time)) {
             slot = (uint32_t)((time - origin) / width);
-            start = origin + slot * width;
+            current.first = origin + slot * width;
+            current.last = current.first + width - 1;
         }
-        add_sample(job, i, slot, pp_value_at(labels->profile, i, rule.type));
+        pp_sample sample = pp_sample_at(labels->profile, i);
+        if (job->sole_groups[sample.labels] == PP_NONE)
+            add_by_labels(job, i, slot, sample.values[rule.type]);
+        else
+            add_to_row(job, job->sole_groups[sample.labels], slot, sample.values[rule.type]);
     }
 }
 

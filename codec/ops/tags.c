@@ -26,30 +26,34 @@ static void add_set(pp_grouper *grouper, uint32_t set, struct share share, uint3
     }
 }
 
-static void find_groups(pp_grouper *grouper, pp_pool *scratch, uint32_t type) {
+static void find_groups(pp_grouper *grouper, pp_pool *scratch, uint32_t type,
+                        const bool *is_removed) {
     const pp_profile *profile = grouper->labels.profile;
     size_t sets = profile->label_starts.len - 1;
     struct share *of_set = pp_alloc_zeroed(scratch, sets, sizeof *of_set);
     struct share *of_key = pp_alloc_zeroed(scratch, grouper->labels.keys.len, sizeof *of_key);
     if (!of_set || !of_key)
         return;
-    pp_sum total = 0;
+    struct share all = {0};
     for (size_t i = 0; i < profile->sample_count; i++) {
+        if (is_removed[i])
+            continue;
         pp_sample sample = pp_sample_at(profile, i);
         of_set[sample.labels].total += sample.values[type];
         of_set[sample.labels].count++;
-        total += sample.values[type];
+        all.total += sample.values[type];
+        all.count++;
     }
     uint32_t time_key = pp_names_find(&grouper->labels.keys, PP_TIME_KEY);
     for (uint32_t set = 1; set < sets; set++)
         if (of_set[set].count > 0)
             add_set(grouper, set, of_set[set], time_key, of_key);
     for (uint32_t key = 0; key < grouper->labels.keys.len; key++) {
-        if (of_key[key].count == 0 || of_key[key].count == profile->sample_count)
+        if (of_key[key].count == 0 || of_key[key].count == all.count)
             continue;
         uint32_t group = pp_unlabelled_group(grouper, key);
         if (group != PP_NONE)
-            grouper->found.at[group].total = total - of_key[key].total;
+            grouper->found.at[group].total = all.total - of_key[key].total;
     }
 }
 
@@ -82,12 +86,13 @@ static int compare_groups(const void *items, uint32_t a, uint32_t b) {
     return order ? order : pp_group_order(first, second);
 }
 
-bool pp_tags_init(pp_pool *pool, const pp_profile *profile, uint32_t type, pp_tags *tags) {
-    *tags = (pp_tags){.total = pp_percent_total(profile, type)};
+bool pp_tags_init(pp_pool *pool, const pp_profile *profile, uint32_t type, const bool *is_removed,
+                  pp_tags *tags) {
+    *tags = (pp_tags){.total = pp_percent_total_of(profile, type, is_removed)};
     pp_pool scratch = pp_pool_for(pool->ctx, "the report");
     pp_grouper grouper;
     if (pp_grouper_init(pool, &scratch, profile, &grouper))
-        find_groups(&grouper, &scratch, type);
+        find_groups(&grouper, &scratch, type, is_removed);
     pp_append(pool, &tags->groups, grouper.found.at, grouper.found.len);
     copy_text(pool, &scratch, &grouper.labels, tags);
     pp_pool_free(&scratch);

@@ -32,12 +32,6 @@ void pp_binding_free(pp_binding *binding) {
     free(binding);
 }
 
-// SQLite puts different BLOBs at one address, so only an address of ours stands for its bytes.
-static bool is_key_of(const pp_source *source, pp_cell value) {
-    return source && value.type == source->key.type && value.bytes.len == source->key.bytes.len &&
-           (value.bytes.at == source->bytes || pp_equal(value.bytes, source->key.bytes));
-}
-
 static void hold_source(pp_binding *binding, int position, pp_cell value) {
     pp_connection *connection = binding->connection;
     pp_let_go(connection, &binding->holds[position]);
@@ -48,24 +42,13 @@ static void hold_source(pp_binding *binding, int position, pp_cell value) {
                            "must be a path, a glob, a BLOB or a store's profile, not a number");
 }
 
-static bool serves(const pp_view *view, const pp_view *wanted) {
+static bool serves(const pp_derived *derived, const void *wanted) {
+    const pp_view *view = (const pp_view *)derived;
     for (int i = 0; i < PP_MAX_ARGUMENTS; i++)
-        if (!pp_same_cell(view->given[i], wanted->given[i]))
+        if (!pp_same_cell(view->given[i], ((const pp_view *)wanted)->given[i]))
             return false;
-    return view->table == wanted->table && view->indexes <= MOST_INDEXES &&
-           pp_are_unchanged(view->connection, &view->derived.further_files);
-}
-
-// Takes the wanted view out of its source's list. If it is not there, room is made for it.
-static pp_view *take_cached(const pp_view *wanted) {
-    for (pp_derived *each, **link = &wanted->source->derived; (each = *link); link = &each->next) {
-        if (serves((pp_view *)each, wanted)) {
-            *link = each->next;
-            return (pp_view *)each;
-        }
-    }
-    pp_source_make_room(wanted->source);
-    return NULL;
+    return view->indexes <= MOST_INDEXES &&
+           pp_are_unchanged(view->connection, &derived->further_files);
 }
 
 static bool take_arguments(pp_view *view) {
@@ -83,16 +66,15 @@ static bool take_arguments(pp_view *view) {
 
 static pp_view *make_view(const pp_view *wanted) {
     pp_context *ctx = &wanted->connection->ctx;
-    pp_pool pool = pp_pool_for(ctx, "the report");
-    pp_view *view = pp_alloc(&pool, 1, sizeof *view);
+    pp_view *view = (pp_view *)pp_derived_new(ctx, wanted->table, sizeof *view);
     if (!view) {
         pp_blame_source(wanted->source);
         return NULL;
     }
+    pp_derived derived = view->derived;
     *view = *wanted;
-    view->derived = (pp_derived){.pool = pool,
-                                 .further_files.pool = pp_pool_for(ctx, "the list of files"),
-                                 .stands_alone = wanted->table->stands_alone};
+    view->derived = derived;
+    view->derived.stands_alone = wanted->table->stands_alone;
     ctx->file_log = &view->derived.further_files;
     view->connection->report_warnings = &view->derived.warnings;
     if (take_arguments(view)) {
@@ -117,17 +99,13 @@ static pp_view *make_view(const pp_view *wanted) {
 
 // `wanted` has the table, the connection, the sources and the given arguments.
 static pp_view *enter_view(const pp_view *wanted) {
-    pp_connection *connection = wanted->connection;
-    pp_view *view = wanted->source ? take_cached(wanted) : NULL;
+    pp_view *view = wanted->source
+                        ? (pp_view *)pp_take_derived(wanted->source, wanted->table, serves, wanted)
+                        : NULL;
     if (!view && !(view = make_view(wanted)))
         return NULL;
-    if (view->source) {
-        view->derived.next = view->source->derived;
-        view->source->derived = &view->derived;
-    }
     view->derived.users++;
-    for (const pp_logged_warning *each = view->derived.warnings.oldest; each; each = each->next)
-        pp_log_warning(&connection->ctx, &connection->warnings, each->warning);
+    pp_use_derived(view->connection, view->source, &view->derived);
     return view;
 }
 
@@ -162,7 +140,8 @@ bool pp_bind(pp_binding *binding, const pp_cell *values) {
         if (binding->table->arguments[i]->role == PP_NO_SOURCE) {
             if (binding->view && !pp_same_cell(binding->view->given[i], values[i]))
                 leave_view(binding);
-        } else if (!is_key_of(binding->holds[i].source, values[i])) {
+        } else if (!binding->holds[i].source ||
+                   !pp_is_key_of(binding->holds[i].source, values[i])) {
             leave_view(binding);
             hold_source(binding, i, values[i]);
         }

@@ -46,30 +46,46 @@ static void hold_for_statement(pp_call *call, int position, pp_cell path) {
         return;
     }
     lasting->connection = call->connection;
-    pp_hold_source(call->connection, &lasting->hold, path, PP_TO_QUERY);
+    pp_hold_undecoded(call->connection, &lasting->hold, path, PP_TO_QUERY);
     sqlite3_set_auxdata(call->result, position, lasting, end_lasting_hold);
 }
 
-pp_source *pp_source_at(pp_call *call, int position, pp_purpose purpose) {
+pp_cell pp_source_key_at(pp_call *call, int position) {
     pp_cell key = pp_argument_at(call, position);
+    if (key.type == PP_NULL || pp_has_bytes(key))
+        return key;
+    return pp_misuse(call,
+                     "a source must be a path, a glob, a BLOB or a store's profile, not a number");
+}
+
+pp_source *pp_undecoded_source_at(pp_call *call, int position, pp_purpose purpose) {
+    pp_cell key = pp_source_key_at(call, position);
     pp_hold *hold = &call->holds[position > 0];
-    if (key.type != PP_NULL && !pp_has_bytes(key))
-        pp_misuse(call,
-                  "a source must be a path, a glob, a BLOB or a store's profile, not a number");
-    if (key.type == PP_NULL || !pp_ok(call->ctx) ||
-        !pp_hold_source(call->connection, hold, key, purpose))
+    if (key.type == PP_NULL || !pp_hold_undecoded(call->connection, hold, key, purpose))
         return NULL;
     if (key.type == PP_TEXT && call->function->scalar)
         hold_for_statement(call, position, key);
     return pp_ok(call->ctx) ? hold->source : NULL;
 }
 
+pp_source *pp_source_at(pp_call *call, int position, pp_purpose purpose) {
+    pp_source *source = pp_undecoded_source_at(call, position, purpose);
+    return source && pp_decode_source(call->connection, source) ? source : NULL;
+}
+
+pp_cell pp_source_result(pp_call *call, pp_source *source) {
+    if (source)
+        pp_source_retain(source);
+    call->passed_on = source;
+    return pp_null_cell();
+}
+
 pp_cell pp_profile_result(pp_call *call, pp_profile *profile) {
     if (profile) {
         pp_make_as_encoded(call->ctx, profile);
         pp_write_proto(&call->out, profile);
+        call->passed_on = pp_source_of_made(call->connection, call->out, profile);
     }
-    call->made = profile;
     return pp_null_cell();
 }
 
@@ -98,12 +114,12 @@ static bool may_call(pp_call *call) {
 }
 
 static void end(pp_call *call, pp_cell value) {
-    if (call->made)
-        pp_set_profile_result(call->connection, call->result, call->out, call->made);
-    else if (call->passed_on)
+    if (call->passed_on && pp_ok(call->ctx))
         pp_set_source_result(call->passed_on, call->result);
     else
         pp_set_result(call->ctx, call->result, value);
+    if (call->passed_on)
+        pp_source_release(call->passed_on);
     for (size_t i = 0; i < PP_COUNT(call->holds); i++)
         pp_let_go(call->connection, &call->holds[i]);
     pp_pool_free(&call->pool);

@@ -16,8 +16,7 @@ typedef struct {
     pp_pool pool;
     pp_buffer out; // for the result
     pp_hold holds[2];
-    pp_profile *made;     // The result is this profile, whose bytes are in `out`;
-    pp_source *passed_on; // or it is this source, which the call holds.
+    pp_source *passed_on; // If it is set, this is the result, and the call has a reference to it.
 } pp_call;
 
 typedef enum {
@@ -61,6 +60,15 @@ pp_cell pp_misuse(pp_call *call, const char *problem);
 
 // Holds the source that an argument gives. NULL if the argument is NULL, and on failure.
 pp_source *pp_source_at(pp_call *call, int position, pp_purpose purpose);
+
+// The same, without decoding it.
+pp_source *pp_undecoded_source_at(pp_call *call, int position, pp_purpose purpose);
+
+// An argument that is to be a source. A number is an error, and gives NULL.
+pp_cell pp_source_key_at(pp_call *call, int position);
+
+// Makes a source the result, as it is. It may be NULL.
+pp_cell pp_source_result(pp_call *call, pp_source *source);
 
 // Makes the profile the result, as plain profile.proto. The cache takes `profile` over, so that the
 // next table or function need not decode those bytes. It may be NULL after a failure.

@@ -42,11 +42,8 @@ static bool empty_queue(pp_call *call, struct state *state) {
 
 // Queues the row, unless it is NULL or at fault, and tells whether the queue may wait for more.
 static bool queue_row(pp_call *call, struct state *state) {
-    pp_cell key = pp_argument_at(call, 0);
+    pp_cell key = pp_source_key_at(call, 0);
     pp_hold *hold = &state->holds[state->queued];
-    if (key.type != PP_NULL && !pp_has_bytes(key))
-        pp_misuse(call,
-                  "a source must be a path, a glob, a BLOB or a store's profile, not a number");
     if (!pp_has_bytes(key) || !pp_hold_undecoded(call->connection, hold, key, PP_IN_PASSING))
         return pp_ok(call->ctx);
     // A program may write each row's profile to the same file, so that is read at once.

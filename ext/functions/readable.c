@@ -1,5 +1,6 @@
 // pprof_readable: the one place that decides whether what is shown to people gets demangled.
 #include "functions/list.h"
+#include "functions/memo.h"
 #include "ops/filter/filter.h"
 #include "symbols/demangle.h"
 
@@ -13,14 +14,16 @@ static bool has_mangled_name(pp_call *call, const pp_profile *profile) {
 }
 
 // A source with nothing to demangle is passed on, which saves a copy and keeps its name in errors.
+static void make_readable(pp_call *call, pp_source *source) {
+    if (PP_CAN_DEMANGLE && has_mangled_name(call, source->profile))
+        pp_profile_result(call,
+                          pp_filter(call->ctx, pp_shared_profile(source), &PP_STR("demangle"), 1));
+    else
+        pp_source_result(call, source);
+}
+
 static pp_cell readable_source(pp_call *call) {
-    pp_source *source = pp_source_at(call, 0, PP_TO_QUERY);
-    if (source && PP_CAN_DEMANGLE && has_mangled_name(call, source->profile))
-        return pp_profile_result(call,
-                                 pp_filter(call->ctx, source->profile, &PP_STR("demangle"), 1));
-    if (pp_ok(call->ctx))
-        call->passed_on = source;
-    return pp_null_cell();
+    return pp_remembered(call, make_readable);
 }
 
 const pp_sql_function pp_readable_function = {

@@ -2,6 +2,7 @@
 #include <limits.h>
 
 #include "functions/list.h"
+#include "functions/memo.h"
 #include "ops/filter/filter.h"
 #include "ops/rename.h"
 #include "ops/select.h"
@@ -13,19 +14,22 @@ static pp_cell made_from(pp_call *call, const pp_source *source, pp_profile *pro
 }
 
 // A NULL option is an error: it is most often an unset parameter, and leaving it out would mislead.
-static pp_cell filter(pp_call *call) {
-    const pp_source *source = pp_source_at(call, 0, PP_TO_QUERY);
-    if (!source)
-        return pp_null_cell();
+static void apply_options(pp_call *call, pp_source *source) {
     PP_VEC(pp_str) options = {0};
     for (int i = 1; i < call->argc; i++) {
         pp_cell option = pp_argument_at(call, i);
-        if (option.type == PP_TEXT)
-            pp_push(&call->pool, &options, option.bytes);
-        else
-            return pp_misuse(call, "each option must be text, such as 'focus=PATTERN'");
+        if (option.type != PP_TEXT) {
+            pp_misuse(call, "each option must be text, such as 'focus=PATTERN'");
+            return;
+        }
+        pp_push(&call->pool, &options, option.bytes);
     }
-    return made_from(call, source, pp_filter(call->ctx, source->profile, options.at, options.len));
+    made_from(call, source,
+              pp_filter(call->ctx, pp_shared_profile(source), options.at, options.len));
+}
+
+static pp_cell filter(pp_call *call) {
+    return pp_remembered(call, apply_options);
 }
 
 static pp_cell select_samples(pp_call *call) {

@@ -22,7 +22,8 @@ static pp_source **bucket_of(pp_cache *cache, uint64_t hash) {
 static size_t bytes_of(const pp_source *source) {
     size_t bytes = HEADER_BYTES + sizeof *source + source->key.bytes.len +
                    (source->profile ? source->profile->pool.bytes : 0) +
-                   source->further_files.pool.bytes + source->frames_pool.bytes;
+                   source->further_files.pool.bytes + source->frames_pool.bytes +
+                   source->shared_pool.bytes;
     for (const pp_derived *each = source->derived; each; each = each->next)
         bytes += each->pool.bytes + each->further_files.pool.bytes + each->warnings.bytes;
     return bytes;
@@ -48,6 +49,15 @@ static void leave_idle(pp_idle_sources *idle, pp_source *source) {
     idle->bytes -= bytes_of(source);
 }
 
+pp_derived *pp_derived_new(pp_context *ctx, const void *maker, size_t size) {
+    pp_pool pool = pp_pool_for(ctx, "the report");
+    pp_derived *derived = pp_alloc_zeroed(&pool, 1, size);
+    if (derived)
+        *derived =
+            (pp_derived){pool, maker, .further_files.pool = pp_pool_for(ctx, "the list of files")};
+    return derived;
+}
+
 void pp_derived_free(pp_derived *derived) {
     pp_pool_free(&derived->further_files.pool);
     pp_clear_warnings(&derived->warnings);
@@ -65,7 +75,9 @@ static void drop_profile(pp_source *source, bool keeps_reports) {
         }
     }
     pp_pool_free(&source->frames_pool);
+    pp_pool_free(&source->shared_pool);
     pp_profile_free(source->profile);
+    source->shared = NULL;
     source->frames = NULL;
     source->profile = NULL;
 }
@@ -93,7 +105,7 @@ pp_source *pp_cache_get(pp_cache *cache, pp_cell key, pp_pool *holder) {
     uint64_t hash = pp_hash_bytes(pp_hash_word(cache->ctx->seed, key.bytes.len), key.bytes.at,
                                   pp_min(key.bytes.len, HASHED_BYTES));
     for (pp_source *each = *bucket_of(cache, hash); each; each = each->next_in_bucket) {
-        if (each->hash == hash && pp_same_cell(each->key, key)) {
+        if (each->hash == hash && pp_is_key_of(each, key)) {
             pp_source_retain(each);
             return each;
         }
@@ -112,8 +124,16 @@ pp_source *pp_cache_get(pp_cache *cache, pp_cell key, pp_pool *holder) {
                           .next_in_bucket = *bucket_of(cache, hash),
                           .further_files.pool = pp_pool_for(cache->ctx, "the list of files"),
                           .frames_pool = pp_pool_for(cache->ctx, "the profile's frames"),
+                          .shared_pool = pp_pool_for(cache->ctx, "the decoded profile"),
                           .key = {.type = key.type, .bytes = {source->bytes, key.bytes.len}}};
     return *bucket_of(cache, hash) = source;
+}
+
+pp_source *pp_cache_find(pp_cache *cache, uint64_t hash, uint64_t serial) {
+    pp_source *source = *bucket_of(cache, hash);
+    while (source && source->serial != serial)
+        source = source->next_in_bucket;
+    return source;
 }
 
 void pp_source_retain(pp_source *source) {
@@ -176,7 +196,8 @@ void pp_cache_trim(pp_cache *cache) {
         evict_oldest(reports);
 }
 
-void pp_source_make_room(pp_source *source) {
+// Frees the source's oldest unused rows, as far as they are too many or pass the limit.
+static void make_room(pp_source *source) {
     size_t count = 0;
     size_t room = pp_max(source->cache->limit, LEAST_DERIVED_BYTES);
     for (pp_derived *each, **link = &source->derived; (each = *link);) {
@@ -188,4 +209,17 @@ void pp_source_make_room(pp_source *source) {
             link = &each->next;
         }
     }
+}
+
+pp_derived *pp_take_derived(pp_source *source, const void *maker,
+                            bool (*serves)(const pp_derived *derived, const void *wanted),
+                            const void *wanted) {
+    for (pp_derived *each, **link = &source->derived; (each = *link); link = &each->next) {
+        if (each->maker == maker && serves(each, wanted)) {
+            *link = each->next;
+            return each;
+        }
+    }
+    make_room(source);
+    return NULL;
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "model/types.h"
+#include "ops/sharing.h"
 #include "read/addends.h"
 #include "shadow/fetch.h"
 
@@ -219,6 +220,26 @@ const pp_frames *pp_source_frames(pp_source *source) {
     return source->frames;
 }
 
+const pp_profile *pp_shared_profile(pp_source *source) {
+    if (!source->shared && pp_ok(source->cache->ctx)) {
+        const pp_profile *shared = pp_with_sharing(&source->shared_pool, source->profile);
+        if (pp_ok(source->cache->ctx))
+            source->shared = shared;
+        else
+            pp_pool_free(&source->shared_pool);
+    }
+    return source->shared ? source->shared : source->profile;
+}
+
+void pp_use_derived(pp_connection *connection, pp_source *source, pp_derived *derived) {
+    if (source) {
+        derived->next = source->derived;
+        source->derived = derived;
+    }
+    for (const pp_logged_warning *each = derived->warnings.oldest; each; each = each->next)
+        pp_log_warning(&connection->ctx, &connection->warnings, each->warning);
+}
+
 uint32_t pp_chosen_type(pp_context *ctx, const pp_profile *profile, pp_cell choice) {
     int64_t position;
     if (choice.type == PP_NULL)
@@ -246,8 +267,7 @@ void pp_set_source_result(pp_source *source, sqlite3_context *result) {
         sqlite3_result_blob64(result, source->bytes, source->key.bytes.len, release_by_key);
 }
 
-void pp_set_profile_result(pp_connection *connection, sqlite3_context *result, pp_buffer bytes,
-                           pp_profile *profile) {
+pp_source *pp_source_of_made(pp_connection *connection, pp_buffer bytes, pp_profile *profile) {
     pp_cell key = {.type = PP_BLOB, .bytes = pp_contents(&bytes)};
     pp_source *source =
         pp_ok(&connection->ctx) ? pp_cache_get(&connection->cache, key, bytes.pool) : NULL;
@@ -255,10 +275,5 @@ void pp_set_profile_result(pp_connection *connection, sqlite3_context *result, p
         source->profile = profile;
     else
         pp_profile_free(profile);
-    if (source) {
-        pp_set_source_result(source, result);
-        pp_source_release(source);
-    } else {
-        pp_set_result(&connection->ctx, result, pp_null_cell());
-    }
+    return source;
 }

@@ -57,13 +57,20 @@ static inline uint32_t pp_source_type(const pp_source *source, pp_cell choice) {
     return pp_chosen_type(source->cache->ctx, source->profile, choice);
 }
 
+// Returns the decoded profile in the form of ops/sharing.h, for work on its stacks or labels that
+// is likely to come again. After a failure it is the profile itself.
+const pp_profile *pp_shared_profile(pp_source *source);
+
+// Puts `derived`, which is in no list, first in that of `source`, unless that is NULL. Its warnings
+// go to pprof_warnings again.
+void pp_use_derived(pp_connection *connection, pp_source *source, pp_derived *derived);
+
 // Gives SQLite the source's key without copying it. A table that is handed that value then knows
 // the source by its address, whatever the size of a BLOB.
 void pp_set_source_result(pp_source *source, sqlite3_context *result);
 
-// Gives SQLite `bytes` as a BLOB in that way, or else the context's error. It takes over the bytes,
-// and `profile`, which is what they decode to, so that the next user need not decode them.
-void pp_set_profile_result(pp_connection *connection, sqlite3_context *result, pp_buffer bytes,
-                           pp_profile *profile);
+// Returns a reference to the source of the BLOB `bytes`, or NULL. It takes over the bytes, and
+// `profile`, which is what they decode to, so that the next user need not decode them.
+pp_source *pp_source_of_made(pp_connection *connection, pp_buffer bytes, pp_profile *profile);
 
 #endif

@@ -3,13 +3,19 @@
 #include "model/types.h"
 #include "tables/grouping.h"
 #include "tables/list.h"
+#include "tables/options.h"
 
 enum { KEY, LABEL, TOTAL, PCT, UNIT, NUM_UNIT };
+enum { OPTIONS_ARGUMENT = 2 };
 
 static void open_tags(pp_view *view) {
+    pp_pool scratch = pp_pool_for(&view->connection->ctx, "the report");
+    pp_sample_choice choice = pp_chosen_samples(view, view->arguments[OPTIONS_ARGUMENT], &scratch);
     pp_tags *tags = pp_new_state(view, sizeof *tags);
-    if (tags && pp_tags_init(&view->derived.pool, view->profile, view->type, tags))
+    if (tags && pp_tags_init(&view->derived.pool, pp_shared_profile(view->source), view->type,
+                             choice.is_removed, tags))
         view->rows = tags->groups.len;
+    pp_pool_free(&scratch);
 }
 
 static pp_cell tags_cell(pp_view *view, size_t row, int column, pp_buffer *scratch) {
@@ -36,7 +42,7 @@ const pp_table pp_tags_table = {
     .name = "pprof_tags",
     .summary = "The total and the share of each value of each label.",
     .example = "SELECT key, label, pct FROM pprof_tags('cpu.pb.gz')",
-    .arguments = {&pp_profile_argument, &pp_sample_type_argument},
+    .arguments = {&pp_profile_argument, &pp_sample_type_argument, &pp_options_argument},
     .columns =
         {
             [KEY] = {"key", PP_TEXT, PP_BY_VALUE},

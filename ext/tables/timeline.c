@@ -1,15 +1,13 @@
 // pprof_timeline: a row for each interval of time and value of a label.
 #include "ops/intervals.h"
-#include "parse/json.h"
 #include "tables/grouping.h"
 #include "tables/list.h"
+#include "tables/options.h"
 
 enum { LABEL, SLOT, FROM_SECOND, TO_SECOND, TOTAL, UNIT, LAST_SLOT };
 enum { PROFILE, KEY, SAMPLE_TYPE, SLOTS, OPTIONS };
 
 enum { DEFAULT_SLOTS = 100, MOST_SLOTS = 1000000 };
-
-typedef PP_VEC(pp_str) option_list;
 
 static pp_cell take_key(pp_view *view, pp_cell value) {
     return value.type == PP_NULL ? value : pp_key_argument.take(view, value);
@@ -26,24 +24,6 @@ static pp_cell take_slots(pp_view *view, pp_cell value) {
 
 static const pp_argument key_argument = {"key", .take = take_key};
 static const pp_argument slots_argument = {"slots", .take = take_slots};
-static const pp_argument options_argument = {"options", .take = NULL};
-
-static option_list read_options(pp_pool *pool, pp_cell given) {
-    option_list options = {0};
-    if (given.type == PP_NULL)
-        return options;
-    pp_json json = pp_json_of(pool, given.type == PP_TEXT ? given.bytes : PP_STR(""));
-    pp_json_open(&json, '[');
-    while (pp_json_next_item(&json))
-        pp_push(pool, &options, pp_json_string(&json));
-    pp_json_end(&json);
-    if (pool->ctx->status == PP_MALFORMED) {
-        pp_recover(pool->ctx);
-        pp_fail(pool->ctx, PP_BAD_ARGUMENT,
-                "options must be a JSON array of text, such as json_array('focus=main')");
-    }
-    return options;
-}
 
 static void open_timeline(pp_view *view) {
     pp_pool scratch = pp_pool_for(&view->connection->ctx, "the report");
@@ -52,10 +32,10 @@ static void open_timeline(pp_view *view) {
     pp_interval_rule rule = {.type = view->type, .slots = (uint32_t)slots};
     if (view->arguments[KEY].type != PP_NULL)
         rule.key = &view->grouping.key;
-    option_list options = read_options(&scratch, view->arguments[OPTIONS]);
-    rule.choice = pp_choose_samples(&scratch, view->profile, options.at, options.len);
+    rule.choice = pp_chosen_samples(view, view->arguments[OPTIONS], &scratch);
     pp_intervals *intervals = pp_new_state(view, sizeof *intervals);
-    if (intervals && pp_intervals_init(&view->derived.pool, view->profile, rule, intervals))
+    if (intervals &&
+        pp_intervals_init(&view->derived.pool, pp_shared_profile(view->source), rule, intervals))
         view->rows = intervals->rows.len;
     pp_pool_free(&scratch);
 }
@@ -93,7 +73,7 @@ const pp_table pp_timeline_table = {
                   [KEY] = &key_argument,
                   [SAMPLE_TYPE] = &pp_sample_type_argument,
                   [SLOTS] = &slots_argument,
-                  [OPTIONS] = &options_argument},
+                  [OPTIONS] = &pp_options_argument},
     .columns =
         {
             [LABEL] = {"label", PP_NULL, PP_BY_VALUE},

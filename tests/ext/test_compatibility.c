@@ -68,7 +68,7 @@ static const struct {
     {"pprof_totals", "profile, key, sample_type, step, origin",
      "label, total INTEGER, abs_total REAL, unit TEXT, hottest TEXT, flat INTEGER, min_num "
      "INTEGER, num_unit TEXT"},
-    {"pprof_tags", "profile, sample_type",
+    {"pprof_tags", "profile, sample_type, options",
      "key TEXT, label, total INTEGER, pct REAL, unit TEXT, num_unit TEXT"},
     {"pprof_timeline", "profile, key, sample_type, slots, options",
      "label, slot INTEGER, from_second REAL, to_second REAL, total INTEGER, unit TEXT, last_slot "

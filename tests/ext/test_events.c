@@ -8,7 +8,7 @@ static const char *const queries[] = {
     "SELECT * FROM pprof_labels(:p)",
     "SELECT labels FROM pprof_samples(:p)",
     "SELECT * FROM pprof_totals(:p, 'timestamp', NULL, 1e6)",
-    "SELECT * FROM pprof_timeline(:p)",
+    "SELECT * FROM pprof_timeline(:p, 'timestamp')",
     "SELECT label, name, cum FROM pprof_top_by(:p, 'timestamp')",
     SAMPLES_OF("(SELECT pprof_merge(:p) FROM (VALUES (1), (2)))"),
     SAMPLES_OF("pprof_filter(:p, 'taghide=thread', 'tag=run=1')"),

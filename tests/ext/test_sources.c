@@ -167,6 +167,15 @@ TEST(a_report_outlives_its_profile) {
     assert_rows("SELECT substr(pprof_error(path), length(path) + 3) FROM runs LIMIT 1", EMPTY);
 }
 
+TEST(a_repeated_call_needs_no_profile) {
+    add_large_pipes();
+    for (int i = 0; i < 2; i++)
+        assert_rows(
+            "SELECT sum(flat) FROM runs, pprof_top(pprof_filter(pprof_readable(path), 'sum'))",
+            "240000");
+    assert_rows("SELECT substr(pprof_error(path), length(path) + 3) FROM runs LIMIT 1", EMPTY);
+}
+
 TEST(a_report_of_many_rows_takes_its_names_along) {
     add_large_pipes();
     pp_buffer text = pp_buffer_in(test_pool());
@@ -407,6 +416,7 @@ int main(void) {
         SQL_TEST(an_empty_cache_keeps_the_last_profile),
         SQL_TEST(a_statement_decodes_each_profile_once_even_with_no_cache),
         SQL_TEST(a_report_outlives_its_profile),
+        SQL_TEST(a_repeated_call_needs_no_profile),
         SQL_TEST(a_report_of_many_rows_takes_its_names_along),
         SQL_TEST(a_report_keeps_its_warnings_after_its_profile_has_gone),
         SQL_TEST(a_diff_outlives_both_of_its_profiles),

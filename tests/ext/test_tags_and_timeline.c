@@ -26,6 +26,15 @@ TEST(tags_counts_a_sample_once_under_each_of_its_values) {
     assert_rows("SELECT label, total FROM pprof_tags(:p)", "x|1\ny|1\nNULL|0\n\\xff|0");
 }
 
+TEST(tags_with_options_are_those_of_the_filtered_profile) {
+    bind_text(":p", "testdata/go-cpu.pb.gz");
+    const char *const options[] = {"'focus=runtime'", "'tagfocus=route=search', 'ignore=sort'",
+                                   "'ignore=serve'"};
+    for (size_t i = 0; i < PP_COUNT(options); i++)
+        assert_rows(format("SELECT * FROM pprof_tags(:p, 0, json_array(%s))", options[i]),
+                    query(format("SELECT * FROM pprof_tags(pprof_filter(:p, %s), 0)", options[i])));
+}
+
 TEST(the_tags_of_events_are_those_of_their_samples) {
     bind_text(":p", "testdata/small/events.jfr");
     assert_rows("SELECT key, label, total FROM pprof_tags(:p, 0) WHERE label NOTNULL ORDER BY 1, 2",
@@ -137,6 +146,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(tags_has_each_value_of_each_key_but_the_time),
         SQL_TEST(tags_counts_a_sample_once_under_each_of_its_values),
+        SQL_TEST(tags_with_options_are_those_of_the_filtered_profile),
         SQL_TEST(the_tags_of_events_are_those_of_their_samples),
         SQL_TEST(a_sum_that_does_not_fit_is_an_error),
         SQL_TEST(a_timeline_has_a_row_for_each_value_and_interval_with_samples),

@@ -17,8 +17,9 @@ static pp_sum first_time(const pp_step *step) {
     pp_labels labels;
     if (pp_labels_init(step->editor->pool, step->original, &labels))
         pp_label_key_named(ctx, &labels, PP_TIME_KEY);
-    pp_clock clock = pp_clock_of(&labels);
-    pp_sum first = pp_time_span_of(ctx, &clock).first;
+    pp_clock clock;
+    pp_sum first =
+        pp_clock_init(step->editor->pool, &labels, &clock) ? pp_time_span_of(&clock).first : 0;
     if (first == PP_NEVER)
         pp_fail(ctx, PP_BAD_ARGUMENT, "between needs times, but the label 'timestamp' is text");
     return first;
@@ -44,9 +45,11 @@ void pp_filter_between(const pp_step *step) {
     pp_sum first = first_time(step);
     pp_labels labels;
     pp_labels_init(editor->pool, editor->draft, &labels);
-    pp_clock clock = pp_clock_of(&labels);
+    pp_clock clock;
+    if (!pp_clock_init(editor->pool, &labels, &clock))
+        return;
+    pp_time_span kept = {first + from, first + to - 1};
     pp_sum time;
-    for (size_t i = 0; i < editor->draft->sample_count && pp_proceed(ctx, 8); i++)
-        editor->is_removed[i] |=
-            !pp_read_time(&clock, i, &time) || time - first < from || time - first >= to;
+    for (size_t i = 0; i < editor->draft->sample_count; i++)
+        editor->is_removed[i] |= !pp_read_time(&clock, i, &time) || !pp_is_within(kept, time);
 }

@@ -163,7 +163,9 @@ pp_sample_choice pp_choose_samples(pp_pool *pool, const pp_profile *profile, con
                                    size_t count) {
     pp_sample_choice choice = {.window = PP_ALWAYS};
     pp_editor editor;
-    if (start_editing(&editor, pool->ctx, profile, options, count)) {
+    if (count == 0) {
+        choice.is_removed = pp_alloc_zeroed(pool, profile->sample_count, sizeof(bool));
+    } else if (start_editing(&editor, pool->ctx, profile, options, count)) {
         for (size_t i = 0; i < count && pp_ok(pool->ctx); i++)
             apply((pp_step){&editor, profile, options[i], &choice.window});
         choice.is_removed = pp_editor_removals(&editor, pool);

@@ -23,6 +23,7 @@ struct pattern {
     pp_regex *regex;
     pp_keys texts; // Each is a key and a value.
     PP_VEC(bool) verdicts;
+    uint8_t *set_verdicts;
     pp_buffer subject;
 };
 
@@ -102,12 +103,32 @@ static bool is_in_range(struct query *query, const pp_label *label) {
 }
 
 static bool label_matches(struct query *query, struct pattern *pattern, const pp_label *label) {
-    if (query->has_key && pp_label_key(&query->labels, label) != query->key)
-        return false;
     if (pp_label_is_number(&query->labels, label))
         return query->is_range ? is_in_range(query, label) : matches_as_text(query, pattern, label);
     query->any_fits = true;
     return text_label_matches(query, pattern, label);
+}
+
+// A set of labels has one verdict for all its samples, unless that may depend on their times.
+enum { UNSEEN, MATCH, MISMATCH };
+
+static bool sample_matches(struct query *query, struct pattern *pattern, pp_sample sample) {
+    uint8_t *verdict = &pattern->set_verdicts[sample.labels];
+    if (*verdict != UNSEEN)
+        return *verdict == MATCH;
+    pp_label_list labels = pp_label_set_at(query->editor->draft, sample.labels, sample.time);
+    bool matches = false;
+    bool has_read_time = false;
+    for (size_t at = 0; at < labels.len && !matches; at++) {
+        pp_label label = pp_label_at(labels, at);
+        if (query->has_key && pp_label_key(&query->labels, &label) != query->key)
+            continue;
+        has_read_time |= label.is_time;
+        matches = label_matches(query, pattern, &label);
+    }
+    if (!has_read_time)
+        *verdict = matches ? MATCH : MISMATCH;
+    return matches;
 }
 
 // With a key one of the patterns must match, and without a key all of them.
@@ -116,16 +137,12 @@ static void apply_pattern(struct query *query, pp_str text, bool *is_chosen) {
     struct pattern pattern = {.pool = pp_pool_for(query->editor->pool->ctx, "filtering")};
     pattern.regex = pp_regex_compile(&pattern.pool, text, PP_MATCH_ANYWHERE);
     pattern.texts = pp_keys_in(&pattern.pool, 1);
+    pattern.set_verdicts = pp_alloc_zeroed(&pattern.pool, profile->label_starts.len - 1, 1);
     pattern.subject = pp_buffer_in(&pattern.pool);
     for (size_t i = 0; i < profile->sample_count && pp_proceed(pattern.pool.ctx, 8); i++) {
         if (query->editor->is_removed[i])
             continue;
-        pp_label_list labels = pp_labels_of(profile, i);
-        bool matches = false;
-        for (size_t at = 0; at < labels.len && !matches; at++) {
-            pp_label label = pp_label_at(labels, at);
-            matches = label_matches(query, &pattern, &label);
-        }
+        bool matches = sample_matches(query, &pattern, pp_sample_at(profile, i));
         is_chosen[i] = query->has_key ? is_chosen[i] || matches : is_chosen[i] && matches;
     }
     pp_pool_free(&pattern.pool);
