@@ -4,7 +4,7 @@
 -- file has is an error.
 --
 -- :files        required  a glob, a list or one path
--- :function     required  its whole name, as in pprof_top
+-- :function     required  its whole name, as in hot_functions or pprof_top
 -- :sample_type  optional  each file's default if unset
 WITH trend AS (
   SELECT f.rowid AS place, f.path,
@@ -22,7 +22,10 @@ WITH trend AS (
   LEFT JOIN pprof_sample_types(CASE WHEN f.error IS NULL THEN f.path END) AS t
     ON t.position = (SELECT min(position) FROM pprof_sample_types(t.profile)
                      WHERE coalesce(:sample_type IN (type, position), is_default))
-  LEFT JOIN pprof_top(t.profile, t.position) AS top ON top.name = :function
+  -- A file is demangled only if that may bring out the name.
+  LEFT JOIN pprof_top(CASE WHEN pprof_demangle(:function) <> :function
+                                OR EXISTS (SELECT 1 FROM pprof_top(t.profile, t.position) WHERE name = :function)
+                           THEN t.profile ELSE pprof_readable(t.profile) END, t.position) AS top ON top.name = :function
 ), good AS (
   SELECT CASE WHEN error IS NULL THEN path END AS path FROM pprof_files(:files)
 )
@@ -33,5 +36,6 @@ WHERE CASE WHEN with_function OR NOT some_load THEN TRUE
            WHEN NOT with_type AND :sample_type NOT NULL THEN pprof_check_name(':sample_type', :sample_type,
              (SELECT json_group_array(DISTINCT type) FROM good, pprof_sample_types(good.path)))
            ELSE pprof_check_name(':function', :function,
-             (SELECT json_group_array(DISTINCT name) FROM good, pprof_functions(good.path))) END NOT NULL
+             (SELECT json_group_array(DISTINCT CASE name WHEN :function THEN name ELSE pprof_demangle(name) END)
+              FROM good, pprof_functions(good.path))) END NOT NULL
 ORDER BY place;

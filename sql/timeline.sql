@@ -1,6 +1,7 @@
 -- What was the program doing in each second?
 -- A row for each interval, with its cost and its hottest function. `second` counts from the start of
 -- the recording, whatever the sample type, and is NULL for the samples without a time.
+-- busy_timeline leaves idle time out.
 --
 -- :profile      required  a path, glob, list or BLOB, whose samples have times
 -- :seconds      optional  the length of an interval; 1 if unset

@@ -222,7 +222,7 @@ TEST(a_wrong_option_shows_the_right_way) {
                  "p: no filter option '-focus'; there are focus, ignore, hide, show, show_from, "
                  "prune_from, callees, callers, tagfocus, tagignore, tagroot, tagleaf, taghide, "
                  "tagshow, tag, between, sum, "
-                 "noinlines, reverse, demangle, sample_index and all_frames");
+                 "noidle, noinlines, reverse, demangle, sample_index and all_frames");
     assert_error(filter("'focus'"), "p: write the option as 'focus=PATTERN'");
     assert_error(filter("'noinlines=false'"), "p: write the option as 'noinlines'");
     assert_error(filter("'tag=run'"), "p: write the option as 'tag=KEY=VALUE'");

@@ -106,7 +106,7 @@ static void check_memory(pp_str recipe) {
 }
 
 TEST(none_copies_a_blob_for_each_sample) {
-    pp_str runs = PP_STR("2{1:[1 3] 2:[1 1 1 1 1 1 1] 3{1:$'run' 3:1}} "
+    pp_str runs = PP_STR("2{1:[1 3] 2:[1 1 1 1 1 1 1] 3{1:$'run' 3:1} 3{1:$'timestamp' 3:1}} "
                          "2{1:[4 3] 2:[1 1 1 1 1 1 1] 3{1:$'run' 3:2}}");
     const char *head =
         HEAP "1{1:$'contentions'} 1{1:$'delay'} 1{1:$'goroutine'}" SAMPLES CODE "4{1:4 3:16}";

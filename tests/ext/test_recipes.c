@@ -20,6 +20,46 @@ TEST(only_a_profile_with_mangled_names_is_copied_to_be_readable) {
         assert_answer("hot_functions", "3|100.0%|3|100.0%|a::f");
 }
 
+// The two overloads of a::f are one function once they are demangled.
+#define MANGLED "main;_ZN1a1fEv;_ZN1a1gclEv 1\nmain;_ZN1a1fEi 2\nmain;malloc 5"
+
+TEST(a_function_is_found_by_its_symbol_and_by_its_readable_name) {
+    write_stacks("1.pb", MANGLED);
+    write_stacks("2.pb", "main 1");
+    bind_text(":profile", "1.pb");
+    bind_text(":files", "*.pb");
+    bind_text(":function", "_ZN1a1fEv");
+    assert_answer("hot_lines", "|0|0|0.0|1|12.5|count");
+    assert_answer("callers_and_callees", "caller|main|1|100.0|count\nself|_ZN1a1fEv|0|0.0|count\n"
+                                         "callee|_ZN1a1gclEv|1|100.0|count");
+    assert_answer("function_trend", "1.pb|0|0.0|1|12.5|count|NULL\n2.pb|0|0.0|0|0.0|count|NULL");
+    if (!PP_CAN_DEMANGLE)
+        return;
+    bind_text(":function", "a::f");
+    assert_answer("hot_lines", "|0|2|25.0|3|37.5|count");
+    assert_answer("callers_and_callees", "caller|main|3|100.0|count\nself|a::f|2|66.7|count\n"
+                                         "callee|a::g::operator()|1|33.3|count");
+    assert_answer("function_trend", "1.pb|2|25.0|3|37.5|count|NULL\n2.pb|0|0.0|0|0.0|count|NULL");
+    bind_text(":function", "a::F");
+    const char *recipes[] = {"hot_lines", "callers_and_callees", "function_trend"};
+    for (size_t i = 0; i < PP_COUNT(recipes); i++)
+        assert_non_null(strstr(answer(recipes[i]), "the nearest: 'a::f', "));
+}
+
+TEST(a_pattern_matches_symbols_and_readable_names) {
+    bind_stacks(":profile", MANGLED "\nmain;p.(*T).f 2");
+    bind_text(":pattern", "^_ZN1a1fEi");
+    assert_answer("share_of_stacks", "2|20.0|count");
+    bind_text(":pattern", "p.(*T).f");
+    assert_answer("share_of_stacks", "2|20.0|count");
+    if (!PP_CAN_DEMANGLE)
+        return;
+    bind_text(":pattern", "^(a::f|malloc)$");
+    assert_answer("share_of_stacks", "8|80.0|count");
+    bind_text(":pattern", "a::g::operator()");
+    assert_answer("share_of_stacks", "1|10.0|count");
+}
+
 static void bind_goroutines(const char *name, const char *stacks) {
     bind_stacks(":stacks", stacks);
     bind_blob(name, query_bytes("SELECT pprof_build(stack, value, 'goroutine', 'count')"
@@ -83,6 +123,40 @@ TEST(a_timeline_counts_from_the_start_of_the_recording) {
     assert_answer("timeline", "0.0|0||NULL|NULL\n1.0|0||NULL|NULL\n2.0|9||g|100.0");
     bind_blob(":profile", proto(format("%s 9:1700000000000000000 10:3000000000", events)));
     assert_answer("timeline", "0.0|0||NULL|NULL\n1.0|9||g|100.0");
+}
+
+TEST(a_busy_timeline_keeps_the_intervals_that_were_idle) {
+    bind_blob(":profile", proto(SAMPLES CODE "4{1:4 4{1:3}} 5{1:3 2:$'(idle)'}"
+                                             "2{1:[4] 2:[5] 3{1:$'timestamp' 3:7500000000}}"
+                                             "2{1:[4] 2:[5] 3{1:$'timestamp' 3:8600000000}}"
+                                             "2{1:[3] 2:[2] 3{1:$'timestamp' 3:9400000000}}"
+                                             "2{1:[4] 2:[5] 3{1:$'timestamp' 3:9600000000}}"));
+    assert_answer("busy_timeline",
+                  "0.0|0|count|NULL|NULL\n1.0|2|count|g|100.0\n2.0|0|count|NULL|NULL");
+    bind_text(":seconds", "2");
+    bind_text(":idle", "^g$");
+    assert_answer("busy_timeline", "0.0|10|count|(idle)|100.0\n2.0|5|count|(idle)|100.0");
+    bind_text(":idle", ".");
+    assert_answer("busy_timeline", "0.0|0|count|NULL|NULL\n2.0|0|count|NULL|NULL");
+    bind_text(":idle", "sleep");
+    assert_answer("busy_timeline", "error: parameter :idle matches no stack");
+}
+
+TEST(without_idle_frames_the_two_timelines_agree) {
+    bind_text(":profile", "testdata/timeline/import.pb.gz");
+    bind_text(":seconds", "0.3");
+    assert_answer("busy_timeline", answer("timeline"));
+}
+
+TEST(the_idle_frames_of_each_runtime_are_known) {
+    bind_blob(":profile", PP_STR("(idle) 1\n[no stack] 1\ncpu_startup_entry;do_idle 1\n"
+                                 "intel_idle_[k] 1\nidle 1\nmy_poll_idle 1"));
+    assert_rows("SELECT pprof_folded(pprof_filter(:profile, 'noidle'))",
+                "idle 1\nmy_poll_idle 1\n");
+    bind_text(":profile", "testdata/ghc/all.prof");
+    assert_rows("SELECT (SELECT name FROM pprof_functions(column1) WHERE name GLOB 'IDLE*')"
+                " FROM (VALUES (:profile), (pprof_filter(:profile, 'noidle')))",
+                "IDLE.IDLE\nNULL");
 }
 
 TEST(a_timeline_needs_a_label_that_holds_times) {
@@ -293,11 +367,16 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(hot_functions_line_up),
         SQL_TEST(only_a_profile_with_mangled_names_is_copied_to_be_readable),
+        SQL_TEST(a_function_is_found_by_its_symbol_and_by_its_readable_name),
+        SQL_TEST(a_pattern_matches_symbols_and_readable_names),
         SQL_TEST(goroutines_are_charged_to_the_innermost_own_line),
         SQL_TEST(a_module_is_named_as_in_its_go_mod),
         SQL_TEST(contention_is_charged_to_the_line_that_held_the_lock),
         SQL_TEST(a_timeline_has_the_hottest_function_of_each_interval),
         SQL_TEST(a_timeline_counts_from_the_start_of_the_recording),
+        SQL_TEST(a_busy_timeline_keeps_the_intervals_that_were_idle),
+        SQL_TEST(without_idle_frames_the_two_timelines_agree),
+        SQL_TEST(the_idle_frames_of_each_runtime_are_known),
         SQL_TEST(a_timeline_needs_a_label_that_holds_times),
         SQL_TEST(self_time_goes_to_the_innermost_frame_with_a_line),
         SQL_TEST(what_changed_compares_the_files_on_each_side_of_a_time),

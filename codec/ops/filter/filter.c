@@ -28,6 +28,15 @@ static void demangle(const pp_step *step) {
     pp_edit_demangle(step->editor, step->argument);
 }
 
+// These are the frames of V8, Firefox and GHC, and then those in which Linux waits for work.
+static void ignore_idle(const pp_step *step) {
+    pp_step ignoring = *step;
+    ignoring.argument =
+        PP_STR("^(\\(idle\\)|\\[no stack\\]|IDLE\\.IDLE|(cpu_startup_entry|acpi_idle_do_entry|"
+               "(arch_cpu|default|intel|mwait|poll)_idle|(pv_)?native_safe_halt)(_\\[k\\])?)$");
+    pp_filter_ignore(&ignoring);
+}
+
 static void sum_samples(const pp_step *step) {
     step->editor->sums = true;
 }
@@ -75,6 +84,8 @@ const pp_filter_option pp_filter_options[] = {
      .apply = pp_filter_between},
     {"sum", NULL, NULL, "Adds up the samples that have the same stack and labels.",
      .apply = sum_samples},
+    {"noidle", NULL, NULL, "Removes the samples in which V8, Firefox, GHC or Linux was idle.",
+     .apply = ignore_idle},
     {"noinlines", NULL, NULL, "Charges inlined calls to their caller.",
      .apply = pp_filter_noinlines},
     {"reverse", NULL, NULL,
