@@ -5,7 +5,7 @@
 #include "model/types.h"
 #include "write/flamegraph/flamegraph.h"
 
-#define OPTIONS "title=TEXT, width=PIXELS, static and reversed"
+#define OPTIONS "title=TEXT, width=PIXELS, static, absolute and reversed"
 
 enum { SOURCE, SAMPLE_TYPE, BASE, FIRST_OPTION };
 
@@ -13,6 +13,8 @@ static void set_option(pp_call *call, pp_flame_options *options, pp_str option) 
     int64_t width;
     if (pp_equal(option, PP_STR("static")))
         options->is_static = true;
+    else if (pp_equal(option, PP_STR("absolute")))
+        options->measure = PP_ABSOLUTE_CHANGE;
     else if (pp_equal(option, PP_STR("reversed")))
         options->is_reversed = true;
     else if (pp_take_prefix(&option, PP_STR("title=")))

@@ -175,13 +175,45 @@ TEST(a_base_colours_by_change_in_share) {
     bind_stacks(":base", "up 20\nsame 40\ndown 40");
     pp_str svg = draw(":p, NULL, :base");
     assert_str(attributes(svg, "fill"), GREY BLUE GREY RED);
-    assert_str(tooltips(svg), "all\n10 (100.00%)\nbase 100 (100.00%), 0 points|"
-                              "down\n1 (10.00%), self 1 (10.00%)\nbase 40 (40.00%), -30.00 points|"
-                              "same\n4 (40.00%), self 4 (40.00%)\nbase 40 (40.00%), 0 points|"
-                              "up\n5 (50.00%), self 5 (50.00%)\nbase 20 (20.00%), +30.00 points|");
+    assert_str(tooltips(svg), "all\n10 (100.00%)\nbase 100 (100.00%), 0 points\n"
+                              "absolute change -90, to 0.10 times the base|"
+                              "down\n1 (10.00%), self 1 (10.00%)\nbase 40 (40.00%), -30.00 points\n"
+                              "absolute change -39, to 0.03 times the base|"
+                              "same\n4 (40.00%), self 4 (40.00%)\nbase 40 (40.00%), 0 points\n"
+                              "absolute change -36, to 0.10 times the base|"
+                              "up\n5 (50.00%), self 5 (50.00%)\nbase 20 (20.00%), +30.00 points\n"
+                              "absolute change -15, to 0.25 times the base|");
+    assert_once(svg, ">The total shrank, so a larger share may be a smaller value.<");
     assert_once(svg, ">samples: 10, base 100</text>");
     assert_once(svg, ">-30.00</text>");
     assert_once(svg, ">+30.00 points of share</text>");
+}
+
+TEST(the_absolute_change_can_colour_instead) {
+    bind_stacks(":p", "down 1\nsame 8\nup 5");
+    bind_stacks(":base", "down 5\nsame 8\nup 1");
+    pp_str svg = draw(":p, NULL, :base, 'absolute', 'static'");
+    assert_str(attributes(svg, "fill"), GREY BLUE GREY RED);
+    assert_once(svg, ">-4</text>");
+    assert_once(svg, ">+4 absolute change</text>");
+    assert_int_equal(occurrences(svg, "\nabsolute change 0<"), 2);
+    assert_never(svg, "points of share");
+    assert_never(svg, "The total");
+    assert_once(draw(":p, NULL, :base, 'absolute'"), "points of share");
+    assert_true(
+        pp_equal(draw(":p, NULL, NULL, 'absolute', 'static'"), draw(":p, NULL, NULL, 'static'")));
+}
+
+TEST(what_grew_with_the_total_is_red_only_by_absolute_change) {
+    bind_stacks(":p", "a 500\nb 500");
+    bind_stacks(":base", "a 100\nb 100");
+    assert_str(attributes(draw(":p, NULL, :base"), "fill"), GREY GREY GREY);
+    assert_once(draw(":p, NULL, :base"),
+                ">The total grew, so a smaller share may be a larger value.<");
+    pp_str colours = attributes(draw(":p, NULL, :base, 'absolute'"), "fill");
+    assert_true(pp_starts_with(colours, PP_STR(RED)));
+    assert_never(colours, GREY);
+    assert_once(draw(":p, NULL, :p, 'absolute'"), ">+10 absolute change<");
 }
 
 TEST(what_only_the_base_has_stands_beside_the_profile) {
@@ -193,7 +225,8 @@ TEST(what_only_the_base_has_stands_beside_the_profile) {
     assert_str(attributes(svg, "width"), "799|599|599|199|199|199|199|199|199|");
     assert_str(attributes(svg, "fill"), GREY GREY GREY GREY RED GREY GREY BLUE BLUE);
     assert_once(
-        svg, "new\n1 (25.00%), self 1 (25.00%)\nthis call path is not in the base, +25.00 points<");
+        svg, "new\n1 (25.00%), self 1 (25.00%)\nthis call path is not in the base, +25.00 points\n"
+             "absolute change +1<");
     assert_once(svg, "b\ncall paths below that only the base has: 2 (25.00%)<");
     assert_once(svg, "old\nthis call path is only in the base: 2 (25.00%)<");
 }
@@ -228,7 +261,7 @@ TEST(a_difference_says_what_its_shares_are_of) {
 TEST(a_tiny_share_is_not_zero) {
     bind_stacks(":p", "a 99999\nb 1");
     bind_stacks(":base", "a 1");
-    assert_once(draw(":p, NULL, :base"), "base 1 (100.00%), -0.0010 points<");
+    assert_once(draw(":p, NULL, :base"), "base 1 (100.00%), -0.0010 points\n");
     bind_stacks(":q", "a;b 1000000000000\na -3");
     assert_once(draw(":q"), "self -3 (-3.0e-10%)<");
 }
@@ -239,12 +272,16 @@ TEST(each_side_keeps_its_own_scale) {
     assert_once(draw(":p, NULL, :base"), ">cpu: 1.50s, base 750ms<");
     write_file("whole", PP_STR("a 30\nb 10\n"));
     write_file("parts", PP_STR("a 12.5\nb 37.5\n"));
-    assert_once(draw("'whole', NULL, 'parts'"), "base 12.5 (25.00%), +50.00 points<");
+    assert_once(
+        draw("'whole', NULL, 'parts'"),
+        "base 12.5 (25.00%), +50.00 points\nabsolute change +17.5, to 2.40 times the base<");
+    assert_once(draw("'parts', NULL, 'whole'"), "absolute change -17.5,");
+    assert_once(draw(":p, NULL, :base"), ">+750ms absolute change<");
 }
 
 TEST(two_counts_are_a_comparison_unless_one_is_asked_for) {
     write_file("two", PP_STR("main;parse 2 8\nmain;emit 8 2\n"));
-    assert_once(draw("'two'"), "base 2 (20.00%), +60.00 points<");
+    assert_once(draw("'two'"), "base 2 (20.00%), +60.00 points\n");
     assert_never(draw_static("'two'", "'two'"), "+60.00");
     assert_once(draw("'two', 'after'"), ">after: 10</text>");
 }
@@ -275,7 +312,7 @@ TEST(a_bad_option_is_refused) {
     bind_stacks(":p", "a 1");
     assert_error("SELECT pprof_flamegraph(:p, NULL, NULL, 'static=1')",
                  "pprof_flamegraph: unknown option 'static=1'; "
-                 "the options are title=TEXT, width=PIXELS, static and reversed");
+                 "the options are title=TEXT, width=PIXELS, static, absolute and reversed");
     static const char *const widths[] = {"", "99", "30001", "-800", "800px", "1e3"};
     for (size_t i = 0; i < PP_COUNT(widths); i++)
         assert_error(format("SELECT pprof_flamegraph(:p, NULL, NULL, 'width=%s')", widths[i]),
@@ -366,6 +403,8 @@ int main(void) {
         SQL_TEST(labels_keep_the_name_of_the_function),
         SQL_TEST(a_package_has_one_colour_in_every_graph),
         SQL_TEST(a_base_colours_by_change_in_share),
+        SQL_TEST(the_absolute_change_can_colour_instead),
+        SQL_TEST(what_grew_with_the_total_is_red_only_by_absolute_change),
         SQL_TEST(what_only_the_base_has_stands_beside_the_profile),
         SQL_TEST(either_side_of_a_comparison_may_be_empty),
         SQL_TEST(negative_values_are_as_wide_as_positive_ones),

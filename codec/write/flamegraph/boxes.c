@@ -3,6 +3,8 @@
 // and no nested document, clip or style. painter.js and words.js follow the same rules.
 #include "write/flamegraph/boxes.h"
 
+#include <math.h>
+
 #include "base/ranking.h"
 #include "model/units.h"
 #include "write/flamegraph/colour.h"
@@ -54,7 +56,8 @@ static uint32_t colour_of(const struct painter *painter, const pp_box *box) {
         return pp_change_colour(own->cum / own->weight);
     if (box->gone > 0 && own->weight > 0)
         return PP_NEUTRAL_COLOUR;
-    return pp_change_colour(pp_flame_change(flame, box->call) / painter->strongest_change);
+    return pp_change_colour(pp_flame_change(flame, box->call, flame->measure) /
+                            painter->strongest_change);
 }
 
 static void put_amount(pp_buffer *out, const char *before, const pp_flame_side *side,
@@ -64,6 +67,18 @@ static void put_amount(pp_buffer *out, const char *before, const pp_flame_side *
     pp_put(out, PP_STR(" ("));
     pp_put_share(out, pp_flame_percent(side, value));
     pp_put(out, PP_STR("%)"));
+}
+
+static void put_absolute_change(pp_buffer *out, const pp_flame *flame, const pp_flame_call *call) {
+    double now = pp_measured(flame, call, PP_PROFILE_SIDE, PP_ABSOLUTE_CHANGE);
+    double before = pp_measured(flame, call, PP_BASE_SIDE, PP_ABSOLUTE_CHANGE);
+    pp_put(out, now > before ? PP_STR("\nabsolute change +") : PP_STR("\nabsolute change "));
+    pp_put_human(out, now - before, pp_finer_unit(flame));
+    if (now != before && fmin(now, before) > 0) {
+        pp_put(out, PP_STR(", to "));
+        pp_put_share(out, now / before);
+        pp_put(out, PP_STR(" times the base"));
+    }
 }
 
 static void put_numbers(pp_buffer *out, const pp_flame *flame, const pp_box *box) {
@@ -87,8 +102,9 @@ static void put_numbers(pp_buffer *out, const pp_flame *flame, const pp_box *box
     else
         pp_put(out, PP_STR("\nthis call path is not in the base"));
     pp_put(out, PP_STR(", "));
-    pp_put_change(out, pp_flame_change(flame, box->call));
+    pp_put_change(out, pp_flame_change(flame, box->call, PP_SHARE_CHANGE));
     pp_put(out, PP_STR(" points"));
+    put_absolute_change(out, flame, box->call);
 }
 
 // A box that is wide enough leaves a pixel between itself and the next.
@@ -236,7 +252,7 @@ static void put_ink(const struct painter *painter, pp_pool *scratch) {
 void pp_put_boxes(pp_buffer *out, pp_pool *scratch, const pp_flame *flame, int pixels,
                   bool is_fluid) {
     struct painter painter = {out, flame, pixels, is_fluid, .detailed_rows = flame->rows};
-    painter.strongest_change = pp_strongest_change(flame);
+    painter.strongest_change = pp_strongest_change(flame, flame->measure);
     painter.looks = pp_alloc_zeroed(scratch, flame->names.len, sizeof *painter.looks);
     painter.boxes = pp_lay_out_flame(scratch, flame, pixels);
     painter.detailed_rows = count_detailed_rows(&painter, scratch);

@@ -7,6 +7,7 @@
 
 #include "base/ranking.h"
 #include "model/types.h"
+#include "model/units.h"
 
 struct side {
     const pp_tree *tree;
@@ -167,7 +168,15 @@ static void list_calls(const struct draft *draft, pp_pool *pool, pp_flame *flame
 static pp_flame_side side_of(const pp_flame_input *input) {
     const pp_profile *profile = input->profile;
     return (pp_flame_side){pp_type_name(profile, input->type), pp_type_unit(profile, input->type),
-                           (double)pp_percent_total(profile, input->type)};
+                           (double)pp_percent_total(profile, input->type), 1};
+}
+
+static void find_factors(pp_flame_side *own, pp_flame_side *base) {
+    pp_factors factors;
+    if (pp_common_unit(own->unit, base->unit, &factors)) {
+        own->factor = (double)factors.first;
+        base->factor = (double)factors.second;
+    }
 }
 
 static void find_signs(const pp_flame_input *input, pp_flame *flame) {
@@ -187,6 +196,7 @@ bool pp_flame_init(pp_pool *pool, const pp_flame_input *profile, const pp_flame_
     add_side(&draft, &draft.sides[PP_PROFILE_SIDE], &profile->tree);
     if (base) {
         flame->sides[flame->side_count++] = side_of(base);
+        find_factors(&flame->sides[PP_PROFILE_SIDE], &flame->sides[PP_BASE_SIDE]);
         add_side(&draft, &draft.sides[PP_BASE_SIDE], &base->tree);
     }
     find_signs(profile, flame);

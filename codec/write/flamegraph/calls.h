@@ -31,8 +31,12 @@ typedef struct {
 
 typedef struct {
     pp_str type, unit;
-    double total; // what percentages are of
+    double total;  // what percentages are of
+    double factor; // takes its values to the finer of the two sides' units
 } pp_flame_side;
+
+// The ways to tell a change from the base. words.js has the same.
+typedef enum { PP_SHARE_CHANGE, PP_ABSOLUTE_CHANGE, PP_MEASURES } pp_measure;
 
 typedef struct {
     PP_VEC(pp_flame_call) calls; // depth first, in name order, a cut last; never without the root
@@ -44,6 +48,7 @@ typedef struct {
     bool is_difference;       // the profile has negative values
     bool is_relative_to_base; // and its total is that of the samples which pprof marked as a base
     bool is_reversed;         // stacks go from callees to callers, so what ends at a box is no self
+    pp_measure measure;       // that colours show
 } pp_flame;
 
 // `base` may be NULL.
@@ -58,10 +63,23 @@ static inline double pp_flame_percent(const pp_flame_side *side, double value) {
     return side->total > 0 ? 100 * value / side->total : 0;
 }
 
-// From the base's share to the profile's, in percentage points.
-static inline double pp_flame_change(const pp_flame *flame, const pp_flame_call *call) {
-    return pp_flame_percent(&flame->sides[PP_PROFILE_SIDE], call->sides[PP_PROFILE_SIDE].cum) -
-           pp_flame_percent(&flame->sides[PP_BASE_SIDE], call->sides[PP_BASE_SIDE].cum);
+static inline pp_str pp_finer_unit(const pp_flame *flame) {
+    return flame->sides[flame->sides[PP_PROFILE_SIDE].factor > 1 ? PP_BASE_SIDE : PP_PROFILE_SIDE]
+        .unit;
+}
+
+// A call's cumulative value on one side, as a percentage or in the finer unit.
+static inline double pp_measured(const pp_flame *flame, const pp_flame_call *call, size_t side,
+                                 pp_measure measure) {
+    double cum = call->sides[side].cum;
+    return measure == PP_SHARE_CHANGE ? pp_flame_percent(&flame->sides[side], cum)
+                                      : cum * flame->sides[side].factor;
+}
+
+static inline double pp_flame_change(const pp_flame *flame, const pp_flame_call *call,
+                                     pp_measure measure) {
+    return pp_measured(flame, call, PP_PROFILE_SIDE, measure) -
+           pp_measured(flame, call, PP_BASE_SIDE, measure);
 }
 
 #endif

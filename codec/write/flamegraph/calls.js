@@ -2,10 +2,11 @@
 /* exported GONE_NAME, FIRST_FUNCTION, readData, bottomUp */
 
 /**
- * @typedef {{total: number, parts: number, units: {symbol: string, size: number}[]}} Side
- *   The profile or its base: what shares are of, how many values make a count, and its larger units.
+ * @typedef {{total: number, factor: number, parts: number, units: {symbol: string, size: number}[]}} Side
+ *   The profile or its base: what shares are of, what takes it to the finer of their units, how many
+ *   values make a count, and its larger units.
  * @typedef {{count: number, isCut: boolean, isDifference: boolean, isReversed: boolean,
- *   strongestChange: number, sides: Side[]}} Facts
+ *   measure: number, strongestChanges: number[], sides: Side[]}} Facts
  * @typedef {{exact: string, text: string, colour: string, pieces: string[]}} Name
  *   As SQL gives it, and as it is shown.
  * @typedef {Facts & {names: Name[], calls: Calls}} Data

@@ -42,9 +42,10 @@ uint32_t pp_change_colour(double change) {
     return colour;
 }
 
-double pp_strongest_change(const pp_flame *flame) {
-    double strongest = 1;
-    for (size_t i = 0; i < flame->calls.len; i++)
-        strongest = fmax(strongest, fabs(pp_flame_change(flame, &flame->calls.at[i])));
+double pp_strongest_change(const pp_flame *flame, pp_measure measure) {
+    double total = pp_measured(flame, &flame->calls.at[0], PP_PROFILE_SIDE, measure);
+    double strongest = fmax(1, round(total / 100));
+    for (size_t i = 0; pp_has_base(flame) && i < flame->calls.len; i++)
+        strongest = fmax(strongest, fabs(pp_flame_change(flame, &flame->calls.at[i], measure)));
     return strongest;
 }

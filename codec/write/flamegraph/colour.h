@@ -13,8 +13,8 @@ uint32_t pp_name_colour(const pp_flame *flame, uint32_t name);
 // From blue at -1, through the neutral colour, to red at 1.
 uint32_t pp_change_colour(double change);
 
-// The change in share, in percentage points, that gets the strongest colour. It is at least 1, so
-// that two profiles that hardly differ look it.
-double pp_strongest_change(const pp_flame *flame);
+// The change that gets the strongest colour. It is at least 1% of the total, so that two profiles
+// that hardly differ look it.
+double pp_strongest_change(const pp_flame *flame, pp_measure measure);
 
 #endif

@@ -12,6 +12,8 @@ static void put_side(pp_buffer *out, const pp_flame_side *side) {
     pp_factors count;
     pp_put(out, PP_STR("{\"total\":"));
     pp_put_fixed(out, side->total, 1);
+    pp_put(out, PP_STR(",\"factor\":"));
+    pp_put_fixed(out, side->factor, 1);
     pp_put_format(out, ",\"parts\":%" PRId64 ",\"units\":[",
                   pp_common_unit(side->unit, PP_STR("count"), &count) ? count.second : 1);
     pp_unit_step step;
@@ -32,9 +34,11 @@ static void put_facts(pp_buffer *out, const pp_flame *flame) {
     put_flag(out, "isCut", flame->cut > 0);
     put_flag(out, "isDifference", flame->is_difference);
     put_flag(out, "isReversed", flame->is_reversed);
-    pp_put(out, PP_STR(",\"strongestChange\":"));
-    pp_put_fixed(out, pp_strongest_change(flame), 6);
-    pp_put(out, PP_STR(",\"sides\":["));
+    pp_put_format(out, ",\"measure\":%d,\"strongestChanges\":[", (int)flame->measure);
+    pp_put_fixed(out, pp_strongest_change(flame, PP_SHARE_CHANGE), 6);
+    pp_put_char(out, ',');
+    pp_put_fixed(out, pp_strongest_change(flame, PP_ABSOLUTE_CHANGE), 1);
+    pp_put(out, PP_STR("],\"sides\":["));
     for (size_t side = 0; side < flame->side_count; side++) {
         if (side > 0)
             pp_put_char(out, ',');

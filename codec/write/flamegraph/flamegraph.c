@@ -57,8 +57,10 @@ static void open_document(pp_buffer *out, int width, int height, bool is_static)
     pp_put(out, PP_STR(" aria-label=\"Flame graph\">\n"));
     if (!is_static)
         pp_put_format(out, "<style><![CDATA[\n%.*s]]></style>\n", (int)sizeof style, style);
-    pp_put(out, PP_STR("<g font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\" "
-                       "fill=\"#18181b\" stroke=\"none\">\n"));
+    pp_put_format(out,
+                  "<g%s font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\" "
+                  "fill=\"#18181b\" stroke=\"none\">\n",
+                  is_static ? "" : " class=\"pprof-themed\"");
     if (width > 0)
         pp_put_format(out,
                       "<rect width=\"%d\" height=\"%d\" fill=\"#fff\"/>\n"
@@ -92,7 +94,7 @@ static void put_document(pp_buffer *out, pp_pool *scratch, const pp_flame *flame
     bool has_script = !options->is_static && !is_empty(flame);
     int width = options->is_static && options->width == 0 ? USUAL_WIDTH : options->width;
     pp_buffer heading = pp_buffer_in(scratch);
-    int heading_height = pp_put_flame_heading(&heading, flame, options->title);
+    int heading_height = pp_put_flame_heading(&heading, flame, options->title, has_script);
     int top = heading_height + (has_script ? CONTROLS_HEIGHT : CAPTION_HEIGHT);
     int rows = is_empty(flame) ? 0 : (int)pp_max(flame->rows, has_script ? FEWEST_ROWS : 0);
     open_document(out, width, top + rows * PP_ROW_HEIGHT + MARGIN, options->is_static);
@@ -113,6 +115,7 @@ void pp_write_flame_graph(pp_buffer *out, const pp_flame_input *profile, const p
     pp_flame flame;
     if (pp_flame_init(&scratch, profile, base, &flame)) {
         flame.is_reversed = options->is_reversed;
+        flame.measure = options->measure;
         put_document(out, &scratch, &flame, options);
     }
     pp_pool_free(&scratch);

@@ -1,10 +1,11 @@
 // Ties the rest together, and answers the pointer and the keys.
-/* global CONTROLS_HEIGHT, FIRST_FUNCTION, NO_BOX, ROW_HEIGHT, Controls, Finder, Matches, Outline, Painter,
-   Tooltip, View, bottomUp, describe, describeMatches, readData, set, svg, visibleArea */
+/* global CONTROLS_HEIGHT, FIRST_FUNCTION, NO_BOX, ROW_HEIGHT, Controls, Finder, Legends, Matches, Outline,
+   Painter, Tooltip, View, bottomUp, describe, describeMatches, describeView, html, readData, set, svg, visibleArea */
 
 const ROWS_AT_ONCE = 250; // a taller graph is drawn only around what is visible
 const STEPPED_WIDTH = 3; // in pixels: arrow keys pass over narrower boxes
 const READABLE_WIDTH = 80; // in pixels: a match that is gone to gets as much
+const [MOUSE_SLACK, TOUCH_SLACK] = [2, 8]; // in pixels: by how much one may miss a thin match
 
 class Graph {
   controls = new Controls();
@@ -47,7 +48,13 @@ class Graph {
     part("plot").append(this.surface, this.beacon, ...overlays.map(({ element }) => element));
     part("caption").remove();
     this.controls.bottomUp.hidden = this.data.isReversed;
+    new Legends([...root.querySelectorAll(".pprof-legend")], this.data.measure, (measure) => {
+      this.painter.measure = measure;
+      this.update();
+    });
     set(root, { tabindex: 0, role: "application" });
+    // A phone lays a document out for a desktop and shrinks it, unless it is told otherwise.
+    if (root.parentNode === document) root.append(html("meta", { name: "viewport", content: "width=device-width" }));
     this.listen();
     this.update();
   }
@@ -59,6 +66,8 @@ class Graph {
     surface.addEventListener("pointermove", (event) => this.point(event.pointerType === "touch" ? null : event));
     surface.addEventListener("pointerleave", () => this.point(null));
     controls.input.addEventListener("input", () => this.search());
+    controls.previous.addEventListener("click", () => this.goToMatch(-1));
+    controls.next.addEventListener("click", () => this.goToMatch(1));
     controls.bottomUp.addEventListener("click", () => this.turnRound());
     controls.reset.addEventListener("click", () => this.reset());
     // In a page, the keys are ours only while the focus is.
@@ -71,7 +80,9 @@ class Graph {
       if (!root.contains(/** @type {Node | null} */ (relatedTarget))) this.choose(NO_BOX);
     });
     root.addEventListener("pprof-mark", (event) => {
-      this.mark(/** @type {CustomEvent} */ (event).detail);
+      const name = /** @type {CustomEvent} */ (event).detail;
+      if (name === this.markedName) return;
+      this.mark(name);
       this.update();
     });
     // The window holds the graph only weakly, so that one which is taken out of the page is freed.
@@ -99,10 +110,16 @@ class Graph {
     return { left: from.x, top: from.y, right: to.x, bottom: to.y };
   }
 
-  /** @param {{clientX: number, clientY: number}} pointer */
+  /** Matches and marked boxes come first, as they are drawn on top. @param {{clientX: number, clientY: number}} at */
   boxAt({ clientX, clientY }) {
     const { x, y } = this.inPlot(clientX, clientY);
-    return y < this.controls.bottom ? NO_BOX : this.view.boxAt(x, Math.floor(y / ROW_HEIGHT));
+    if (y < this.controls.bottom) return NO_BOX;
+    const row = Math.floor(y / ROW_HEIGHT);
+    for (const matches of [this.matches, this.marked]) {
+      const box = matches?.boxNear(x, row, this.isTouch ? TOUCH_SLACK : MOUSE_SLACK) ?? NO_BOX;
+      if (box !== NO_BOX) return box;
+    }
+    return this.view.boxAt(x, row);
   }
 
   /** @param {number} box */
@@ -114,12 +131,12 @@ class Graph {
   update() {
     const { controls, data, view, matches } = this;
     const isZoomed = view.zoom !== NO_BOX;
-    const direction = view.isBottomUp || data.isReversed ? "Callees are above callers" : "Callers are above callees";
-    const cut = view.isBottomUp && view.isCut ? "; the farthest are cut" : "";
+    const hasMatches = Boolean(matches?.calls.length);
     if (isZoomed) controls.showZoom(this.nameOf(view.zoom), describe(data, view, view.zoom).join("; "));
-    else controls.showZoom("", `${direction}${cut}. Click or Enter zooms, arrow keys move, Esc goes back.`);
+    else controls.showZoom("", describeView(data, view, hasMatches));
     controls.found.textContent = matches && describeMatches(data, view, matches);
-    controls.reset.disabled = !isZoomed && !controls.input.value;
+    controls.previous.disabled = controls.next.disabled = !hasMatches;
+    controls.reset.disabled = this.views.every(({ zoom }) => zoom === NO_BOX) && !controls.input.value;
     set(controls.bottomUp, { "aria-pressed": String(view.isBottomUp) });
     this.painted = "";
     this.follow();
@@ -215,7 +232,7 @@ class Graph {
 
   /** Returns whether the key was ours. @param {KeyboardEvent} event */
   onKey({ key, target, ctrlKey, metaKey, altKey, shiftKey, isComposing }) {
-    const { input, bar } = this.controls;
+    const { input } = this.controls;
     const isTyping = target === input;
     if (ctrlKey || metaKey ? key === "f" : key === "/" && !isTyping) {
       input.focus({ preventScroll: true });
@@ -228,7 +245,7 @@ class Graph {
       this.goBack(isTyping);
     } else if (key === "Enter" && isTyping) {
       this.goToMatch(shiftKey ? -1 : 1);
-    } else if (key === "Enter" && this.chosen !== NO_BOX && !bar.contains(/** @type {Node} */ (target))) {
+    } else if (key === "Enter" && this.chosen !== NO_BOX && !(target instanceof HTMLButtonElement)) {
       this.view.zoomTo(this.chosen);
       this.update();
       this.announce(this.chosen);
@@ -263,7 +280,7 @@ class Graph {
   }
 
   reset() {
-    this.view.zoomTo(NO_BOX);
+    for (const view of this.views) view.zoomTo(NO_BOX);
     this.goBack(false);
     this.scrollTo(0, 0);
   }

@@ -5,6 +5,6 @@
 #include "write/flamegraph/calls.h"
 
 // Returns their height. `title` may be empty.
-int pp_put_flame_heading(pp_buffer *out, const pp_flame *flame, pp_str title);
+int pp_put_flame_heading(pp_buffer *out, const pp_flame *flame, pp_str title, bool has_script);
 
 #endif

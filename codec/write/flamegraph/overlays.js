@@ -1,6 +1,6 @@
 // What lies over the boxes: controls, outlines and the tooltip. Places are in the plot's pixels.
 /* global NO_BOX, ROW_HEIGHT, shorten */
-/* exported Controls, Outline, Tooltip, visibleArea */
+/* exported Controls, Legends, Outline, Tooltip, visibleArea */
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Area */
 /** @typedef {Record<string, string | number>} Attributes */
@@ -47,16 +47,22 @@ function visibleArea(element) {
   return area;
 }
 
+/** @param {string} name Its class. @param {string} title @param {string} text */
+const button = (name, title, text) => html("button", { type: "button", class: `pprof-${name}`, title }, text);
+
 class Controls {
   input = html("input", {
     placeholder: "Search", "aria-label": "Search", spellcheck: "false", autocapitalize: "off",
     title: "Text or a regular expression. Press / to come here, and Enter for the next match.",
   });
-  bottomUp = html("button", { type: "button", title: "Start from the functions that do the work" }, "Bottom-up");
-  reset = html("button", { type: "button", title: "Clear the zoom and the search" }, "Reset");
+  previous = set(button("previous", "Previous match (Shift-Enter)", "\u2039"), { "aria-label": "Previous match" });
+  next = set(button("next", "Next match (Enter)", "\u203a"), { "aria-label": "Next match" });
+  bottomUp = button("bottom-up", "Start from the functions that do the work, by their self values", "Bottom-up");
+  reset = button("reset", "Clear the zoom and the search", "Reset");
+  buttons = html("div", { class: "pprof-buttons" }, this.previous, this.next, this.bottomUp, this.reset);
   found = html("output");
   zoomed = html("div", { class: "pprof-zoomed" });
-  bar = html("div", { class: "pprof-controls" }, this.input, this.bottomUp, this.reset, this.found, this.zoomed);
+  bar = html("div", { class: "pprof-controls" }, this.input, this.buttons, this.found, this.zoomed);
   element = svg("foreignObject", { height: CONTROLS_HEIGHT }, this.bar);
   bottom = 0;
 
@@ -75,6 +81,35 @@ class Controls {
   /** @param {string} name @param {string} details */
   showZoom(name, details) {
     this.zoomed.replaceChildren(html("b", {}, shorten(name, 1000)), html("span", {}, details));
+  }
+}
+
+// Makes each of a comparison's legends a button that chooses its measure.
+class Legends {
+  /** @param {Element[]} legends From `first` on. @param {number} first @param {(measure: number) => void} onChoose */
+  constructor(legends, first, onChoose) {
+    this.lines = legends.map((legend, i) => {
+      const measure = (first + i) % legends.length;
+      const title = `Colour by ${["the change in share", "the absolute change"][measure]}`;
+      const choice = button("measure", title, "");
+      choice.addEventListener("click", () => {
+        this.select(measure);
+        onChoose(measure);
+      });
+      const y = Number(legend.querySelector("text")?.getAttribute("y")) - 14;
+      legend.after(svg("foreignObject", { y, width: 340, height: 20 }, set(choice, { "aria-label": title })));
+      set(legend, { display: "inline", transform: "translate(20 0)" });
+      return { measure, legend, choice };
+    });
+    this.select(first);
+  }
+
+  /** @param {number} chosen */
+  select(chosen) {
+    for (const { measure, legend, choice } of this.lines) {
+      set(choice, { "aria-pressed": String(measure === chosen) });
+      legend.classList.toggle("pprof-unused", measure !== chosen);
+    }
   }
 }
 

@@ -61,6 +61,7 @@ class Painter {
   /** @param {Data} data @param {Element} boxes @param {Element} labels */
   constructor(data, boxes, labels) {
     this.data = data;
+    this.measure = data.measure;
     this.boxes = boxes;
     this.labels = labels;
     this.outlines = svg("g", { class: "pprof-marked" });
@@ -73,14 +74,14 @@ class Painter {
 
   /** @param {View} view @param {number} box */
   colourOf(view, box) {
-    const { names, sides, isDifference, strongestChange } = this.data;
+    const { names, sides, isDifference, strongestChanges } = this.data;
     const call = view.callOf(box);
     const name = view.nameOf(box);
     const [own, base] = view.calls.sides;
     if (name === CUT_NAME || !(base || isDifference)) return names[name].colour;
     if (!base) return changeColour(own.cum[call] / own.weight[call]);
     if (view.isGone(box) && own.weight[call] > 0) return changeColour(0);
-    return changeColour(changeOf(sides, own.cum[call], base.cum[call]) / strongestChange);
+    return changeColour(changeOf(sides, view.calls, call, this.measure) / strongestChanges[this.measure]);
   }
 
   /** @param {string} text @param {number} room */
@@ -111,6 +112,7 @@ class Painter {
   paint(view, matches, marked, first, last) {
     const [ink, found, outlines] = [new Brush(), new Brush(), new Brush()];
     const labels = document.createDocumentFragment();
+    const faded = svg("g", { class: "pprof-faded" }); // the labels of the zoomed box's callers
     const zoomedRow = view.zoom === NO_BOX ? 0 : view.rowOf(view.zoom);
     const grey = changeColour(0);
 
@@ -128,7 +130,7 @@ class Painter {
         ink.add(colour + opacity, row, left, left + width);
       }
       const label = width >= LABELLED_WIDTH && this.labelOf(this.data.names[name], width - 1.5 * PADDING);
-      if (label) labels.append(svg("text", { x: left + PADDING, y: row * ROW_HEIGHT + 13 }, label));
+      if (label) (opacity ? faded : labels).append(svg("text", { x: left + PADDING, y: row * ROW_HEIGHT + 13 }, label));
     };
 
     view.walk((box, row, left, right) => {
@@ -137,6 +139,6 @@ class Painter {
     });
     this.boxes.replaceChildren(...ink.finish(), ...found.finish());
     this.outlines.replaceChildren(...outlines.finish());
-    this.labels.replaceChildren(labels);
+    this.labels.replaceChildren(faded, labels);
   }
 }

@@ -1,5 +1,5 @@
 // Which names a search matches, and what their boxes add up to.
-/* global FIRST_FUNCTION */
+/* global FIRST_FUNCTION, NO_BOX */
 /* exported Finder, Matches */
 
 /** @typedef {{isMatch: Uint8Array, problem: string}} Finding By name; and why only text was tried. */
@@ -44,8 +44,10 @@ class Finder {
     try {
       this.run(new RegExp(query, flags), finish);
     } catch (error) {
-      const cause = /** @type {Error} */ (error).message.split(": ").at(-1);
-      finish(error instanceof SyntaxError ? `Invalid expression: ${cause}` : "Expressions cannot run here");
+      if (!(error instanceof SyntaxError)) return finish("Expressions cannot run here");
+      // A query such as (*Mutex) that is found as it is typed was not meant as an expression.
+      const isFound = this.names.some((name) => text.test(name));
+      finish(isFound ? "" : `Invalid expression: ${error.message.split(": ").at(-1)}`);
     }
   }
 
@@ -119,6 +121,27 @@ class Matches {
   reach(box) {
     const call = this.view.callOf(box);
     return this.before[call + this.view.calls.size[call]] > this.before[call];
+  }
+
+  /**
+   * The match in a row that is nearest to `x`, and the widest of equals. A match that is drawn thinner
+   * than twice `slack` counts as that wide, so that it can be hit.
+   * @param {number} x @param {number} wantedRow @param {number} slack
+   */
+  boxNear(x, wantedRow, slack) {
+    const { view } = this;
+    let [found, least] = [NO_BOX, Infinity];
+    view.walk((box, row, left, right) => {
+      const start = Math.min(left, view.pixels - 1);
+      const end = Math.max(right, start + 1);
+      const distance = Math.max(start - Math.floor(x), Math.floor(x) + 1 - end, 0);
+      const margin = Math.max(0, slack - (end - start - 1) / 2);
+      const isHit = row === wantedRow && this.isMatch[view.nameOf(box)] && distance <= margin;
+      if (isHit && (distance < least || (distance === least && view.shares[box] > view.shares[found])))
+        [found, least] = [box, distance];
+      return row < wantedRow && distance <= slack && this.reach(box);
+    });
+    return found;
   }
 
   /** The next (1) or previous (-1) box, from the widest to the narrowest. @param {number} direction */

@@ -1,6 +1,8 @@
 // Numbers and boxes in words, as markup.c and boxes.c have them.
 /* global CUT_NAME */
-/* exported describe, describeMatches, shorten */
+/* exported describe, describeMatches, describeView, shorten */
+
+const [SHARE_CHANGE, ABSOLUTE_CHANGE] = [0, 1]; // the measures
 
 /** With two decimals. A tie goes to the even digit, as in C. @param {number} number */
 function twoDecimals(number) {
@@ -27,19 +29,44 @@ const percentOf = ({ total }, value) => (total > 0 ? (100 * value) / total : 0);
 /** @param {Side} side @param {number} value */
 const amount = (side, value) => `${valueText(side, value)} (${shareText(percentOf(side, value))}%)`;
 
-/** In percentage points. @param {Side[]} sides @param {number} value @param {number} baseValue */
-const changeOf = (sides, value, baseValue) => percentOf(sides[0], value) - percentOf(sides[1], baseValue);
+/** As a percentage, or in the finer unit. @param {Side} side @param {number} value @param {number} measure */
+const measured = (side, value, measure) => (measure === SHARE_CHANGE ? percentOf(side, value) : value * side.factor);
+
+/** @param {Side[]} sides @param {Calls} calls @param {number} call @param {number} measure */
+const changeOf = (sides, { sides: [own, base] }, call, measure) =>
+  measured(sides[0], own.cum[call], measure) - measured(sides[1], base.cum[call], measure);
 
 /** @param {number} change */
 const points = (change) => `${change > 0 ? "+" : ""}${shareText(change)} points`;
+
+/** @param {Side[]} sides @param {Calls} calls @param {number} call */
+function absoluteChange(sides, calls, call) {
+  const [now, before] = sides.map((side, i) => measured(side, calls.sides[i].cum[call], ABSOLUTE_CHANGE));
+  const finer = sides[sides[0].factor > 1 ? 1 : 0];
+  const times = now !== before && Math.min(now, before) > 0 ? `, to ${shareText(now / before)} times the base` : "";
+  return `absolute change ${now > before ? "+" : ""}${valueText(finer, now - before)}${times}`;
+}
 
 /** Never splits a character. @param {string} text @param {number} length */
 function shorten(text, length) {
   return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}\u2026` : text;
 }
 
+/**
+ * In the bottom-up view, a box is a part of the self value of the function in the first row.
+ * @param {Data} data @param {View} view @param {number} box
+ */
+function whoseValue({ names }, view, box) {
+  if (!view.isBottomUp || view.rowOf(box) === 0) return "";
+  if (view.rowOf(box) === 1) return "self ";
+  let top = box;
+  while (view.rowOf(top) > 1) top = view.parentOf(top);
+  return `self of ${shorten(names[view.nameOf(top)].text, 100)} on this path: `;
+}
+
 /** A box's numbers, in lines. @param {Data} data @param {View} view @param {number} box */
-function describe({ sides, isReversed }, view, box) {
+function describe(data, view, box) {
+  const { sides, isReversed } = data;
   const call = view.callOf(box);
   const [own, base] = view.calls.sides;
   if (view.isGone(box)) {
@@ -49,12 +76,22 @@ function describe({ sides, isReversed }, view, box) {
       : [`this call path is only in the base: ${amount(sides[1], base.cum[call])}`];
   }
   const hasSelf = own.self[call] !== 0 && !view.isBottomUp && !isReversed && view.nameOf(box) !== CUT_NAME;
-  const line = amount(sides[0], own.cum[call]) + (hasSelf ? `, self ${amount(sides[0], own.self[call])}` : "");
+  const self = hasSelf ? `, self ${amount(sides[0], own.self[call])}` : "";
+  const line = whoseValue(data, view, box) + amount(sides[0], own.cum[call]) + self;
   if (!base) return [line];
   const before = base.weight[call] > 0
     ? `base ${amount(sides[1], base.cum[call])}`
     : "this call path is not in the base";
-  return [line, `${before}, ${points(changeOf(sides, own.cum[call], base.cum[call]))}`];
+  const change = changeOf(sides, view.calls, call, SHARE_CHANGE);
+  return [line, `${before}, ${points(change)}`, absoluteChange(sides, view.calls, call)];
+}
+
+/** How to read the graph, and what to do next. @param {Data} data @param {View} view @param {boolean} hasMatches */
+function describeView({ isReversed }, { isBottomUp, isCut }, hasMatches) {
+  const topDown = isReversed ? "Callees are above callers" : "Callers are above callees";
+  const bottomUp = `Self values, each split by the callers below it${isCut ? "; the farthest are cut" : ""}`;
+  const next = hasMatches ? "Enter in the field or \u203a goes to the next match" : "Click or Enter zooms";
+  return `${isBottomUp ? bottomUp : topDown}. ${next}, arrow keys move, Esc goes back.`;
 }
 
 /** @param {Data} data @param {View} view @param {Matches} matches */

@@ -55,6 +55,13 @@ view("the button resets zoom and search", small, async () => {
   assert.deepEqual(await look(), before);
 });
 
+view("the button resets the other view too", small, async () => {
+  const { bottomUp, reset } = await look();
+  await click(await find("parse"));
+  for (const button of [bottomUp, reset, bottomUp]) await click(button);
+  assert.equal((await look()).shape, WHOLE);
+});
+
 const needle = () => graph(profile({ a: 1e15, "b;c": 1e13, "b;d;e": 1e11, "b;d;f;g": 7, "b;d;f;h": 3 }));
 view("a deep zoom is exact", needle, async () => {
   await search("^h");
@@ -99,10 +106,21 @@ view("a tap shows the whole tooltip", wordy, async () => {
   const { x, y } = await find("name");
   await page.touchscreen.tap(Math.floor(x), Math.floor(y));
   const { tooltip } = await look();
-  assert.equal(tooltip.text, `${LONG}1 (50.00%), self 1 (50.00%)\nthis call path is not in the base, +50.00 points`);
+  assert.equal(tooltip.text,
+    `${LONG}1 (50.00%), self 1 (50.00%)\nthis call path is not in the base, +50.00 points\nabsolute change +1`);
   const bottom = await page.evaluate(() => Number(document.documentElement.getAttribute("height")));
   assert.ok(isWithin(tooltip, 0, bottom) && tooltip.left >= 0 && tooltip.right <= 360);
 }, { width: 360 });
+
+// Only Chromium can act as a phone, or change its colour scheme.
+const inChromium = process.env.BROWSER === "chromium" ? view : () => {};
+
+inChromium("on a phone the text keeps its size and the controls fit", () => graph(GO_V2, "NULL", GO), async () => {
+  await page.waitForFunction(() => innerWidth === 360 && visualViewport.scale === 1);
+  const { input, previous, next, bottomUp, reset } = await look();
+  for (const { left, right, top, bottom } of [input, previous, next, bottomUp, reset])
+    assert.ok(left >= 0 && right <= 360 && right - left >= 29 && bottom - top >= 29);
+}, { width: 360, isMobile: true, hasTouch: true });
 
 // Searching
 
@@ -123,9 +141,9 @@ view("a search counts each sample once", small, async () => {
   assert.equal((await look()).found, "2 matches: 40 (40.00%)");
 });
 
-view("an invalid expression is said to be one", small, async () => {
+view("an invalid expression is said to be one, unless it is found as text", small, async () => {
   assert.match(await search("lex["), /^Invalid expression: unterminated character class$/i);
-  assert.match(await search("(*conn)"), /^1 match: 10 \(10.00%\), as plain text. Invalid expression: /);
+  assert.equal(await search("(*conn)"), "1 match: 10 (10.00%)");
 });
 
 view("a slow expression does not freeze the page", () => graph(profile({ ["x".repeat(80)]: 1, y: 1 })), async () => {
@@ -155,6 +173,34 @@ view("a search sees boxes that are too narrow to draw, and Enter goes to them", 
   assert.equal(await search("Mutex"), "1 match: 1 (0.0025%)");
   assert.equal((await look()).boxes.filter(({ fill }) => fill === MATCH).length, 1);
   assert.deepEqual(texts(await press("Enter")).sort(), ["Mutex", "all", "f777", "g", "main"]);
+});
+
+const thin = () => graph(profile({ a: 5e5, "b;Mutex": 1, "c;d": 5e5, "e;Mutex": 2 }));
+view("the mark of a thin match opens that match", thin, async () => {
+  await search("Mutex");
+  const marks = (await look()).boxes.filter(({ fill }) => fill === MATCH);
+  assert.equal(marks.length, 2);
+  for (const [{ x, y }, miss, value] of [[marks[0], 0, 1], [marks[0], 2, 1], [marks[1], -1, 2]]) {
+    await click({ x: x + miss, y });
+    assert.ok((await look()).zoomed.startsWith(`Mutex${value} (`));
+    await press("Escape");
+  }
+  await hover({ x: marks[0].x + 6, y: marks[0].y });
+  assert.match((await look()).tooltip.text, /^d/);
+  await page.touchscreen.tap(Math.floor(marks[0].x + 6), Math.floor(marks[0].y));
+  assert.match((await look()).zoomed, /^Mutex1 /);
+});
+
+view("buttons go to the next and the previous match", small, async () => {
+  const { previous, next } = await look();
+  assert.ok(previous.disabled && next.disabled);
+  await search("parse|lex");
+  assert.match((await look()).zoomed, /goes to the next match/);
+  for (const [button, place] of [[next, 1], [next, 2], [previous, 1], [previous, 4]]) {
+    await click(button);
+    assert.equal((await look()).found, `${place} of 4 matches: 60 (60.00%)`);
+  }
+  assert.match((await press("Enter")).found, /^3 of 4/);
 });
 
 view("Enter goes through the matches from the widest, also outside the zoom", small, async () => {
@@ -190,7 +236,7 @@ view("past a million boxes the cut is marked and shares are lower bounds", () =>
   assert.match((await look()).zoomed, /the farthest are cut/);
   assert.equal(await search("^s0001"), "at least 0 matches: at least 10 (0.10%)");
   await search("^leaf7$");
-  assert.equal((await press("Enter")).tooltip.text, "leaf710 (0.10%)");
+  assert.equal((await press("Enter")).tooltip.text, "leaf7self 10 (0.10%)");
 });
 
 // Views and comparisons
@@ -198,8 +244,11 @@ view("past a million boxes the cut is marked and shares are lower bounds", () =>
 view("the bottom-up view starts from the leaves", small, async () => {
   await click((await look()).bottomUp);
   assert.equal((await look()).shape, "100 / 40 20 40 / 10 30 20 40 / 10 30 / 30");
+  assert.match((await look()).zoomed, /^Self values/);
   await click(await find("lex"));
-  assert.equal((await look()).zoomed, "lex40 (40.00%)");
+  assert.equal((await look()).zoomed, "lexself 40 (40.00%)");
+  await hover(await find("net/http.(*conn).serve"));
+  assert.equal((await look()).tooltip.text, "net/http.(*conn).serveself of lex on this path: 10 (10.00%)");
   await click((await look()).bottomUp);
   assert.equal((await look()).shape, WHOLE);
 });
@@ -210,6 +259,29 @@ view("the bottom-up view of a comparison is that of the reversed stacks", bothWa
   await click((await look()).bottomUp);
   const [turned, expected] = [await look(0), await look(1)];
   assert.deepEqual([turned.shape, texts(turned)], [expected.shape, texts(expected)]);
+});
+
+const callers = () => graph(reversed(profile({ "m;a": 1 })), "NULL", "NULL", "'reversed'");
+view("reversed stacks have no self and no other view", callers, async () => {
+  await hover(await find("m"));
+  const { zoomed, tooltip, bottomUp } = await look();
+  assert.match(zoomed, /^Callees are above callers/);
+  assert.deepEqual([tooltip.text, bottomUp], ["m1 (100.00%)", undefined]);
+});
+
+const grown = () => graph(profile({ a: 50, b: 950 }), "NULL", profile({ a: 10, b: 10 }));
+view("the legend switches between the change in share and the absolute change", grown, async () => {
+  const hueOfA = async () => {
+    const { fill } = (await look()).boxes[1];
+    return fill.slice(1, 3) > fill.slice(5) ? "red" : "blue";
+  };
+  assert.equal(await hueOfA(), "blue");
+  await click((await look()).measures[1]);
+  assert.equal(await hueOfA(), "red");
+  await hover(await find("a"));
+  assert.match((await look()).tooltip.text, /, -45.00 points\nabsolute change \+40, to 5.00 times the base$/);
+  await press("Shift+Tab", "Enter");
+  assert.equal(await hueOfA(), "blue");
 });
 
 const changed = () => graph(profile({ "m;a": 3, "m;b": 1 }), "NULL", profile({ "m;a": 1, "m;b": 2, "m;c;a": 1 }));
@@ -226,9 +298,11 @@ view("what only the base has can be searched and zoomed to", changed, async () =
 // The script and the markup each have their own code for places, colours and words.
 const AGREEING = {
   "a comparison": [GO_V2, "NULL", GO],
+  "an absolute change": [GO, "NULL", GO_V2, "'absolute'"],
   "a difference": [`(SELECT pprof_merge(column1, column2) FROM (VALUES ('testdata/go-heap-after.pb.gz', 1),
     ('testdata/go-heap-before.pb.gz', -1)))`, "'inuse_space'", "NULL"],
   "fractions": [`CAST(${text("a;b 12.5\na;c 0.125\nd 3\n")} AS BLOB)`, "NULL", profile({ "a;b": 1, e: 799 })],
+  "a finer base": [profile({ "a;b": 20, d: 1 }), "NULL", `CAST(${text("a;b 12.5\nd 3\n")} AS BLOB)`, "'absolute'"],
 };
 for (const [name, args] of Object.entries(AGREEING)) {
   const twice = () => `<p>${graph(...args, "'width=624'")}<p>${graph(...args, "'width=624'", "'static'")}`;
@@ -361,6 +435,17 @@ view("several in a dark page leave each other and the page alone", dark, async (
   assert.deepEqual(traces, { typed: "a/b", ids: 0, globals: [], strayRules: 0, inks });
 });
 
+const themes = () => `<p>${small()}<p>${graph(profile({ a: 1 }), "NULL", "NULL", "'static'")}`;
+inChromium("it follows a dark scheme unless it is static", themes, async () => {
+  await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]);
+  const colours = await page.evaluate(() => [...document.querySelectorAll(".pprof-flamegraph")].map((root) =>
+    ["rect", "text", ".pprof-labels text"].map((part) => getComputedStyle(root.querySelector(part)).fill).join(" ")));
+  await page.emulateMediaFeatures([]);
+  assert.deepEqual(colours, [
+    "rgb(20, 24, 29) rgb(230, 234, 238) rgb(0, 0, 0)", "rgb(255, 255, 255) rgb(24, 24, 27) rgb(24, 24, 27)",
+  ]);
+});
+
 const framed = (sandbox, svg, width) => `<iframe sandbox="${sandbox}" style="border: 0" width="${width}"
   height="${svg.match(/height="(\d+)"/)[1]}" srcdoc="${escaped(`<body style="margin: 0">${svg}`)}"></iframe>`;
 const inFrame = () => framed("allow-scripts allow-same-origin", small(), 700);
@@ -438,6 +523,15 @@ view("the viewer's mark outlines one function in each graph that it shows", view
   await markedRows("2,3");
   assert.deepEqual(await inViewer(() => [innerHeight, document.querySelectorAll("svg:not(svg svg)").length]), [184, 1]);
   assert.equal(await page.evaluate(() => history.length), steps);
+});
+
+view("a graph that the viewer shows while it is hidden is drawn once it is not", viewer, async () => {
+  await page.evaluate(() => (document.body.hidden = true));
+  await mark("lex");
+  await show(small());
+  await page.evaluate(() => (document.body.hidden = false));
+  await markedRows("3,4");
+  await page.frames()[1].waitForFunction(() => document.querySelector(".pprof-labels").textContent.includes("wait"));
 });
 
 view("files that are dropped on the viewer's frame go to the page, and so does Tab", viewer, async () => {

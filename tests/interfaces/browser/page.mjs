@@ -77,9 +77,11 @@ async function inspect(index) {
     }))).sort((a, b) => a.row - b.row || a.left - b.left);
   const rows = [];
   for (const { row, width } of boxes) (rows[row] ??= []).push(Math.round((100 * (width + 1)) / plot.width));
-  const [bottomUp, reset] = shown("button");
+  const [previous, next, bottomUp, reset] = ["previous", "next", "bottom-up", "reset"]
+    .map((name) => shown(`.pprof-${name}`)[0]);
   return {
-    boxes, bottomUp, reset,
+    boxes, previous, next, bottomUp, reset,
+    measures: shown(".pprof-measure"),
     shape: rows.map((widths) => widths.join(" ")).join(" / "), // the percentages of the width, by row
     labels: shown(".pprof-labels text"),
     found: root.querySelector("output")?.textContent,

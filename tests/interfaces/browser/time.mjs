@@ -23,11 +23,11 @@ async function takeSteps(query) {
   const secondRow = { clientX: left + width / 2, clientY: top + 27, detail: 1 };
   const zoom = await time(() => part(".pprof-surface").dispatchEvent(new MouseEvent("click", secondRow)));
   if (!part(".pprof-zoomed b").textContent) throw new Error("the click did not zoom");
-  await time(() => part("button + button").click());
+  await time(() => part(".pprof-reset").click());
   part("input").value = query;
   const search = await time(() => part("input").dispatchEvent(new Event("input")));
   const found = part("output").textContent;
-  return { open, zoom, search, found, "bottom-up": await time(() => part("button").click()) };
+  return { open, zoom, search, found, "bottom-up": await time(() => part(".pprof-bottom-up").click()) };
 }
 
 const browser = await launch(name);
