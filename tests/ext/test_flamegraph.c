@@ -284,7 +284,7 @@ TEST(two_counts_are_a_comparison_unless_one_is_asked_for) {
     assert_once(draw("'two'"), "base 2 (20.00%), +60.00 points\n");
     assert_never(draw_static("'two'", "'two'"), "+60.00");
     assert_once(draw("'two', 'after'"), ">after: 10</text>");
-    bind_blob(":p", proto("1{1:$'before' 2:$'a'} 1{1:$'after' 2:$'b'} 2{2:[2 8]}"));
+    bind_blob(":p", proto("1{1:$'before' 2:$'apples'} 1{1:$'after' 2:$'pears'} 2{2:[2 8]}"));
     assert_once(draw(":p"), "absolute change +6,");
 }
 
