@@ -18,12 +18,12 @@ module.exports = [
     },
   },
   // Code runs in Node unless it is named below.
-  { ignores: ["codec/**", "ext/js/{page,viewer,wasm}/**"], languageOptions: { globals: globals.node } },
+  { ignores: ["codec/**", "ext/js/{page,served,viewer,wasm}/**"], languageOptions: { globals: globals.node } },
   // Scripts that are embedded in a document, and share one scope.
   { files: ["codec/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   // Modules for browsers, with the constants of ext/js/generated.d.ts.
   {
-    files: ["ext/js/{page,viewer,wasm}/**"],
+    files: ["ext/js/{page,served,viewer,wasm}/**"],
     languageOptions: {
       globals: {
         ...globals.browser,

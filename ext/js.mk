@@ -39,10 +39,13 @@ $(WASM_LIBRARIES)/sqlite3.o: $(JS_TOOLS)/.ready
 	@echo "compile sqlite3.c"
 	@$(IN_EMSCRIPTEN) emcc $(WASM_SQLITE_FLAGS) -c -o $@ $(AMALGAMATION)/sqlite3.c
 
-build/wasm/memory.o: ext/js/wasm/memory.c codec/parse/lanes.h $(JS_TOOLS)/.ready ext/js.mk
+WASM_GLUE := build/wasm/memory.o build/wasm/pausing.o
+
+$(WASM_GLUE): build/wasm/%.o: ext/js/wasm/%.c codec/parse/lanes.h $(JS_TOOLS)/.ready ext/js.mk
 	@mkdir -p $(@D)
 	@echo "compile $<"
-	@$(IN_EMSCRIPTEN) emcc -std=c11 $(WARNINGS) $(WASM_CFLAGS) $(WASM_TARGET) -Icodec -c -o $@ $<
+	@$(IN_EMSCRIPTEN) emcc -std=c11 $(WARNINGS) $(WASM_CFLAGS) $(WASM_TARGET) -Icodec \
+		-isystem $(AMALGAMATION) -c -o $@ $<
 
 # The next two are made by a make that has Emscripten for its compiler, and knows what they depend on.
 ifneq ($(PLATFORM),Emscripten)
@@ -63,7 +66,7 @@ endif
 # assertions on; any other takes minutes to build. Memory ends at 2 GiB, so pointers stay positive.
 # A higher -O here would call for a newer wasm-opt than comes with this Emscripten.
 build/wasm/sqlite.mjs: build/wasm/libpprof.a $(WASM_LIBRARIES)/libbundled.a $(WASM_LIBRARIES)/sqlite3.o \
-		build/wasm/memory.o ext/js/wasm/exports.txt ext/js.mk
+		$(WASM_GLUE) ext/js/wasm/exports.txt ext/js.mk
 	@echo "link $@"
 	@$(IN_EMSCRIPTEN) EMCC_LOGGING=0 embuilder build libdlmalloc
 	@$(IN_EMSCRIPTEN) emcc -O1 -Wl,--compress-relocations -o $@ $(filter %.a %.o,$^) \
@@ -73,16 +76,16 @@ build/wasm/sqlite.mjs: build/wasm/libpprof.a $(WASM_LIBRARIES)/libbundled.a $(WA
 		-sEXPORTED_FUNCTIONS=@ext/js/wasm/exports.txt \
 		-sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,HEAPU32,UTF8ToString
 
-JS_STEP = $(IN_EMSCRIPTEN) NODE_PATH='$(JS_TOOLS)/node_modules' node ext/js/build.mjs $@ $(VERSION)
+JS_STEP = $(IN_EMSCRIPTEN) NODE_PATH='$(JS_TOOLS)/node_modules' node ext/js/build.mjs $(1) $(VERSION)
 
 wasm: build/wasm/sqlite.mjs
-	@$(JS_STEP)
+	@$(call JS_STEP,wasm)
 
 page: build/wasm/sqlite.mjs
-	@mkdir -p dist && $(JS_STEP)
+	@mkdir -p dist && $(call JS_STEP,page) ext/js/page/main.js dist/sqlite-pprof.html
 	@echo "wrote dist/sqlite-pprof.html"
 
 npm: wasm binaries
-	@$(JS_STEP) $(TARGETS)
+	@$(call JS_STEP,npm) $(TARGETS)
 	@$(IN_EMSCRIPTEN) npm pack --loglevel=error --pack-destination dist ./build/npm > /dev/null
 	@echo "wrote dist/sqlite-pprof-$(VERSION).tgz"

@@ -10,6 +10,7 @@ declare module "emscripten-module" {
     FS: {
       analyzePath(path: string): { exists: boolean };
       chdir(path: string): void;
+      chmod(path: string, mode: number): void;
       mkdirTree(path: string): void;
       unlink(path: string): void;
       writeFile(path: string, bytes: Uint8Array): void;
@@ -19,6 +20,14 @@ declare module "emscripten-module" {
     stdin(): null;
     instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void): void;
   }): Promise<Runtime>;
+}
+
+// Promise integration, which TypeScript does not declare yet.
+declare namespace WebAssembly {
+  class Suspending {
+    constructor(call: () => Promise<unknown>);
+  }
+  function promising(call: (pointer: number) => number): (pointer: number) => Promise<number>;
 }
 
 declare const GZIPPED_WASM: string;

@@ -1,18 +1,61 @@
-// Answers the requests of engine.js, one at a time.
-import { open } from "../wasm/index.js";
-/** @import { Request } from "./engine.js" */
+// The database and its files. It answers the calls of remote.js, one at a time.
+import { Database, namesIn } from "../wasm/database.js";
+import { instantiate } from "../wasm/runtime.js";
+import { SOURCE_FOLDER } from "./kept.js";
+import { pausing, run, stop } from "./stepper.js";
+/** @import { Values } from "../viewer/engine.js" */
+/** @import { Kept } from "./kept.js" */
+/** @typedef {Awaited<typeof calls>} Calls */
 
-const opened = open();
+const CACHE_BYTES = 512 << 20; // The views go back and forth between a profile and its filtered forms.
+const READ_ONLY = 0o444;
 
-/** @param {Request} request */
-async function answer(request) {
-  const db = await opened;
-  if ("sql" in request) return db.table(request.sql, request.parameters, request.limit);
-  return db.writeFile(request.name, await request.file.arrayBuffer());
-}
+const calls = instantiate(pausing).then((c) => {
+  const db = new Database(c);
+  db.table("SELECT pprof_config('cache_bytes', ?)", [CACHE_BYTES]);
+  c.FS.mkdirTree(SOURCE_FOLDER);
+  return {
+    /** @param {string} sql @param {Values} values @param {number} limit */
+    query(sql, values, limit) {
+      const names = namesIn(sql);
+      const used = Object.entries(values).filter(([name]) => names.has(name));
+      return run(c, db.steps(sql, Object.fromEntries(used), limit));
+    },
 
-onmessage = ({ data }) => answer(data).then((table) => postMessage({ table })).catch((error) => postMessage({
-  error: error.message,
-  // After a trap or an overflow of the stack, the database's memory is in no known state.
-  isFatal: error instanceof WebAssembly.RuntimeError || error instanceof RangeError || error.name === "InternalError",
-}));
+    /** @param {Kept} file */
+    mount({ path, bytes, schema }) {
+      db.writeFile(path, bytes);
+      if (!schema) return;
+      c.FS.chmod(path, READ_ONLY);
+      try {
+        db.table("ATTACH ? AS ?", [path, schema]);
+      } catch (error) {
+        c.FS.unlink(path);
+        throw error;
+      }
+    },
+
+    /** @param {string} path @param {string | undefined} schema */
+    unmount(path, schema) {
+      const isAttached = db.all("PRAGMA database_list").some(({ name }) => name === schema); // SQL may have detached it
+      if (isAttached) db.table("DETACH ?", [String(schema)]);
+      c.FS.unlink(path);
+    },
+  };
+});
+
+/** After a trap or an overflow of the stack, the database's memory is in no known state. @param {Error} error */
+const isFatal = (error) => ["RuntimeError", "SuspendError", "InternalError"].includes(error.name)
+  || (error instanceof RangeError && error.message.includes("call stack"));
+
+/** @param {MessageEvent<[keyof Calls | "stop", ...unknown[]]>} event */
+onmessage = async ({ data: [name, ...values] }) => {
+  try {
+    const all = await calls;
+    if (name === "stop") stop();
+    else postMessage({ result: await Reflect.apply(all[name], all, values) });
+  } catch (thrown) {
+    const error = /** @type {Error} */ (thrown);
+    if (name !== "stop") postMessage({ error: error.message, isFatal: isFatal(error) });
+  }
+};

@@ -38,7 +38,7 @@ export interface Files {
   readonly savedView: string;
   /** Opens a profile or a database of stores, and gives its new inputs. It fails if those bytes are open already. */
   add(file: File): Promise<Input[]>;
-  /** Closes the input of that name. */
+  /** Closes the input of that name. A database goes with the last of its stores. */
   remove(name: string): Promise<void>;
   /** Keeps a file at that path below `sourceFolder`. It is no input. */
   addSourceText(path: string, file: Blob): Promise<void>;

@@ -7,11 +7,19 @@ const [OK, ROW, DONE] = [0, 100, 101];
 const HOME = "/home/web_user"; // Emscripten's, and empty
 
 /**
+ * Work that yields a statement whenever that is to be stepped, and is then sent SQLite's result code.
+ * @typedef {Generator<number, Table, number>} Steps
+ */
+
+/** Whatever may name a parameter of the SQL, with its sign and without. @param {string} sql */
+export const namesIn = (sql) => new Set(sql.match(/[:@$][\p{L}\p{N}_]+/gu)?.flatMap((name) => [name, name.slice(1)]));
+
+/**
  * A name that the SQL lacks may be a misspelling of the one that is left out, which would silently be NULL.
  * @param {string[]} given @param {string} sql @param {string} missing
  */
 function refuseStrays(given, sql, missing) {
-  const known = new Set(sql.match(/[:@$][\p{L}\p{N}_]+/gu)?.flatMap((name) => [name, name.slice(1)]));
+  const known = namesIn(sql);
   const stray = given.find((name) => !known.has(name));
   if (stray !== undefined) throw new RangeError(`there is no parameter "${stray}", and ${missing} is left out`);
 }
@@ -54,6 +62,17 @@ export class Database {
 
   /** @param {string} sql @param {Parameters} parameters */
   table(sql, parameters = [], limit = Infinity) {
+    const steps = this.steps(sql, parameters, limit);
+    let next = steps.next();
+    while (!next.done) next = steps.next(this.#c._sqlite3_step(next.value));
+    return next.value;
+  }
+
+  /**
+   * The work of `table`, for the page, which has its own way to step. It is no part of the package's interface.
+   * @param {string} sql @param {Parameters} parameters @param {number} limit @returns {Steps}
+   */
+  * steps(sql, parameters, limit) {
     if (typeof sql !== "string") throw new TypeError("the SQL must be a string");
     if (!Array.isArray(parameters) && Object.prototype.toString.call(parameters) !== "[object Object]") {
       throw new TypeError("parameters must be in an array, such as [bytes], or in an object");
@@ -71,7 +90,7 @@ export class Database {
         try {
           const values = this.#valuesFor(statement, parameters, sql);
           values.forEach((value, i) => this.#check(bind(copies, statement, i + 1, value)));
-          const table = this.#run(statement, limit);
+          const table = yield* this.#run(statement, limit);
           if (table.columns.length > 0) result = table;
         } finally {
           c._sqlite3_finalize(statement);
@@ -100,13 +119,13 @@ export class Database {
     });
   }
 
-  /** @param {number} statement @param {number} limit @returns {Table} */
-  #run(statement, limit) {
+  /** @param {number} statement @param {number} limit @returns {Steps} */
+  * #run(statement, limit) {
     const c = this.#c;
     const columns = Array.from({ length: c._sqlite3_column_count(statement) },
       (_, i) => c.UTF8ToString(c._sqlite3_column_name(statement, i)));
     const rows = [];
-    while (this.#check(c._sqlite3_step(statement)) === ROW && rows.length < limit) {
+    while (this.#check(yield statement) === ROW && rows.length < limit) {
       rows.push(columns.map((_, i) => cellOf(c, statement, i)));
     }
     return { columns, rows, sql: c.UTF8ToString(c._sqlite3_sql(statement)) };
