@@ -11,8 +11,8 @@
 -- :measure      optional  cum if unset, or flat; cum_pct or flat_pct if runs differ in length: no total is tested
 -- :min_pct      optional  the least growth that fails, in percent of the base's total; 2 if unset
 WITH changes AS (
-  SELECT *, CASE WHEN :measure IN ('cum_pct', 'flat_pct') THEN 100
-                 ELSE abs(first_value(base_mean) OVER ()) END AS base_total
+  SELECT *, sample_type, CASE WHEN :measure IN ('cum_pct', 'flat_pct') THEN 100
+                              ELSE abs(first_value(base_mean) OVER ()) END AS base_total
   FROM pprof_compare(coalesce(:base, pprof_raise('parameter :base is not set')),
                      coalesce(:profile, pprof_raise('parameter :profile is not set')),
                      :sample_type, :measure)
@@ -40,22 +40,27 @@ WITH changes AS (
         FROM sides, pprof_files(CASE typeof(runs) WHEN 'text' THEN runs END))
   WHERE CASE WHEN 2 * duration_nanos < mean_duration
              THEN 2 * (SELECT total(value) FROM pprof_samples(path, :sample_type)) < mean_total END
+), causes AS (
+  SELECT *, verdict = 'grew' AND impact_pct >= min_pct AS is_regression
+  FROM threshold CROSS JOIN pprof_causes(:base, :profile, :sample_type)
+), totals AS (
+  SELECT *, verdict = 'grew' AND 100 * delta >= min_pct * base_total AS is_regression
+  FROM changes, threshold
+  WHERE name = '<total>'
 ), regressions(line) AS (
   SELECT printf('  %s: %s, which adds %.1f%%', name,
                 CASE WHEN :measure IN ('cum_pct', 'flat_pct') THEN printf('%.1f%% -> %.1f%%', base_pct, pct)
                      ELSE pprof_humanize(base_mean, unit) || ' -> ' || pprof_humanize(mean, unit) END,
                 impact_pct)
-  FROM threshold CROSS JOIN pprof_causes(:base, :profile, :sample_type)
-  WHERE verdict = 'grew' AND impact_pct >= min_pct
+  FROM causes WHERE is_regression
   UNION ALL
   SELECT printf('  %s: %s -> %s, up by %s to %s (95%% interval)', name,
                 pprof_humanize(base_mean, unit), pprof_humanize(mean, unit),
                 pprof_humanize(delta_low, unit), pprof_humanize(delta_high, unit))
-  FROM changes, threshold
-  WHERE name = '<total>' AND verdict = 'grew' AND 100 * delta >= min_pct * base_total
+  FROM totals WHERE is_regression
 ), summary AS (
-  SELECT max(base_runs) AS base_runs, max(runs) AS runs,
-         max(100 * delta_high / base_total) AS could_hide_pct,
+  SELECT max(base_runs) AS base_runs, max(runs) AS runs, max(sample_type) AS sample_type,
+         round(max(max(100 * delta_high / base_total), 0), 1) AS could_hide_pct,
          CASE WHEN total(base_mean <> 0) = 0 THEN ':base has no samples'
               WHEN total(mean <> 0) = 0 THEN ':profile has no samples'
               WHEN :measure IS NULL
@@ -67,11 +72,12 @@ WITH changes AS (
          END AS failure
   FROM changes
 )
+-- `sqlite-pprof compare` puts its own SELECTs here, to get the rows of the tables above.
 SELECT coalesce(pprof_raise('regression test failed: ' || coalesce(
          failure,
          printf('these grew by at least %g%% of the base''s total', min_pct) ||
            char(10) || (SELECT group_concat(line, char(10)) FROM regressions))),
          'passed') AS test,
-       base_runs, runs, round(max(could_hide_pct, 0), 1) AS could_hide_pct
+       base_runs, runs, could_hide_pct
 FROM threshold, summary
 WHERE min_pct NOT NULL;

@@ -51,17 +51,19 @@ def flamegraph(
     title: str | None = None,
     width: int | None = None,
     static: bool = False,
+    absolute: bool = False,
     conn: sqlite3.Connection | None = None,
 ) -> FlameGraph:
     """Draws a file, a glob or a profile's bytes; with `base`, coloured by the change from that.
 
     Without a `width`, in pixels, it fills the page. A `static` graph has no script or controls.
+    With `absolute`, the colours go by the change in cost, not in share.
     `conn` is a connection whose cache and settings to use, in place of a new one.
     """
     settings = {"title": title, "width": width}
     options = {name: f"{name}={value}" for name, value in settings.items() if value is not None}
-    if static:
-        options["static"] = "static"
+    flags = {"static": static, "absolute": absolute}
+    options.update({name: name for name, is_set in flags.items() if is_set})
     rest = "".join(f", :{name}" for name in options)
     call = f"pprof_flamegraph(pprof_readable(:source), :type, pprof_readable(:base){rest})"
     arguments = {"source": source, "type": sample_type, "base": base, **options}

@@ -1,0 +1,28 @@
+"""The command `sqlite-pprof`. Each of its commands is a module, imported only when it is used."""
+
+from __future__ import annotations
+
+import signal
+import sqlite3
+import sys
+import warnings
+from importlib import import_module
+
+from .._warnings import ProfileWarning
+from .arguments import parse
+from .messages import Misuse, complain, warn
+
+
+def main() -> int:
+    # Python's own handlers would wait for a query to end, and complain of `| head`.
+    for name in {"SIGINT", "SIGPIPE"} & set(dir(signal)):
+        signal.signal(getattr(signal, name), signal.SIG_DFL)
+    warnings.simplefilter("always", ProfileWarning)
+    warnings.showwarning = lambda message, *_: warn(str(message))
+    try:
+        module, options = parse(sys.argv[1:])
+        status: int | None = import_module(f".{module}", __name__).run(options)
+    except (Misuse, sqlite3.Error, OSError, ValueError, OverflowError, MemoryError) as error:
+        complain(str(error) or "out of memory")
+        return 2 if isinstance(error, Misuse) else 1
+    return status or 0

@@ -1,0 +1,157 @@
+"""The store that `add` writes to, and its memory of what it has been given."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import math
+import os
+import re
+import sqlite3
+import time
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
+
+from .messages import complain
+from .session import Session
+from .sources import Profile
+from .stores import stores_in
+from .values import stored_time
+
+_COMMIT_SECONDS = 1
+_PATIENCE_SECONDS = 60
+
+# The digests are beside the store, so that its tags stay the user's. One whose row has been
+# deleted counts for nothing.
+_TABLES = (
+    "CREATE VIRTUAL TABLE IF NOT EXISTS archive.profiles USING pprof_store",
+    """CREATE TABLE IF NOT EXISTS archive.added_profiles(
+         digest BLOB PRIMARY KEY, profile TEXT NOT NULL) WITHOUT ROWID""",
+)
+_HAS = """SELECT 1 FROM archive.added_profiles AS added CROSS JOIN archive.profiles AS stored
+WHERE digest = :digest AND stored.profile = added.profile"""
+_INSERT = """INSERT INTO archive.profiles(profile, name, time, tags)
+VALUES (:source, :name, :time, json_patch(:own_tags, :tags))"""
+# A row that came by SQL, or from other bytes, has no digest to be known by.
+_TWIN = """SELECT new.profile AS new, (
+  SELECT old.profile FROM archive.profiles AS old
+  WHERE old.time = new.time AND +old.id <> new.id AND old.total = new.total AND old.type = new.type
+    AND pprof_folded(old.profile) = pprof_folded(new.profile)) AS twin
+FROM archive.profiles AS new WHERE new.id = :id"""
+
+
+class BadProfile(Exception):
+    """This profile was not stored, but others can be."""
+
+
+class Archive:
+    def __init__(self, session: Session, path: str):
+        """Makes the database and its store if need be."""
+        self._session = session
+        self._path = path
+        self._tags = json.dumps(dict(session.options.tags or []), ensure_ascii=False)
+        self._began = 0.0
+        session.execute("PRAGMA busy_timeout = 500")
+        self._patiently("ATTACH :uri AS archive", uri=Path(path).resolve().as_uri())
+        self._begin()
+        is_taken = "SELECT 1 FROM archive.sqlite_master WHERE name = 'profiles' COLLATE NOCASE"
+        stores = [name.lower() for name in stores_in(session, "archive")]
+        if session.value(is_taken) and "profiles" not in stores:
+            raise ValueError(f"{path}: its `profiles` is not a store; give another database")
+        for statement in _TABLES:
+            session.execute(statement)
+        self.commit()
+
+    def has(self, digest: bytes) -> bool:
+        self._begin()
+        return bool(self._session.value(_HAS, digest=digest))
+
+    def add(self, profile: Profile, digest: bytes | None) -> bool:
+        """Returns False for one that was there. Without a digest, it is new whatever it holds."""
+        self._begin()
+        session = self._session
+        try:
+            row = session.execute(
+                _INSERT,
+                source=profile.source,
+                name=profile.name,
+                time=profile.time,
+                own_tags=profile.tags,
+                tags=self._tags,
+            ).lastrowid
+        except sqlite3.Error as error:
+            if not session.conn.in_transaction:  # The database has failed, as on a full disk.
+                raise
+            raise BadProfile(str(error)) from None
+        if not digest:
+            return True
+        found = session.rows(_TWIN, id=row)[0]
+        if found["twin"]:
+            session.execute("DELETE FROM archive.profiles WHERE id = :id", id=row)
+        remember = "REPLACE INTO archive.added_profiles VALUES (:digest, :profile)"
+        session.execute(remember, digest=digest, profile=found["twin"] or found["new"])
+        return not found["twin"]
+
+    def expire(self, seconds: float) -> tuple[int, str]:
+        """Deletes what is older. Returns how many that were, and from before which time."""
+        self._begin()
+        execute = self._session.execute
+        limit = stored_time(datetime.now(timezone.utc) - timedelta(seconds=seconds))
+        old = "FROM archive.profiles WHERE time < :limit"
+        if count := self._session.value(f"SELECT count(*) {old}", limit=limit):
+            forget = f"DELETE FROM archive.added_profiles WHERE profile IN (SELECT profile {old})"
+            execute(forget, limit=limit)
+            execute(f"DELETE {old}", limit=limit)
+        return count, limit
+
+    def commit_if_due(self) -> None:
+        if time.monotonic() - self._began >= _COMMIT_SECONDS:
+            self.commit()
+
+    def commit(self) -> None:
+        if self._session.conn.in_transaction:
+            self._patiently("COMMIT")
+
+    def _begin(self) -> None:
+        if not self._session.conn.in_transaction:
+            self._patiently("BEGIN IMMEDIATE")
+            self._began = time.monotonic()
+
+    def _patiently(self, sql: str, **parameters: object) -> None:
+        """Waits while another process has the database: for a minute, or with --every for good."""
+        start = time.monotonic()
+        patience = math.inf if self._session.options.every else _PATIENCE_SECONDS
+        has_told = False
+        while True:
+            try:
+                self._session.execute(sql, **parameters)
+                return
+            except sqlite3.Error as error:
+                if "database is locked" not in str(error) or time.monotonic() > start + patience:
+                    raise OSError(f"{self._path}: {error}") from None
+            if not has_told and time.monotonic() > start + 2:
+                complain(f"{self._path} is busy; waiting for it (Ctrl-C twice gives up)")
+                has_told = True
+            time.sleep(0.05)
+
+
+def digest_of(profile: Profile) -> bytes:
+    """What tells a profile from all others, by whichever path it comes."""
+    digest = hashlib.sha256()
+    if isinstance(profile.source, bytes):
+        digest.update(profile.source)
+    elif profile.time:  # A stored profile's text ends in the name of its schema, which varies.
+        digest.update(f"{profile.source.partition('@')[0]} {profile.time}".encode())
+    else:
+        with open(_real_path(profile.source), "rb", buffering=0) as file:
+            while piece := file.read(1 << 18):
+                digest.update(piece)
+    return digest.digest()[:16]
+
+
+def _real_path(path: str) -> bytes:
+    """pprof_files spells the bytes of a name that are not UTF-8 as \\xNN."""
+    spelled = os.fsencode(os.path.expanduser(path))
+    if os.path.exists(spelled):
+        return spelled
+    return re.sub(rb"\\x([0-9a-fA-F]{2})", lambda byte: bytes([int(byte[1], 16)]), spelled)

@@ -1,0 +1,45 @@
+"""`sqlite-pprof sql QUERY name=value ...`."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+import sys
+from collections.abc import Iterator
+
+from .arguments import Options
+from .file_functions import FileFunctions
+from .queries import deliver, parameters_of
+from .session import Session
+from .values import typed
+
+
+def run(options: Options) -> None:
+    sql, *words = options.words
+    if sql == "-":
+        sql = sys.stdin.buffer.read().decode("utf-8-sig")
+    if options.type is not None:
+        words.append(f"sample_type={options.type}")
+    parameters = {
+        name: "/dev/stdin" if value == "-" else typed(value)
+        for name, value in parameters_of(sql, words).items()
+    }
+    session = Session(options)
+    files = FileFunctions(session.conn)
+    for statement in _statements(sql):
+        try:
+            cursor = session.execute(files.enabled_in(statement), **parameters)
+            rows = cursor.fetchall()
+        except sqlite3.Error as error:
+            raise files.failure or ValueError(files.as_typed(str(error))) from None
+        if cursor.description:
+            deliver(options, [files.as_typed(column[0]) for column in cursor.description], rows)
+
+
+def _statements(sql: str) -> Iterator[str]:
+    start = 0
+    for semicolon in re.finditer(";", sql):
+        if sqlite3.complete_statement(statement := sql[start : semicolon.end()]):
+            yield statement
+            start = semicolon.end()
+    yield sql[start:]
