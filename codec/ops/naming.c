@@ -17,16 +17,14 @@ static void demangle_functions(pp_builder *builder, pp_name_style style, bool is
             pp_proceed(builder->ctx, name.len) &&
             !pp_equal(pp_string_at(profile, function->name), name))
             continue;
-        if (!is_forced && pp_lacks_demangler_for(name)) {
-            pp_warn(builder, PP_STAYS_MANGLED);
-            return;
-        }
         if (readable[original] == PP_NONE)
             readable[original] = pp_demangle(&text, name, style)
                                      ? pp_add_string(builder, pp_contents(&text))
                                      : original;
         if (readable[original] != original)
             function->system_name = original;
+        else if (style != PP_STYLE_NONE && pp_wants_libiberty(name))
+            pp_warn(builder, PP_STAYS_MANGLED);
         if (readable[original] != original || style != PP_STYLE_SIMPLE || !has_name)
             function->name = readable[original];
     }
@@ -49,8 +47,6 @@ static void take_option(pp_editor *editor, pp_symbol_options *options, pp_str te
         pp_push(editor->pool, &options->folders, value);
     } else if (is_sound && pp_equal(name, PP_STR("demangle"))) {
         options->style = pp_name_style_called(ctx, value);
-        if (!PP_CAN_DEMANGLE && options->style != PP_STYLE_NONE)
-            pp_fail(ctx, PP_BAD_ARGUMENT, PP_NO_DEMANGLER);
         demangle_functions(&editor->builder, options->style, true);
     } else {
         pp_fail(ctx, PP_BAD_ARGUMENT,

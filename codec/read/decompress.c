@@ -219,8 +219,8 @@ pp_decompressor pp_open_decompressor(pp_context *ctx, const pp_compression *comp
     if (!compression->open)
         pp_fail(ctx, PP_COMPRESSION,
                 "it is compressed with %s, and this build lacks %s; "
-                "decompress it first, or install that library and rebuild",
-                compression->name, compression->library);
+                "decompress it first, or install %s-dev and build again",
+                compression->name, compression->library, compression->library);
     else if (!(in.stream = compression->open(&in.pool)))
         pp_out_of_memory(ctx);
     return in;

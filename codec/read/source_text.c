@@ -164,7 +164,7 @@ bool pp_may_define(pp_source_file *file, pp_str function, int64_t last_line) {
     if (file->fit == PP_PATH_FITS)
         return true;
     pp_buffer readable = pp_buffer_in(file->words.pool);
-    if (PP_CAN_DEMANGLE && pp_demangle(&readable, function, PP_STYLE_SIMPLE))
+    if (pp_demangle(&readable, function, PP_STYLE_SIMPLE))
         function = pp_contents(&readable);
     pp_str name = own_name(function);
     return name.len > 0 ? has_word(file, name) : file->fit == PP_BARE_NAME_FITS;

@@ -1,8 +1,18 @@
-// libiberty trusts its input: a short name can make it print, or think, for ever. So a name is
-// vetted before it is handed over, and printing is left by longjmp() when it passes a limit.
+// A C++ demangler trusts its input: a short name can make it print, or think, for ever. So a name
+// is vetted before it is handed over.
 #include "symbols/demangle.h"
 
-#include "symbols/rust_escapes.h"
+#include "symbols/cxx_runtime.h"
+#include "symbols/rust_legacy.h"
+#include "symbols/rust_v0.h"
+
+enum {
+    MAX_CXX_NAME = 1024, // libiberty's own limit, which bounds its stack
+    MAX_RUST_NAME = 16 << 10,
+    MAX_OUTPUT = 64 << 10,
+    MAX_VISITS = 20000, // to the nodes of a C++ name; real ones take under 2,000
+    MAX_AMBIGUITIES = 8,
+};
 
 // macOS puts one more underscore before every symbol.
 static pp_str without_extra_underscore(pp_str name) {
@@ -16,100 +26,6 @@ static bool has_mangled_prefix(pp_str name) {
             strchr("CINMXY", name.at[2]));
 }
 
-bool pp_lacks_demangler_for(pp_str name) {
-    return !PP_CAN_DEMANGLE && has_mangled_prefix(name);
-}
-
-#ifdef PP_WITH_IBERTY
-
-#include <errno.h>
-#include <setjmp.h>
-#include <stdlib.h>
-
-#include <libiberty/demangle.h>
-
-enum {
-    MAX_CXX_NAME = 1024, // libiberty's own limit, which bounds its stack
-    MAX_RUST_NAME = 16 << 10,
-    MAX_OUTPUT = 64 << 10,
-    MAX_REREADING = 1 << 26, // bytes, if each piece of output took a pass over the whole name
-    MAX_VISITS = 20000,      // to the nodes of a C++ name; real ones take under 2,000
-    MAX_AMBIGUITIES = 8,
-};
-
-struct printer {
-    pp_buffer *out;
-    size_t name_length, reread; // for Rust only
-    jmp_buf escape;
-};
-
-static bool is_ascii(pp_str s) {
-    for (size_t i = 0; i < s.len; i++)
-        if (s.at[i] & 0x80)
-            return false;
-    return true;
-}
-
-static bool may_go_on(const struct printer *printer) {
-    return printer->out->len <= MAX_OUTPUT && printer->reread <= MAX_REREADING &&
-           pp_ok(printer->out->pool->ctx);
-}
-
-static void print(const char *bytes, size_t length, void *opaque) {
-    struct printer *printer = opaque;
-    pp_str piece = {bytes ? bytes : "", length}; // NULL for an empty Rust identifier
-    pp_put(printer->out, piece);
-    printer->reread += printer->name_length;
-    // Only a decoded Rust identifier comes from memory that a jump would leak. It is never ASCII.
-    if (!may_go_on(printer) && (is_ascii(piece) || printer->name_length == 0))
-        longjmp(printer->escape, 1);
-}
-
-typedef int demangler(const char *name, int options, demangle_callbackref print, void *opaque);
-
-static bool run(struct printer *printer, demangler *demangle, const char *name, int options) {
-    printer->out->len = 0;
-    if (setjmp(printer->escape))
-        return false;
-    errno = 0;
-    if (demangle(name, options, print, printer))
-        return may_go_on(printer);
-    return errno == ENOMEM && pp_out_of_memory(printer->out->pool->ctx);
-}
-
-static bool is_base62_digit(char c) {
-    return pp_is_digit(c) || (pp_lower(c) >= 'a' && pp_lower(c) <= 'z');
-}
-
-// In Rust v0, FG or DG and a number declare that many lifetimes, which libiberty counts through
-// even where it prints nothing. The same letters are harmless in a hash or an identifier, and there
-// an H does as well as the G. Returns whether any was replaced.
-static bool disarm_large_binders(char *name) {
-    bool is_changed = false;
-    for (char *g = strchr(name + 1, 'G'); g; g = strchr(g + 1, 'G')) {
-        if ((g[-1] == 'F' || g[-1] == 'D') && is_base62_digit(g[1]) && is_base62_digit(g[2])) {
-            *g = 'H';
-            is_changed = true;
-        }
-    }
-    return is_changed;
-}
-
-// `copy` is a terminated copy of `name`, which this may change for a while.
-static bool demangle_rust(pp_buffer *out, pp_str name, char *copy, pp_name_style style) {
-    struct printer printer = {.out = out, .name_length = name.len};
-    if (name.at[1] == 'Z')
-        return run(&printer, rust_demangle_callback, copy, 0);
-    if (disarm_large_binders(copy) && !run(&printer, rust_demangle_callback, copy, 0))
-        return false;
-    memcpy(copy, name.at, name.len);
-    printer.reread = 0;
-    if (!run(&printer, rust_demangle_callback, copy, 0))
-        return false;
-    pp_restyle_rust_v0(out, style);
-    return true;
-}
-
 // Within a conversion operator, each template parameter that has arguments is parsed twice over.
 static bool is_too_ambiguous(const char *name) {
     size_t count = 0;
@@ -119,6 +35,14 @@ static bool is_too_ambiguous(const char *name) {
     }
     return count > MAX_AMBIGUITIES;
 }
+
+#ifdef PP_WITH_IBERTY
+
+#include <errno.h>
+#include <setjmp.h>
+#include <stdlib.h>
+
+#include <libiberty/demangle.h>
 
 typedef const struct demangle_component *node;
 
@@ -179,47 +103,82 @@ static bool has_quick_packs(pp_context *ctx, const char *name, int options) {
     return is_small;
 }
 
-static bool demangle_cxx(pp_buffer *out, char *name, pp_name_style style) {
-    int options = style == PP_STYLE_FULL ? DMGL_PARAMS | DMGL_ANSI : 0;
-    if (style == PP_STYLE_FULL)
-        name[strcspn(name, ".@")] = '\0';
+struct printer {
+    pp_buffer *out;
+    jmp_buf escape;
+};
+
+static void print(const char *bytes, size_t length, void *opaque) {
+    struct printer *printer = opaque;
+    pp_put(printer->out, (pp_str){bytes, length});
+    if (printer->out->len > MAX_OUTPUT || !pp_ok(printer->out->pool->ctx))
+        longjmp(printer->escape, 1);
+}
+
+static bool run_demangler(pp_buffer *out, char *name, bool with_parameters) {
+    const int options = with_parameters ? DMGL_PARAMS | DMGL_ANSI : 0;
     struct printer printer = {.out = out};
-    if (strlen(name) > MAX_CXX_NAME || is_too_ambiguous(name) ||
-        !has_quick_packs(out->pool->ctx, name, options) ||
-        !run(&printer, cplus_demangle_v3_callback, name, options))
+    out->len = 0;
+    if (setjmp(printer.escape))
+        return false;
+    return has_quick_packs(out->pool->ctx, name, options) &&
+           cplus_demangle_v3_callback(name, options, print, &printer);
+}
+
+bool pp_wants_libiberty(pp_str name) {
+    (void)name;
+    return false;
+}
+
+#else
+
+static bool run_demangler(pp_buffer *out, char *name, bool with_parameters) {
+    return pp_demangle_by_runtime(out, name, with_parameters) && out->len <= MAX_OUTPUT;
+}
+
+bool pp_wants_libiberty(pp_str name) {
+    return name.len <= MAX_CXX_NAME && pp_starts_with(without_extra_underscore(name), PP_STR("_Z"));
+}
+
+#endif
+
+static bool demangle_cxx(pp_buffer *out, pp_str name, pp_name_style style) {
+    char copy[MAX_CXX_NAME + 1];
+    if (style == PP_STYLE_FULL) // It would describe the suffixes.
+        name.len = pp_min(pp_find(name, PP_STR(".")), pp_find(name, PP_STR("@")));
+    if (name.len > MAX_CXX_NAME)
+        return false;
+    memcpy(copy, name.at, name.len);
+    copy[name.len] = '\0';
+    if (is_too_ambiguous(copy) || !run_demangler(out, copy, style == PP_STYLE_FULL))
         return false;
     pp_restyle_cxx(out, style);
+    return true;
+}
+
+static bool demangle_rust_v0(pp_buffer *out, pp_str name, pp_name_style style) {
+    if (!pp_demangle_rust_v0(out, name, MAX_OUTPUT))
+        return false;
+    pp_restyle_rust_v0(out, style);
     return true;
 }
 
 static bool demangle(pp_buffer *out, pp_str name, pp_name_style style) {
     if (name.len > MAX_RUST_NAME || memchr(name.at, '\0', name.len))
         return false;
-    char copy[MAX_RUST_NAME + 1];
-    memcpy(copy, name.at, name.len);
-    copy[name.len] = '\0';
     // Rust comes first, because its legacy names are valid C++ too.
-    bool is_done = demangle_rust(out, name, copy, style) ||
-                   (name.at[1] == 'Z' && demangle_cxx(out, copy, style));
+    bool is_done = name.at[1] == 'R'
+                       ? demangle_rust_v0(out, name, style)
+                       : pp_demangle_legacy_rust(out, name) || demangle_cxx(out, name, style);
     return pp_proceed(out->pool->ctx, MAX_VISITS) && is_done && out->len > 0;
 }
-
-#else
-
-static bool demangle(pp_buffer *out, pp_str name, pp_name_style style) {
-    (void)name;
-    (void)style;
-    return pp_fail(out->pool->ctx, PP_BAD_ARGUMENT, PP_NO_DEMANGLER);
-}
-
-#endif
 
 bool pp_demangle(pp_buffer *out, pp_str name, pp_name_style style) {
     if (style == PP_STYLE_NONE)
         return false;
     bool is_stub = pp_take_suffix(&name, PP_STUB_SUFFIX);
     bool is_done = has_mangled_prefix(name) ? demangle(out, without_extra_underscore(name), style)
-                                            : pp_unescape_rust(out, pp_before_rust_hash(name));
+                                            : pp_finish_legacy_rust(out, name);
     if (is_done && is_stub)
         pp_put(out, PP_STUB_SUFFIX);
     return is_done && pp_ok(out->pool->ctx);

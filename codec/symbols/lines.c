@@ -25,12 +25,10 @@ struct writer {
 };
 
 static pp_str readable(struct writer *writer, pp_str name, bool is_linkage_name) {
-    if (writer->style != PP_STYLE_NONE && pp_lacks_demangler_for(name)) {
-        pp_warn(writer->builder, PP_STAYS_MANGLED);
-        return name;
-    }
     if (pp_demangle(&writer->text, name, writer->style))
         return pp_contents(&writer->text);
+    if (writer->style != PP_STYLE_NONE && pp_wants_libiberty(name))
+        pp_warn(writer->builder, PP_STAYS_MANGLED);
     if (is_linkage_name)
         return name;
     writer->text.len = 0;

@@ -30,7 +30,7 @@ static bool is_nearer(pp_near_name a, pp_near_name b) {
 void pp_consider_name(pp_nearest *nearest, pp_str name) {
     pp_context *ctx = nearest->readable.pool->ctx;
     pp_near_name near = {name, edits_to_find(ctx, nearest->wanted, name), name.len};
-    if (PP_CAN_DEMANGLE && pp_demangle(&nearest->readable, name, PP_STYLE_SIMPLE)) {
+    if (pp_demangle(&nearest->readable, name, PP_STYLE_SIMPLE)) {
         pp_str readable = pp_contents(&nearest->readable);
         pp_near_name other = {name, edits_to_find(ctx, nearest->wanted, readable), readable.len};
         if (is_nearer(other, near))

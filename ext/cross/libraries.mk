@@ -13,7 +13,7 @@ BUNDLED_SOURCES := \
 	$(addprefix libzstd/lib/decompress/,huf_decompress zstd_ddict zstd_decompress \
 		zstd_decompress_block) \
 	$(addprefix lz4/lib/,lz4 lz4frame lz4hc xxhash) \
-	$(addprefix libiberty/libiberty/,cp-demangle cp-demint rust-demangle)
+	$(addprefix libiberty/libiberty/,cp-demangle cp-demint)
 
 # Our code sees the public headers alone.
 BUNDLED_HEADERS := zlib/zlib.h zlib/zconf.h libdeflate/libdeflate.h libzstd/lib/zstd.h \
@@ -27,7 +27,7 @@ BUNDLED_CFLAGS = -std=gnu11 -w -fPIC -fvisibility=hidden $(CFLAGS) -DNDEBUG \
 	-DZSTDLIB_VISIBLE= -DZSTDLIB_VISIBILITY= -DZSTDERRORLIB_VISIBILITY= -DZSTDERRORLIB_VISIBLE= \
 	-DLZ4LIB_VISIBILITY= -DLZ4FLIB_VISIBILITY= -DZSTD_DISABLE_ASM -DZSTD_TRACE=0 -DDYNAMIC_BMI2=0 \
 	-DHAVE_STDLIB_H -DHAVE_STRING_H -DHAVE_LIMITS_H -DHAVE_DECL_BASENAME -Dfdopen=fdopen \
-	-Iext/cross/include -I$(SOURCES)/libiberty/include -I$(SOURCES)/libdeflate
+	-I$(SOURCES)/libiberty/include -I$(SOURCES)/libdeflate
 
 $(BUILD)/include/.ready: $(SOURCES_READY)
 	@mkdir -p $(@D)/libiberty

@@ -15,7 +15,7 @@ static bool has_mangled_name(pp_call *call, const pp_profile *profile) {
 
 // A source with nothing to demangle is passed on, which saves a copy and keeps its name in errors.
 static void make_readable(pp_call *call, pp_source *source) {
-    if (PP_CAN_DEMANGLE && has_mangled_name(call, source->profile))
+    if (has_mangled_name(call, source->profile))
         pp_profile_result(call,
                           pp_filter(call->ctx, pp_shared_profile(source), &PP_STR("demangle"), 1));
     else

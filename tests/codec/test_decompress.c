@@ -81,7 +81,7 @@ TEST(a_stream_that_was_never_ended_gives_what_it_has) {
 
 #define LACKS(name, library)                                                                       \
     "it is compressed with " name ", and this build lacks " library                                \
-    "; decompress it first, or install that library and rebuild"
+    "; decompress it first, or install " library "-dev and build again"
 
 TEST(zstd_frames) {
 #ifdef PP_WITH_ZSTD

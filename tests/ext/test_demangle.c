@@ -70,8 +70,6 @@ TEST(it_is_allowed_in_a_schema_and_in_the_sandbox) {
                 "1\nmain");
 }
 
-#ifdef PP_WITH_IBERTY
-
 TEST(names_are_those_of_pprof) {
     pp_str rest = symbols_file("demangle.tsv");
     size_t count = 0;
@@ -183,19 +181,23 @@ TEST(the_filter_renames_functions_and_keeps_the_original) {
                 "_Z1fIiEvv,_Z1fIlEvv,_Z1gi,main");
 }
 
+#define WARNINGS                                                                                   \
+    "SELECT value FROM pprof_meta(pprof_filter('p', 'demangle=%s')) WHERE key = 'warning'"
+
+TEST(a_refused_name_is_a_warning_only_where_libiberty_might_do_better) {
+    write_file("p", pp_cstr(format("_Z1f%s;_RX;_Z1gv 1\n", pairs(35))));
+#ifdef PP_WITH_IBERTY
+    assert_rows(format(WARNINGS, "full"), "");
 #else
-
-TEST(the_missing_library_is_named) {
-    bind_mangled();
-    assert_non_null(strstr(demangled("_Z1fv", "full"), "error: pprof_demangle: this build has no "
-                                                       "libiberty"));
-    assert_non_null(strstr(filtered("demangle=full"), "this build has no libiberty"));
-    assert_rows("SELECT value LIKE 'names stay mangled: this build has no libiberty%' "
-                "FROM pprof_meta(pprof_filter(:p, 'demangle')) WHERE key = 'warning'",
-                "1");
-}
-
+    assert_rows(
+        format(WARNINGS, "full"),
+        "some C++ names stay mangled, because this build has no libiberty, and the system's "
+        "libstdc++ is missing or cannot be trusted with them; install libiberty-dev and build "
+        "again");
 #endif
+    assert_rows(format(WARNINGS, "none"), "");
+    assert_rows(format(WARNINGS, "simple"), "");
+}
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -204,16 +206,13 @@ int main(void) {
         SQL_TEST(what_is_no_rust_escape_or_hash_is_kept),
         SQL_TEST(a_wrong_style_is_an_error),
         SQL_TEST(it_is_allowed_in_a_schema_and_in_the_sandbox),
-#ifdef PP_WITH_IBERTY
         SQL_TEST(names_are_those_of_pprof),
         SQL_TEST(each_style_shows_more),
         SQL_TEST(a_name_that_would_take_for_ever_is_kept),
         SQL_TEST(a_name_that_is_malformed_or_too_long_is_kept),
         SQL_TEST(the_filter_names_functions_that_have_only_a_system_name),
         SQL_TEST(the_filter_renames_functions_and_keeps_the_original),
-#else
-        SQL_TEST(the_missing_library_is_named),
-#endif
+        SQL_TEST(a_refused_name_is_a_warning_only_where_libiberty_might_do_better),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -113,10 +113,8 @@ TEST(a_name_that_is_not_mangled_is_shortened_as_pprof_does) {
         pp_str binary = library(info(unit_of_function(cases[i][0])));
         assert_stack(binary, cases[i][1]);
         assert_string_equal(stack_with(binary, "'demangle=none'"), cases[i][0]);
-#ifdef PP_WITH_IBERTY
         assert_string_equal(stack_with(binary, "'demangle=templates'"), cases[i][2]);
         assert_string_equal(stack_with(binary, "'demangle=full'"), cases[i][0]);
-#endif
     }
 }
 

@@ -177,7 +177,6 @@ TEST(a_result_equals_its_bytes) {
     }
 }
 
-#ifdef PP_WITH_IBERTY
 TEST(a_style_applies_to_names_that_were_there_before) {
     write_proto("p",
                 "1{1:$'n'} 2{1:[1] 2:[1]} 4{1:1 4{1:1}} 5{1:1 2:$'geo::area' 3:$'_ZN3geo4areaEd'}");
@@ -185,7 +184,6 @@ TEST(a_style_applies_to_names_that_were_there_before) {
                   "geo::area(double) 1");
     assert_stacks("SELECT pprof_symbolize('p')", "geo::area 1");
 }
-#endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -197,9 +195,7 @@ int main(void) {
         SQL_TEST(options_in_one_call_do_what_they_do_in_turn),
         SQL_TEST(a_shared_stack_counts_once_towards_max_bytes),
         SQL_TEST(a_result_equals_its_bytes),
-#ifdef PP_WITH_IBERTY
         SQL_TEST(a_style_applies_to_names_that_were_there_before),
-#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,5 @@
 // pprof_help, pprof_info and pprof_raise.
 #include "support/stacks.h"
-#include "symbols/demangle.h"
 
 TEST(help_lists_all_that_is_registered) {
     assert_rows(
@@ -30,8 +29,6 @@ TEST(everything_has_a_summary_and_an_example_that_runs) {
                 "");
     for (pp_str examples = pp_cstr(query("SELECT example FROM pprof_help")); examples.len > 0;) {
         const char *example = pp_copy(test_pool(), pp_split(&examples, '\n')).at;
-        if (!PP_CAN_DEMANGLE && strstr(example, "pprof_demangle"))
-            continue;
         sqlite3 *connection = open_connection(":memory:");
         if (sqlite3_exec(connection, example, NULL, NULL, NULL) != SQLITE_OK)
             fail_msg("%s: %s", example, sqlite3_errmsg(connection));

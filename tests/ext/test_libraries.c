@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include "support/addresses.h"
+#include "symbols/cxx_runtime.h"
 
 static struct {
     const char *name, *stand_in;
@@ -79,6 +80,20 @@ TEST(elfutils_is_not_loaded_until_it_is_needed_nor_ever_in_the_sandbox) {
     assert_int_equal(replaced.requests, 0);
 }
 
+TEST(rust_is_demangled_without_any_library_and_cxx_with_either) {
+    replace("c++", NULL);
+    assert_rows("SELECT pprof_demangle('_RNvC1a1b'), pprof_demangle('_ZN1a1b17h0123456789abcdefE')",
+                "a::b|a::b");
+    assert_int_equal(replaced.requests, 0);
+    pp_buffer out = pp_buffer_in(test_pool());
+    assert_false(pp_demangle_by_runtime(&out, (char[]){"_Z1fv"}, true));
+#ifdef PP_WITH_IBERTY
+    assert_rows("SELECT pprof_demangle('_Z1fv')", "f");
+#else
+    assert_rows("SELECT pprof_demangle('_Z1fv')", "_Z1fv");
+#endif
+}
+
 #ifdef PP_WITH_DW
 
 TEST(an_elfutils_that_lacks_a_function_is_not_used) {
@@ -120,6 +135,7 @@ int main(void) {
         SQL_TEST(one_warning_is_also_all_for_a_profile_that_needs_unwinding),
         SQL_TEST(to_ask_for_names_without_elfutils_is_an_error_unless_no_binary_is_needed),
         SQL_TEST(elfutils_is_not_loaded_until_it_is_needed_nor_ever_in_the_sandbox),
+        SQL_TEST(rust_is_demangled_without_any_library_and_cxx_with_either),
 #ifdef PP_WITH_DW
         SQL_TEST(an_elfutils_that_lacks_a_function_is_not_used),
         SQL_TEST(a_later_try_with_elfutils_takes_the_warning_back),

@@ -23,7 +23,7 @@ TEST(is_symbolized_as_it_is_read) {
     const char *sql = "SELECT name, cum FROM pprof_top('testdata/perf/fp.data', 'samples') "
                       "WHERE name IN ('[orders]', 'shop::price', 'shop::checksum') ORDER BY 1";
     assert_rows(sql, "[orders]|33");
-#if defined(PP_WITH_DW) && defined(PP_WITH_IBERTY)
+#ifdef PP_WITH_DW
     query("SELECT pprof_config('symbolize', 1)");
     assert_rows(sql, "shop::checksum|7\nshop::price|26");
 #endif

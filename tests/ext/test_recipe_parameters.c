@@ -2,7 +2,6 @@
 #include <glob.h>
 
 #include "support/recipes.h"
-#include "symbols/demangle.h"
 
 // Of the head comment's lines for parameters, those that have `word`: the names, each with a space.
 static pp_str parameters_marked(pp_str recipe, const char *word) {
@@ -210,10 +209,8 @@ TEST(the_five_nearest_names_come_in_order) {
                 " 'main.Serve', 'sarve', 'serv', 'w'))",
                 NOT_FOUND("n", "serve", "'server', 'main.Serve', 'serv', 'sarve', 'sevre'"));
     assert_error("SELECT pprof_check_name('n', 'a', '[]')", "parameter n: 'a' is not found");
-    if (PP_CAN_DEMANGLE)
-        assert_rows(
-            "SELECT pprof_check_name('n', 'a::f', json_array('b::f', '_ZN1a1fEv', '_Z1gv'))",
-            NOT_FOUND("n", "a::f", "'_ZN1a1fEv', 'b::f', '_Z1gv'"));
+    assert_rows("SELECT pprof_check_name('n', 'a::f', json_array('b::f', '_ZN1a1fEv', '_Z1gv'))",
+                NOT_FOUND("n", "a::f", "'_ZN1a1fEv', 'b::f', '_Z1gv'"));
 }
 
 TEST(a_number_must_be_of_its_kind) {

@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "support/recipes.h"
-#include "symbols/demangle.h"
 
 TEST(hot_functions_line_up) {
     bind_stacks(":profile", "main;a 995\nmain;b 5");
@@ -16,8 +15,7 @@ TEST(only_a_profile_with_mangled_names_is_copied_to_be_readable) {
     assert_rows("SELECT pprof_readable('plain'), pprof_readable(NULL)", "plain|NULL");
     assert_error("SELECT pprof_readable('missing')", "missing: no such file");
     bind_stacks(":profile", "_ZN1a1fEv 1\n_ZN1a1fEi 2");
-    if (PP_CAN_DEMANGLE)
-        assert_answer("hot_functions", "3|100.0%|3|100.0%|a::f");
+    assert_answer("hot_functions", "3|100.0%|3|100.0%|a::f");
 }
 
 // The two overloads of a::f are one function once they are demangled.
@@ -33,8 +31,6 @@ TEST(a_function_is_found_by_its_symbol_and_by_its_readable_name) {
     assert_answer("callers_and_callees", "caller|main|1|100.0|count\nself|_ZN1a1fEv|0|0.0|count\n"
                                          "callee|_ZN1a1gclEv|1|100.0|count");
     assert_answer("function_trend", "1.pb|0|0.0|1|12.5|count|NULL\n2.pb|0|0.0|0|0.0|count|NULL");
-    if (!PP_CAN_DEMANGLE)
-        return;
     bind_text(":function", "a::f");
     assert_answer("hot_lines", "|0|2|25.0|3|37.5|count");
     assert_answer("callers_and_callees", "caller|main|3|100.0|count\nself|a::f|2|66.7|count\n"
@@ -52,8 +48,6 @@ TEST(a_pattern_matches_symbols_and_readable_names) {
     assert_answer("share_of_stacks", "2|20.0|count");
     bind_text(":pattern", "p.(*T).f");
     assert_answer("share_of_stacks", "2|20.0|count");
-    if (!PP_CAN_DEMANGLE)
-        return;
     bind_text(":pattern", "^(a::f|malloc)$");
     assert_answer("share_of_stacks", "8|80.0|count");
     bind_text(":pattern", "a::g::operator()");

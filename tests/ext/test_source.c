@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "support/stacks.h"
-#include "symbols/demangle.h"
 
 #define TEXT "f g\ntwo\nthree\nfour\nfive\nsix\nseven\n"
 #define LINES "SELECT line, flat, cum, text FROM pprof_source('p', '^f$')"
@@ -156,7 +155,7 @@ TEST(a_function_is_known_by_the_name_that_its_author_wrote) {
                                "a.run.<init>",
                                "run (app.py:12)",
                                "App->run",
-                               PP_CAN_DEMANGLE ? "_ZN4shop3runEi" : "run"};
+                               "_ZN4shop3runEi"};
     for (size_t i = 0; i < PP_COUNT(functions); i++) {
         assert_true(is_shown(functions[i], "lib/a.c", "x.run()"));
         assert_false(is_shown(functions[i], "lib/a.c", "main conn app int const rerun"));

@@ -66,12 +66,10 @@ TEST(agrees_with_perf_script_as_far_as_the_binaries_are_there) {
         "the callers of code in /opt/demo/lib/libc.so.6 are missing: unwinding "
         "needs the build that was profiled; put it back at that path, add it to "
         "~/.debug with `perf buildid-cache --add FILE`, or give the output of `perf script`");
-#ifdef PP_WITH_IBERTY
     assert_rows(
         "SELECT stack, count(*) FROM pprof_samples(pprof_filter(:p, 'noinlines')) GROUP BY 1",
         "[libc.so.6];main;shop::serve;shop::checksum|11\n"
         "[libc.so.6];main;shop::serve;shop::price|24");
-#endif
 }
 
 // By objdump: price() starts at 0x7a0 and makes no frame, the call in main() returns to 0x68d, and

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for dladdr
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <limits.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,6 +12,8 @@
 #include "support/addresses.h"
 #include "support/elf_image.h"
 #include "support/perf_data.h"
+#include "symbols/cxx_runtime.h"
+#include "symbols/library.h"
 
 #define SYMBOLIZE "SELECT pprof_folded(pprof_symbolize('addresses.pb', 'path=.'))"
 
@@ -24,14 +27,40 @@ TEST(maps_survive) {
     survives_running(SYMBOLIZE);
 }
 
-#ifdef PP_WITH_IBERTY
 TEST(demangling_survives) {
     survives(
         "SELECT pprof_demangle('_Z1fIJiiEEvDpT_', 'full'), pprof_demangle('_RNvC1au8gdel_5qa')");
     write_file("mangled.folded", PP_STR("main;_ZN3geo4areaEd 1\n"));
     survives("SELECT pprof_folded(pprof_filter('mangled.folded', 'demangle'))");
 }
-#endif
+
+// Whether the name comes out. If not, the error must be a want of memory.
+static bool runtime_demangles(long successes) {
+    pp_context ctx = test_context();
+    pp_pool pool = pp_pool_for(&ctx, "the name");
+    pp_buffer out = pp_buffer_in(&pool);
+    fail_allocation(successes, true);
+    bool is_done = pp_demangle_by_runtime(&out, (char[]){"_ZN1a1fEv"}, false);
+    stop_failing();
+    assert_int_equal(ctx.status, is_done ? PP_OK : PP_OUT_OF_MEMORY);
+    pp_pool_free(&pool);
+    return is_done;
+}
+
+TEST(a_want_of_memory_is_not_taken_for_a_missing_library_or_a_bad_name) {
+    assert_true(runtime_demangles(LONG_MAX));
+    long successes = 0;
+    while (!runtime_demangles(successes))
+        successes++;
+    assert_true(successes > 1);
+
+    pp_context ctx = test_context();
+    fail_allocation(0, true);
+    pp_loading outcome = pp_load_library(&ctx, "libabsent.so", (const char *[]){NULL}, NULL);
+    stop_failing();
+    assert_int_equal(outcome, PP_LIBRARY_FAILED);
+    assert_int_equal(ctx.status, PP_OUT_OF_MEMORY);
+}
 
 #ifdef PP_WITH_DW
 TEST(a_table_of_symbols_survives) {
@@ -143,9 +172,8 @@ TEST(a_damaged_binary_is_at_worst_a_warning) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(maps_survive),
-#ifdef PP_WITH_IBERTY
         SQL_TEST(demangling_survives),
-#endif
+        SQL_TEST(a_want_of_memory_is_not_taken_for_a_missing_library_or_a_bad_name),
 #ifdef PP_WITH_DW
         SQL_TEST(a_table_of_symbols_survives),
         SQL_TEST(naming_afresh_from_a_linked_debug_file_survives),

@@ -63,6 +63,6 @@ def test_its_checksum_and_notices_are_there(target):
     notices = target.extension.with_name("NOTICES.txt").read_text()
     for holder in ["Mark Adler", "Eric Biggers", "Meta Platforms", "Yann Collet"]:
         assert holder in notices
-    assert notices.count("gives you unlimited permission") == 3
+    assert notices.count("gives you unlimited permission") == 2
     assert ("Zig contributors" in notices) != target.name.startswith("macos")
     assert ("mingw" in notices) == target.name.startswith("windows")

@@ -1,4 +1,4 @@
-#include "symbols/rust_escapes.h"
+#include "symbols/rust_legacy.h"
 
 enum { HASH_DIGITS = 16, LAST_CHARACTER = 0x10ffff };
 
@@ -10,7 +10,8 @@ static size_t take_last_hex(pp_str *s) {
     return length - s->len;
 }
 
-pp_str pp_before_rust_hash(pp_str name) {
+// The part of a name before its hash. It is empty if there is no hash.
+static pp_str before_hash(pp_str name) {
     size_t digits = take_last_hex(&name);
     if (pp_take_suffix(&name, PP_STR(".llvm.")))
         digits = take_last_hex(&name);
@@ -37,15 +38,21 @@ static uint32_t take_escape(pp_str *path) {
     return (uint32_t)code;
 }
 
-bool pp_unescape_rust(pp_buffer *out, pp_str path) {
-    out->len = 0;
+// With `is_ascii`, the rest stays as it is from the first escape of any other character, as in
+// pprof.
+static void put_unescaped(pp_buffer *out, pp_str path, bool is_ascii) {
     for (pp_str rest = path; rest.len > 0 && pp_proceed(out->pool->ctx, 1);) {
         // An identifier may not start with an escape, so rustc puts an underscore before one.
         pp_str before = pp_slice(path, 0, path.len - rest.len);
         if (pp_starts_with(rest, PP_STR("_$")) &&
             (before.len == 0 || pp_ends_with(before, PP_STR("::"))))
             rest = pp_skip(rest, 1);
+        pp_str escaped = rest;
         uint32_t character = rest.at[0] == '$' ? take_escape(&rest) : 0;
+        if (is_ascii && character >= 0x80) {
+            pp_put(out, escaped);
+            return;
+        }
         if (character) {
             pp_put_utf8(out, character);
         } else if (pp_take_prefix(&rest, PP_STR(".."))) {
@@ -55,5 +62,33 @@ bool pp_unescape_rust(pp_buffer *out, pp_str path) {
             rest = pp_skip(rest, 1);
         }
     }
+}
+
+bool pp_finish_legacy_rust(pp_buffer *out, pp_str name) {
+    out->len = 0;
+    put_unescaped(out, before_hash(name), false);
     return out->len > 0;
+}
+
+// Removes a length and that many bytes, and returns those. They are none if it is malformed.
+static pp_str take_identifier(pp_str *name) {
+    uint64_t length;
+    if (!pp_take_unsigned(name, 10, &length) || length > name->len)
+        return PP_STR("");
+    pp_str identifier = pp_slice(*name, 0, (size_t)length);
+    *name = pp_skip(*name, identifier.len);
+    return identifier;
+}
+
+bool pp_demangle_legacy_rust(pp_buffer *out, pp_str name) {
+    out->len = 0;
+    if (!pp_contains(name, PP_STR("17h")) || !pp_take_prefix(&name, PP_STR("_ZN")))
+        return false;
+    pp_str part = take_identifier(&name);
+    for (; part.len > 0 && !pp_take_prefix(&name, PP_STR("E")); part = take_identifier(&name)) {
+        pp_put(out, out->len > 0 ? PP_STR("::") : PP_STR(""));
+        put_unescaped(out, part, true);
+    }
+    return take_last_hex(&part) == HASH_DIGITS && pp_equal(part, PP_STR("h")) &&
+           (name.len == 0 || name.at[0] == '.');
 }
