@@ -24,6 +24,11 @@ static inline pp_cell pp_integer_cell(int64_t integer) {
     return (pp_cell){.type = PP_INTEGER, .integer = integer};
 }
 
+// For a field of a profile that is 0 if it is not set.
+static inline pp_cell pp_cell_unless_zero(int64_t integer) {
+    return integer ? pp_integer_cell(integer) : pp_null_cell();
+}
+
 // Ids and addresses keep their bits, so those of 2^63 and above read as negative.
 static inline pp_cell pp_unsigned_cell(uint64_t bits) {
     return pp_integer_cell((int64_t)bits);

@@ -34,9 +34,8 @@ static void describe(struct adding *adding, pp_row *row) {
     const pp_profile *profile = adding->profile;
     pp_pool *pool = &adding->pool;
     uint32_t type = pp_default_type(profile);
-    int64_t duration = profile->header.duration_nanos;
     row->at[PP_ROW_ID] = pp_integer_cell(adding->id);
-    row->at[PP_ROW_DURATION_NANOS] = duration ? pp_integer_cell(duration) : pp_null_cell();
+    row->at[PP_ROW_DURATION_NANOS] = pp_cell_unless_zero(profile->header.duration_nanos);
     row->at[PP_ROW_SAMPLES] = pp_unsigned_cell(profile->sample_count);
     row->at[PP_ROW_TYPE] = row->at[PP_ROW_UNIT] = row->at[PP_ROW_TOTAL] = pp_null_cell();
     if (type == PP_NONE)

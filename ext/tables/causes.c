@@ -108,7 +108,7 @@ static pp_cell changes_cell(pp_view *view, size_t row, int column, pp_buffer *sc
     case SOURCE:
         return pp_text_cell(cause->source);
     case TIME_NANOS:
-        return cause->time_nanos ? pp_integer_cell(cause->time_nanos) : pp_null_cell();
+        return pp_cell_unless_zero(cause->time_nanos);
     case RUNS:
         return pp_unsigned_cell(cause->runs);
     default:

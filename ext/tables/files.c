@@ -80,10 +80,6 @@ static void summarize_from(pp_view *view, size_t row) {
     pp_decode_together(view->connection, holds, state->end - row, summarize, view);
 }
 
-static pp_cell time_cell(int64_t nanos) {
-    return nanos ? pp_integer_cell(nanos) : pp_null_cell();
-}
-
 static pp_cell files_cell(pp_view *view, size_t row, int column, pp_buffer *scratch) {
     const struct state *state = view->state;
     const pp_file *file = &state->listing.files.at[row];
@@ -98,9 +94,9 @@ static pp_cell files_cell(pp_view *view, size_t row, int column, pp_buffer *scra
     case FORMAT:
         return summary->format ? pp_text_cell(pp_cstr(summary->format)) : pp_null_cell();
     case TIME_NANOS:
-        return time_cell(summary->time_nanos);
+        return pp_cell_unless_zero(summary->time_nanos);
     case DURATION_NANOS:
-        return time_cell(summary->duration_nanos);
+        return pp_cell_unless_zero(summary->duration_nanos);
     default: // ERROR
         return summary->format ? pp_null_cell() : pp_text_cell(summary->error);
     }

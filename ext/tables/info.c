@@ -22,10 +22,6 @@ struct state {
     pp_sum total; // narrowed when it is read, so that one that is too large hides nothing else
 };
 
-static pp_cell number_if_set(int64_t number) {
-    return number ? pp_integer_cell(number) : pp_null_cell();
-}
-
 static pp_cell text_if(bool is_set, pp_pool *pool, pp_str bytes) {
     return is_set ? pp_text_cell(pp_repair(pool, pp_copy(pool, bytes))) : pp_null_cell();
 }
@@ -45,9 +41,9 @@ static void open_info(pp_view *view) {
     *state = (struct state){
         {
             [FORMAT] = pp_text_cell(pp_cstr(profile->format)),
-            [TIME_NANOS] = number_if_set(header->time_nanos),
-            [DURATION_NANOS] = number_if_set(header->duration_nanos),
-            [PERIOD] = number_if_set(header->period),
+            [TIME_NANOS] = pp_cell_unless_zero(header->time_nanos),
+            [DURATION_NANOS] = pp_cell_unless_zero(header->duration_nanos),
+            [PERIOD] = pp_cell_unless_zero(header->period),
             [PERIOD_TYPE] = text_if_set(pool, pp_string_at(profile, header->period_type.type)),
             [PERIOD_UNIT] = text_if_set(pool, pp_string_at(profile, header->period_type.unit)),
             [DEFAULT_TYPE] = text_if(has_type, pool, pp_type_name(profile, view->type)),
