@@ -27,16 +27,14 @@ struct group {
 static const uint32_t *assign_files(pp_pool *pool, struct addends *addends) {
     const pp_files *files = addends->files;
     uint64_t limit = pp_min(GROUP_BYTES, pool->ctx->max_bytes / GROUP_FRACTION);
-    uint32_t *numbers =
-        pp_alloc(pool, files->len, sizeof *numbers); // These are of groups at first.
-    struct group *groups = pp_alloc_zeroed(pool, files->len, sizeof *groups);
-    pp_keys keys = pp_keys_in(pool, 1);
-    for (size_t i = 0; i < files->len && pp_proceed(pool->ctx, 1); i++)
-        if ((numbers[i] = pp_keys_add(&keys, &files->at[i].group)) != PP_NONE)
-            groups[numbers[i]] = (struct group){groups[numbers[i]].files + 1, PP_NONE};
+    uint32_t *numbers = pp_alloc(pool, files->len, sizeof *numbers);
+    pp_map groups = pp_map_in(pool, sizeof(struct group));
+    struct group *group;
+    for (size_t i = 0; i < files->len && (group = pp_item_for(&groups, files->at[i].group)); i++)
+        *group = (struct group){group->files + 1, PP_NONE};
     for (size_t i = 0; i < files->len && pp_proceed(pool->ctx, 1); i++) {
         const pp_file *file = &files->at[i];
-        struct group *group = &groups[numbers[i]];
+        group = pp_item_for(&groups, file->group);
         if (!file->group || group->files < file->least_group || group->addend >= addends->len ||
             addends->at[group->addend].bytes + (uint64_t)file->size > limit) {
             group->addend = (uint32_t)addends->len;
