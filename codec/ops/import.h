@@ -60,7 +60,8 @@ typedef struct {
     uint32_t *places;
 } pp_sample_route;
 
-// Copies the samples, in order. The builder has the same sample types or, to take no values, none.
+// Copies the samples, in order, and any members, which cannot be summed. The builder has the same
+// sample types or, to take no values, none.
 void pp_import_samples(pp_importer *importer, const pp_sample_route *route);
 
 // Returns a copy of `from` for the caller to free, or NULL. With no route, it has no samples.

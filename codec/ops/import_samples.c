@@ -70,21 +70,35 @@ static void take_stack(struct copy *copy, uint32_t stack) {
     copy->stack_starts[copy->stack_count] = copy->locations.len;
 }
 
+static void import_range(struct copy *copy, size_t first, size_t end) {
+    const pp_profile *from = copy->importer->from;
+    const pp_sample_route *route = copy->route;
+    pp_context *ctx = copy->importer->pool.ctx;
+    for (size_t i = first; i < end && pp_proceed(ctx, from->types.len); i++) {
+        pp_sample sample = pp_sample_at(from, i);
+        bool is_wanted = !route->is_removed || !route->is_removed[i];
+        if (is_wanted && copy->stacks[sample.stack] == PP_NONE)
+            take_stack(copy, sample.stack);
+        if (is_wanted && copy->stacks[sample.stack] != LEFT_OUT)
+            copy->samples[copy->sample_count++] = sample;
+        if ((copy->sample_count == PP_BATCH || i + 1 == end) && pp_ok(ctx))
+            import_batch(copy);
+    }
+}
+
 void pp_import_samples(pp_importer *importer, const pp_sample_route *route) {
     const pp_profile *from = importer->from;
+    pp_profile *to = importer->builder->profile;
     pp_pool *pool = &importer->pool;
     struct copy copy = {.importer = importer, .route = route, .places = route->places};
     copy.stacks = pp_alloc_none(pool, pp_stack_count(from) + route->added_stacks);
     copy.label_sets = pp_alloc_none(pool, from->label_starts.len - 1);
     pp_reserve(pool, &copy.locations, 1);
-    for (size_t i = 0; i < from->sample_count && pp_proceed(pool->ctx, from->types.len); i++) {
-        pp_sample sample = pp_sample_at(from, i);
-        bool is_wanted = !route->is_removed || !route->is_removed[i];
-        if (is_wanted && copy.stacks[sample.stack] == PP_NONE)
-            take_stack(&copy, sample.stack);
-        if (is_wanted && copy.stacks[sample.stack] != LEFT_OUT)
-            copy.samples[copy.sample_count++] = sample;
-        if ((copy.sample_count == PP_BATCH || i + 1 == from->sample_count) && pp_ok(pool->ctx))
-            import_batch(&copy);
+    size_t done = 0;
+    for (size_t i = 0; i < from->members.len; done = from->members.at[i++].end) {
+        import_range(&copy, done, from->members.at[i].end);
+        pp_push(&to->pool, &to->members,
+                (pp_member){to->sample_count, from->members.at[i].time_nanos});
     }
+    import_range(&copy, done, from->sample_count);
 }

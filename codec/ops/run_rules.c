@@ -1,11 +1,31 @@
 #include "ops/run_rules.h"
 
+#include "base/ranking.h"
 #include "model/labels.h"
+#include "parse/decimal.h"
 
 #define HOW_TO_GIVE_RUNS                                                                           \
     "give a glob or a list, as from json_group_array(profile), with one part for each run; or "    \
     "label the runs: "                                                                             \
     "pprof_merge(pprof_filter(data, 'tag=run=' || id))"
+
+static int compare_positions(const void *items, uint32_t a, uint32_t b) {
+    const pp_run_place *places = items;
+    return PP_ORDER(places[a].position, places[b].position);
+}
+
+static int compare_times(const void *items, uint32_t a, uint32_t b) {
+    const pp_run_place *places = items;
+    int order = PP_ORDER(places[a].time_nanos, places[b].time_nanos);
+    return order ? order : compare_positions(items, a, b);
+}
+
+const uint32_t *pp_run_order(pp_pool *pool, const pp_run_place *places, size_t count) {
+    bool have_times = true;
+    for (size_t i = 0; i < count; i++)
+        have_times &= places[i].time_nanos != 0;
+    return pp_sorted(pool, count, have_times ? compare_times : compare_positions, places);
+}
 
 static uint64_t scaled_tick(pp_context *ctx, uint64_t tick, int64_t factor) {
     return factor == 1 ? tick : (uint64_t)pp_narrow(ctx, (pp_sum)tick * factor);
@@ -27,6 +47,47 @@ bool pp_has_labelled_runs(pp_pool *scratch, const pp_profile *profile) {
     pp_labels labels;
     return pp_labels_init(scratch, profile, &labels) &&
            pp_names_find(&labels.keys, PP_BY_RUN.key) != PP_NONE;
+}
+
+// Returns a key that sorts as the number does.
+static uint64_t sort_key(int64_t number) {
+    return (uint64_t)number ^ (uint64_t)1 << 63;
+}
+
+static bool is_numbered(const pp_group *group, int64_t *number) {
+    pp_str text = group->text;
+    *number = group->number;
+    return group->kind == PP_NUMBER_LABEL || (pp_take_integer(&text, number) && text.len == 0);
+}
+
+static const uint32_t *order_labels(pp_pool *pool, const pp_groups *groups,
+                                    const uint32_t *samples) {
+    uint64_t *keys = pp_alloc(pool, groups->len, sizeof *keys);
+    if (!keys)
+        return NULL;
+    size_t numbered = 0;
+    for (int64_t number; numbered < groups->len && is_numbered(&groups->at[numbered], &number);)
+        keys[numbered++] = sort_key(number);
+    for (size_t i = 0; numbered < groups->len && i < groups->len; i++)
+        keys[i] = samples[groups->at[i].first];
+    return pp_sorted_by_wide_key(pool, groups->len, keys);
+}
+
+bool pp_find_labelled_runs(pp_pool *pool, const pp_profile *profile, uint32_t type,
+                           pp_labelled_runs *runs) {
+    runs->samples = pp_group_samples(pool, pool, profile, type, PP_BY_RUN, &runs->groups);
+    if (!runs->samples || !pp_check_all_labelled(pool->ctx, &runs->groups))
+        return false;
+    runs->order = order_labels(pool, &runs->groups, runs->samples);
+    return runs->order != NULL;
+}
+
+pp_str pp_run_label(pp_pool *pool, const pp_group *group) {
+    if (group->kind == PP_TEXT_LABEL)
+        return group->text;
+    pp_buffer number = pp_buffer_in(pool);
+    pp_put_int(&number, group->number);
+    return pp_contents(&number);
 }
 
 bool pp_check_all_labelled(pp_context *ctx, const pp_groups *runs) {

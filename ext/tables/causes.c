@@ -2,6 +2,7 @@
 // runs, and for each change in a sequence of them.
 #include "ops/causes/causes.h"
 #include "tables/list.h"
+#include "tables/options.h"
 #include "tables/runs.h"
 
 // pprof_changes has the first four, and then those of pprof_causes.
@@ -121,7 +122,8 @@ const pp_table pp_causes_table = {
     .summary = "The fewest functions that account for the difference between two sets of runs.",
     .example = "WITH runs(list) AS (SELECT json_array('cpu.pb.gz', 'cpu.pb.gz')) "
                "SELECT name, verdict, impact_pct FROM runs, pprof_causes(list, list)",
-    .arguments = {&pp_base_runs_argument, &pp_runs_argument, &pp_type_of_runs_argument},
+    .arguments = {&pp_base_runs_argument, &pp_runs_argument, &pp_type_of_runs_argument,
+                  &pp_options_argument},
     .columns = {CAUSE_COLUMNS(0)},
     .stands_alone = true,
     .open = open_causes,
@@ -133,7 +135,7 @@ const pp_table pp_changes_table = {
     .summary = "When a sequence of runs changed, and the functions that account for it.",
     .example = "SELECT run, source, name, verdict, impact_pct FROM pprof_changes((SELECT "
                "json_group_array('cpu.pb.gz') FROM json_each('[1,2,3,4,5,6,7,8,9,10]')))",
-    .arguments = {&pp_runs_argument, &pp_type_of_runs_argument},
+    .arguments = {&pp_runs_argument, &pp_type_of_runs_argument, &pp_options_argument},
     .columns =
         {
             [RUN] = {"run", PP_INTEGER, PP_BY_VALUE},

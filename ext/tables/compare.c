@@ -3,6 +3,7 @@
 
 #include "ops/compare.h"
 #include "tables/list.h"
+#include "tables/options.h"
 #include "tables/runs.h"
 
 enum {
@@ -128,7 +129,7 @@ const pp_table pp_compare_table = {
                "column1)) FROM (VALUES (1), (2))) SELECT name, verdict, delta_pct, q FROM runs, "
                "pprof_compare(merged, merged) LIMIT 5",
     .arguments = {&pp_base_runs_argument, &pp_runs_argument, &pp_type_of_runs_argument,
-                  &measure_argument},
+                  &measure_argument, &pp_options_argument},
     .columns =
         {
             [NAME] = {"name", PP_TEXT, PP_BY_NAME},

@@ -27,6 +27,7 @@ extern const pp_table pp_timeline_table;
 extern const pp_table pp_compare_table;
 extern const pp_table pp_causes_table;
 extern const pp_table pp_changes_table;
+extern const pp_table pp_runs_table;
 extern const pp_table pp_source_table;
 extern const pp_table pp_help_table;
 extern const pp_table pp_warnings_table;

@@ -4,8 +4,9 @@
 
 const pp_argument pp_options_argument = {"options", .take = NULL};
 
-pp_sample_choice pp_chosen_samples(const pp_view *view, pp_cell options, pp_pool *scratch) {
-    PP_VEC(pp_str) list = {0};
+pp_option_list pp_options_of(const pp_view *view, pp_pool *scratch) {
+    pp_cell options = view->arguments[pp_argument_count(view->table) - 1];
+    pp_option_list list = {0};
     if (options.type != PP_NULL) {
         pp_json json = pp_json_of(scratch, options.type == PP_TEXT ? options.bytes : PP_STR(""));
         pp_json_open(&json, '[');
@@ -18,5 +19,10 @@ pp_sample_choice pp_chosen_samples(const pp_view *view, pp_cell options, pp_pool
         pp_fail(scratch->ctx, PP_BAD_ARGUMENT,
                 "options must be a JSON array of text, such as json_array('focus=main')");
     }
+    return list;
+}
+
+pp_sample_choice pp_chosen_samples(const pp_view *view, pp_pool *scratch) {
+    pp_option_list list = pp_options_of(view, scratch);
     return pp_choose_samples(scratch, pp_shared_profile(view->source), list.at, list.len);
 }

@@ -8,7 +8,12 @@
 
 extern const pp_argument pp_options_argument;
 
-// Chooses among the view's samples by the value of that argument.
-pp_sample_choice pp_chosen_samples(const pp_view *view, pp_cell options, pp_pool *scratch);
+typedef PP_VEC(pp_str) pp_option_list;
+
+// It is the last argument of the view's table.
+pp_option_list pp_options_of(const pp_view *view, pp_pool *scratch);
+
+// Chooses among the view's samples by those options.
+pp_sample_choice pp_chosen_samples(const pp_view *view, pp_pool *scratch);
 
 #endif

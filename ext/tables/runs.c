@@ -2,12 +2,14 @@
 
 #include "read/addends.h"
 #include "sources/together.h"
+#include "tables/options.h"
 
 // One side's runs, on their way to the visitor.
 struct side {
     pp_side which;
     pp_view *view;
     const pp_run_visitor *visitor;
+    pp_option_list options;
     pp_source *whole;
     pp_source *first;            // This is its first part, or the whole if it has no parts.
     pp_hold hold;                // It holds the first part.
@@ -59,14 +61,27 @@ static pp_origin origin_of_run(void *side, size_t number) {
     return (pp_origin){.file = ((struct side *)side)->whole->listing.files.at[number]};
 }
 
+// Returns in `pool` the frames of what the side's options leave of a profile, or NULL.
+static const pp_frames *filtered_frames(pp_pool *pool, const struct side *side,
+                                        const pp_profile *profile) {
+    if (side->options.len > 0) {
+        pp_profile *kept = pp_filter_run(pool->ctx, profile, side->options.at, side->options.len);
+        if (kept)
+            pp_pool_move(pool, &kept->pool);
+        profile = kept;
+    }
+    pp_frames *frames = pp_alloc(pool, 1, sizeof *frames);
+    return frames && pp_frames_init(pool, profile, frames) ? frames : NULL;
+}
+
 static void summarize_run(const void *opaque, pp_part *part) {
     const struct side *side = opaque;
     pp_pool pool = pp_pool_for(part->pool.ctx, "the profile's frames");
-    pp_frames frames;
+    const pp_frames *frames;
     uint32_t type;
     if (find_type(pool.ctx, side, part->profile, &type) &&
-        pp_frames_init(&pool, part->profile, &frames))
-        part->summary = side->visitor->summarize(&part->pool, &frames, type);
+        (frames = filtered_frames(&pool, side, part->profile)))
+        part->summary = side->visitor->summarize(&part->pool, frames, type);
     if (pp_is_group(&part->origin))
         pp_blame(pool.ctx, "%s", part->origin.file.path);
     pp_pool_free(&pool);
@@ -97,7 +112,9 @@ static void take_run(void *opaque, pp_part *part) {
 static void visit_first(const struct side *side) {
     const pp_run_visitor *visitor = side->visitor;
     pp_pool scratch = pp_pool_for(&side->view->connection->ctx, "the report");
-    const pp_frames *frames = pp_source_frames(side->first);
+    const pp_frames *frames = side->options.len > 0
+                                  ? filtered_frames(&scratch, side, side->first->profile)
+                                  : pp_source_frames(side->first);
     uint32_t type;
     if (frames && find_type(scratch.ctx, side, frames->profile, &type)) {
         const void *summary;
@@ -115,7 +132,8 @@ static bool visit_others(struct side *side) {
     pp_context *ctx = &side->view->connection->ctx;
     const pp_listing *listing = &side->whole->listing;
     pp_part_visitor visitor = {side, origin_of_run, summarize_run, take_run};
-    if (!listing->is_stored || !side->visitor->takes_members)
+    if (!listing->is_stored || !side->visitor->takes_members ||
+        !pp_can_filter_members(side->options.at, side->options.len))
         return pp_visit_parts(ctx, 1, listing->files.len, visitor);
     pp_files others = {listing->files.at + 1, .len = listing->files.len - 1};
     return pp_visit_members(ctx, &others, visitor);
@@ -133,14 +151,18 @@ static bool visit_side(struct side *side, const pp_profile *reference) {
 }
 
 bool pp_visit_runs(pp_view *view, pp_run_visitor visitor) {
-    struct side base = {PP_BASE_SIDE, view, &visitor, .whole = view->base};
-    struct side other = {PP_PROFILE_SIDE, view, &visitor, .whole = view->source};
-    bool ok = (!base.whole || decode_first(&base)) && decode_first(&other) &&
+    pp_pool scratch = pp_pool_for(&view->connection->ctx, "the report");
+    pp_option_list options = pp_options_of(view, &scratch);
+    pp_blame_source(view->source);
+    struct side base = {PP_BASE_SIDE, view, &visitor, options, .whole = view->base};
+    struct side other = {PP_PROFILE_SIDE, view, &visitor, options, .whole = view->source};
+    bool ok = pp_ok(scratch.ctx) && (!base.whole || decode_first(&base)) && decode_first(&other) &&
               choose_type(view, base.first, other.first) &&
               (!base.whole || visit_side(&base, other.first->profile)) &&
               visit_side(&other, other.first->profile);
     pp_let_go(view->connection, &base.hold);
     pp_let_go(view->connection, &other.hold);
+    pp_pool_free(&scratch);
     return ok;
 }
 

@@ -6,11 +6,10 @@
 #include "tables/options.h"
 
 enum { KEY, LABEL, TOTAL, PCT, UNIT, NUM_UNIT };
-enum { OPTIONS_ARGUMENT = 2 };
 
 static void open_tags(pp_view *view) {
     pp_pool scratch = pp_pool_for(&view->connection->ctx, "the report");
-    pp_sample_choice choice = pp_chosen_samples(view, view->arguments[OPTIONS_ARGUMENT], &scratch);
+    pp_sample_choice choice = pp_chosen_samples(view, &scratch);
     pp_tags *tags = pp_new_state(view, sizeof *tags);
     if (tags && pp_tags_init(&view->derived.pool, pp_shared_profile(view->source), view->type,
                              choice.is_removed, tags))

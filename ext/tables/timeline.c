@@ -32,7 +32,7 @@ static void open_timeline(pp_view *view) {
     pp_interval_rule rule = {.type = view->type, .slots = (uint32_t)slots};
     if (view->arguments[KEY].type != PP_NULL)
         rule.key = &view->grouping.key;
-    rule.choice = pp_chosen_samples(view, view->arguments[OPTIONS], &scratch);
+    rule.choice = pp_chosen_samples(view, &scratch);
     pp_intervals *intervals = pp_new_state(view, sizeof *intervals);
     if (intervals &&
         pp_intervals_init(&view->derived.pool, pp_shared_profile(view->source), rule, intervals))

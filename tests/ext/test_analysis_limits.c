@@ -12,6 +12,7 @@ static const char *const queries[] = {
     "SELECT * FROM pprof_causes(:p, %s)",
     "SELECT * FROM pprof_changes(%s)",
     "SELECT * FROM pprof_tags(%s)",
+    "SELECT run, total FROM pprof_runs(%s, 0, '[\"hide=f1\"]')",
     "SELECT * FROM pprof_timeline(%s, 'run', 0, 9, '[\"callers=f1\"]')",
 };
 

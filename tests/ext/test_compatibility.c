@@ -51,13 +51,13 @@ static const struct {
     {"pprof_top_by", "profile, key, sample_type, granularity, step",
      "label, name TEXT, flat INTEGER, flat_pct REAL, cum INTEGER, cum_pct REAL, unit TEXT, "
      "filename TEXT, line INTEGER, total INTEGER"},
-    {"pprof_compare", "base, profile, sample_type, measure",
+    {"pprof_compare", "base, profile, sample_type, measure, options",
      "name TEXT, verdict TEXT, base_mean REAL, mean REAL, delta REAL, delta_pct REAL, delta_low "
      "REAL, delta_high REAL, p REAL, q REAL, unit TEXT, base_runs INTEGER, runs INTEGER"},
-    {"pprof_causes", "base, profile, sample_type",
+    {"pprof_causes", "base, profile, sample_type, options",
      "name TEXT, verdict TEXT, base_mean REAL, mean REAL, unit TEXT, base_pct REAL, pct REAL, "
      "impact_pct REAL, p REAL, alike TEXT"},
-    {"pprof_changes", "profile, sample_type",
+    {"pprof_changes", "profile, sample_type, options",
      "run INTEGER, source TEXT, time_nanos INTEGER, runs INTEGER, name TEXT, verdict TEXT, "
      "base_mean REAL, mean REAL, unit TEXT, base_pct REAL, pct REAL, impact_pct REAL, p REAL, "
      "alike TEXT"},
@@ -73,6 +73,8 @@ static const struct {
     {"pprof_timeline", "profile, key, sample_type, slots, options",
      "label, slot INTEGER, from_second REAL, to_second REAL, total INTEGER, unit TEXT, last_slot "
      "INTEGER"},
+    {"pprof_runs", "profile, sample_type, options",
+     "run INTEGER, source TEXT, time_nanos INTEGER, total INTEGER, unit TEXT"},
     {"pprof_help", NULL, "name TEXT, kind TEXT, signature TEXT, summary TEXT, example TEXT"},
     {"pprof_warnings", NULL, "source TEXT, message TEXT"},
 };

@@ -98,18 +98,12 @@ static void bind_random_runs(void) {
 static const struct {
     const char *name, *arguments;
 } tables[] = {
-    {"sample_types", ":p"},  {"samples", ":p"},
-    {"locations", ":p"},     {"functions", ":p"},
-    {"meta", ":p"},          {"lines", ":p"},
-    {"mappings", ":p"},      {"labels", ":p"},
-    {"frames", ":p"},        {"top", ":p"},
-    {"edges", ":p"},         {"tree", ":p"},
-    {"info", ":p"},          {"diff", ":p, :p"},
-    {"top_by", ":p, 'k'"},   {"compare", ":p, :p"},
-    {"source", ":p, ''"},    {"stacks", ":p"},
-    {"totals", ":p, 'k'"},   {"causes", ":early, :late"},
-    {"changes", ":runs"},    {"tags", ":p"},
-    {"timeline", ":p, 'k'"},
+    {"sample_types", ":p"}, {"samples", ":p"},  {"locations", ":p"},   {"functions", ":p"},
+    {"meta", ":p"},         {"lines", ":p"},    {"mappings", ":p"},    {"labels", ":p"},
+    {"frames", ":p"},       {"top", ":p"},      {"edges", ":p"},       {"tree", ":p"},
+    {"info", ":p"},         {"diff", ":p, :p"}, {"top_by", ":p, 'k'"}, {"compare", ":p, :p"},
+    {"source", ":p, ''"},   {"stacks", ":p"},   {"totals", ":p, 'k'"}, {"causes", ":early, :late"},
+    {"changes", ":runs"},   {"runs", ":runs"},  {"tags", ":p"},        {"timeline", ":p, 'k'"},
 };
 
 static const char *call_of(pp_str name) {

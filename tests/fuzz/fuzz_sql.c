@@ -37,6 +37,7 @@ static const char *const statements[] = {
     "SELECT pprof_folded(pprof_filter(?1, 'focus=a', 'ignore=z', 'hide=e$', 'noinlines'))",
     "SELECT pprof_folded(pprof_filter(?1, 'all_frames', 'show_from=a', 'prune_from=b', 'show=.'))",
     "SELECT * FROM pprof_tags(?1) LIMIT 200",
+    "SELECT * FROM pprof_runs(?1, 0, '[\"tagignore=k=v\"]') LIMIT 200",
     "SELECT * FROM pprof_timeline(?1, NULL, 0, 7, '[\"ignore=z\"]')",
     "SELECT cum = (SELECT total FROM pprof_info(pprof_filter(?1, column1 || name))) AS holds "
     "FROM (SELECT * FROM pprof_top(?1) LIMIT 2), (VALUES ('callees='), ('callers='))",

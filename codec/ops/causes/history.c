@@ -2,10 +2,8 @@
 
 #include <math.h>
 
-#include "base/ranking.h"
 #include "ops/report_names.h"
 #include "ops/stack_sums.h"
-#include "parse/decimal.h"
 
 struct entry {
     uint32_t stack;
@@ -188,53 +186,23 @@ size_t pp_add_digest(pp_history *history, const pp_run_name *names, const pp_dig
     return last;
 }
 
-// Returns a key that sorts as the number does.
-static uint64_t sort_key(int64_t number) {
-    return (uint64_t)number ^ (uint64_t)1 << 63;
-}
-
-static bool is_numbered(const pp_group *group, int64_t *number) {
-    pp_str text = group->text;
-    *number = group->number;
-    return group->kind == PP_NUMBER_LABEL || (pp_take_integer(&text, number) && text.len == 0);
-}
-
-static const uint32_t *order_labels(pp_pool *pool, const pp_groups *groups,
-                                    const uint32_t *samples) {
-    uint64_t *keys = pp_alloc(pool, groups->len, sizeof *keys);
-    if (!keys)
-        return NULL;
-    size_t numbered = 0;
-    for (int64_t number; numbered < groups->len && is_numbered(&groups->at[numbered], &number);)
-        keys[numbered++] = sort_key(number);
-    for (size_t i = 0; numbered < groups->len && i < groups->len; i++)
-        keys[i] = samples[groups->at[i].first];
-    return pp_sorted_by_wide_key(pool, groups->len, keys);
-}
-
 static void import_groups(pp_pool *scratch, pp_history *history, const pp_frames *frames,
                           uint32_t type) {
-    pp_groups groups;
-    const uint32_t *samples =
-        pp_group_samples(scratch, scratch, frames->profile, type, PP_BY_RUN, &groups);
-    if (!samples || !pp_check_all_labelled(scratch->ctx, &groups))
+    pp_labelled_runs runs;
+    if (!pp_find_labelled_runs(scratch, frames->profile, type, &runs))
         return;
-    const uint32_t *order = order_labels(scratch, &groups, samples);
     pp_digest *digest = digest_without_runs(scratch, frames, type);
     struct import import = {history, .digest = digest};
     if (!digest || !begin_import(&import))
         return;
     pp_stack_sums sums = {0};
-    pp_buffer number = pp_buffer_in(scratch);
-    for (size_t i = 0; i < groups.len && pp_ok(scratch->ctx); i++) {
-        const pp_group *group = &groups.at[order[i]];
-        pp_sum_listed_by_stack(scratch, frames->profile, type, samples + group->first, group->count,
-                               &sums);
+    for (size_t i = 0; i < runs.groups.len && pp_ok(scratch->ctx); i++) {
+        const pp_group *group = &runs.groups.at[runs.order[i]];
+        pp_sum_listed_by_stack(scratch, frames->profile, type, runs.samples + group->first,
+                               group->count, &sums);
         digest->entries.len = digest->runs.len = 0;
         list_run(scratch, &sums, 0, digest);
-        number.len = 0;
-        pp_put_int(&number, group->number);
-        pp_str label = group->kind == PP_TEXT_LABEL ? group->text : pp_contents(&number);
+        pp_str label = pp_run_label(scratch, group);
         if (pp_ok(scratch->ctx))
             import_run(&import, 0, (pp_run_name){label, i});
     }
@@ -248,25 +216,13 @@ void pp_add_labelled_digests(pp_history *history, const pp_frames *frames, uint3
     pp_pool_free(&scratch);
 }
 
-static int compare_positions(const void *items, uint32_t a, uint32_t b) {
-    const pp_past_run *runs = items;
-    return PP_ORDER(runs[a].name.position, runs[b].name.position);
-}
-
-static int compare_times(const void *items, uint32_t a, uint32_t b) {
-    const pp_past_run *runs = items;
-    int order = PP_ORDER(runs[a].time_nanos, runs[b].time_nanos);
-    return order ? order : compare_positions(items, a, b);
-}
-
 void pp_order_runs(pp_history *history, size_t first) {
     pp_past_run *runs = history->runs.at + first;
     size_t count = history->runs.len - first;
-    bool have_times = true;
-    for (size_t i = 0; i < count; i++)
-        have_times &= runs[i].time_nanos != 0;
-    const uint32_t *order =
-        pp_sorted(history->pool, count, have_times ? compare_times : compare_positions, runs);
+    pp_run_place *places = pp_alloc(history->pool, count, sizeof *places);
+    for (size_t i = 0; places && i < count; i++)
+        places[i] = (pp_run_place){runs[i].name.position, runs[i].time_nanos};
+    const uint32_t *order = places ? pp_run_order(history->pool, places, count) : NULL;
     pp_past_run *given = pp_alloc(history->pool, count, sizeof *given);
     if (!given)
         return;

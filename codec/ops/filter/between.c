@@ -15,12 +15,12 @@ static bool parse_seconds(pp_str text, pp_sum *nanos) {
 static pp_sum first_time(const pp_step *step) {
     pp_context *ctx = step->editor->builder.ctx;
     pp_labels labels;
-    if (pp_labels_init(step->editor->pool, step->original, &labels))
+    if (pp_labels_init(step->editor->pool, step->original, &labels) && !step->may_lack_labels)
         pp_label_key_named(ctx, &labels, PP_TIME_KEY);
     pp_clock clock;
     pp_sum first =
         pp_clock_init(step->editor->pool, &labels, &clock) ? pp_time_span_of(&clock).first : 0;
-    if (first == PP_NEVER)
+    if (first == PP_NEVER && !step->may_lack_labels)
         pp_fail(ctx, PP_BAD_ARGUMENT, "between needs times, but the label 'timestamp' is text");
     return first;
 }

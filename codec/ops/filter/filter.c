@@ -151,8 +151,8 @@ static void apply(pp_step step) {
         option->apply(&step);
 }
 
-pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *options,
-                      size_t count) {
+static pp_profile *filter(pp_context *ctx, const pp_profile *profile, const pp_str *options,
+                          size_t count, bool may_lack_labels) {
     pp_profile *result = NULL;
     size_t next = 0;
     pp_editor editor;
@@ -162,12 +162,30 @@ pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *
         result = NULL;
         if (start_editing(&editor, ctx, source ? source : profile, options, count)) {
             while (next < count && !editor.sums && pp_ok(ctx))
-                apply((pp_step){&editor, profile, .argument = options[next++]});
+                apply((pp_step){&editor, profile, options[next++],
+                                .may_lack_labels = may_lack_labels});
             result = pp_editor_finish(&editor);
         }
         pp_profile_free(source);
     } while (result && next < count);
     return result;
+}
+
+pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *options,
+                      size_t count) {
+    return filter(ctx, profile, options, count, false);
+}
+
+pp_profile *pp_filter_run(pp_context *ctx, const pp_profile *profile, const pp_str *options,
+                          size_t count) {
+    return filter(ctx, profile, options, count, true);
+}
+
+bool pp_can_filter_members(const pp_str *options, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (pp_equal(options[i], PP_STR("sum")) || pp_starts_with(options[i], PP_STR("between=")))
+            return false;
+    return true;
 }
 
 pp_sample_choice pp_choose_samples(pp_pool *pool, const pp_profile *profile, const pp_str *options,
@@ -178,7 +196,7 @@ pp_sample_choice pp_choose_samples(pp_pool *pool, const pp_profile *profile, con
         choice.is_removed = pp_alloc_zeroed(pool, profile->sample_count, sizeof(bool));
     } else if (start_editing(&editor, pool->ctx, profile, options, count)) {
         for (size_t i = 0; i < count && pp_ok(pool->ctx); i++)
-            apply((pp_step){&editor, profile, options[i], &choice.window});
+            apply((pp_step){&editor, profile, options[i], .window = &choice.window});
         choice.is_removed = pp_editor_removals(&editor, pool);
     }
     return choice;

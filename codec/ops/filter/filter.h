@@ -23,6 +23,13 @@ extern const pp_filter_option pp_filter_options[];
 pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *options,
                       size_t count);
 
+// Does the same for one of several runs, where it is no error if an option's label is missing.
+pp_profile *pp_filter_run(pp_context *ctx, const pp_profile *profile, const pp_str *options,
+                          size_t count);
+
+// Tells whether the options would do to each member of a group just what they do to it alone.
+bool pp_can_filter_members(const pp_str *options, size_t count);
+
 // These are the samples that some options keep.
 typedef struct {
     const bool *is_removed; // Each sample has a flag.

@@ -10,6 +10,7 @@ typedef struct pp_step {
     const pp_profile *original; // No option has changed this.
     pp_str argument;            // It is what follows the '='.
     pp_time_span *window; // If it is not NULL, `between` narrows it to the times that it keeps.
+    bool may_lack_labels; // A key that no sample has is then no error.
 } pp_step;
 
 // These are in stacks.c.

@@ -16,7 +16,8 @@ struct label_frames {
 uint32_t pp_step_key(const pp_step *step, const pp_labels *labels, pp_str name) {
     uint32_t key = pp_names_find(&labels->keys, name);
     pp_labels original;
-    if (key == PP_NONE && pp_labels_init(step->editor->pool, step->original, &original))
+    if (key == PP_NONE && !step->may_lack_labels &&
+        pp_labels_init(step->editor->pool, step->original, &original))
         pp_label_key_named(step->editor->builder.ctx, &original, name);
     return key;
 }

@@ -30,6 +30,8 @@ TEST(finding_causes) {
     survives("SELECT * FROM pprof_changes('heap?')");
     write_file("all", query_bytes("SELECT pprof_merge('heap?')"));
     survives("SELECT * FROM pprof_changes('all')");
+    survives("SELECT * FROM pprof_runs('heap[01]', NULL, '[\"focus=g\"]')");
+    survives("SELECT * FROM pprof_runs('all')");
     still_refuses("SELECT * FROM pprof_changes('heap[01]')");
 }
 

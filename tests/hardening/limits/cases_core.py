@@ -40,7 +40,7 @@ EACH_FRAME = "stack frames find_frame find_stack"
 EACH_SAMPLE = f"{EACH_FRAME} samples"
 # Those that need the frames, which are limited with each inlined call as one.
 ALL_FRAMES = f"""{EACH_SAMPLE} top top_lines top_by edges tree diff compare source rename dot folded
-    rprof flamegraph flame_diff totals packages callers"""
+    rprof flamegraph flame_diff totals packages callers runs"""
 
 
 @refused()
