@@ -10,15 +10,14 @@ import { percent, signed } from "./words.js";
 const view = new View("causes");
 
 /** The columns of pprof_causes and pprof_changes that `describeCause` needs. */
-export const CAUSE = `pprof_demangle(name) AS name, verdict, base_pct, pct, impact_pct,
+export const CAUSE = `pprof_demangle(name) AS name, verdict, base_pct, pct,
        pprof_humanize(base_mean, unit) AS base_mean, pprof_humanize(mean, unit) AS mean`;
 
 /** @param {Row} cause */
-export function describeCause({ verdict, base_mean, mean, base_pct, pct, impact_pct }) {
+export function describeCause({ verdict, base_mean, mean, base_pct, pct }) {
   return [
     " ", make("b", { className: verdict }, verdict === "passed" ? "changed for a while" : verdict),
     ` from ${base_mean} (${percent(base_pct)}) to ${mean} (${percent(pct)}) a run`,
-    impact_pct === null ? "." : `: ${signed(percent(impact_pct))} on the total.`,
   ];
 }
 
@@ -26,15 +25,15 @@ export function describeCause({ verdict, base_mean, mean, base_pct, pct, impact_
 export function showCauses(scope) {
   const { base, profile, type } = scope;
   if (!base || Math.min(base.count, profile.count) < 2 || base.seconds || profile.seconds) return view.hide();
-  const sql = `SELECT ${CAUSE}
+  const sql = `SELECT ${CAUSE}, impact_pct
 FROM pprof_causes(
-  ${base.runs},
-  ${profile.runs},
-  ${quote(type)})`;
+  ${base.source},
+  ${profile.source},
+  ${quote(type)}, ${profile.optionsOfRuns()})`;
   view.show(scope, sql, (rows) => {
     const items = rows.map((row) => make("li", {},
       button(row.name, () => go({ function: row.name, tab: parse().tab ?? "calls" }), { className: "link" }),
-      ...describeCause(row)));
+      ...describeCause(row), row.impact_pct !== null && `: ${signed(percent(row.impact_pct))} on the total`));
     fill(view.body, items.length > 0 ? make("ol", {}, ...items)
       : make("p", {}, "No function's share changed by more than the noise of these runs."));
   });

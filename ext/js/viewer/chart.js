@@ -13,6 +13,7 @@ import { button, fill, make } from "./dom.js";
  * @typedef {object} Plot
  * @property {number} slots
  * @property {Lane[]} lanes
+ * @property {string | null} highlighted What their parts are of.
  * @property {(slot: number) => number} timeAt When a slot starts, in any unit.
  * @property {(time: number) => number} slotAt The reverse, which may be a fraction.
  * @property {(time: number) => string} spell
@@ -30,16 +31,24 @@ function barsOf({ values, parts = [], top }, slots) {
   const svg = document.createElementNS(SVG, "svg");
   svg.setAttribute("viewBox", `0 -100 ${slots} 100`);
   svg.setAttribute("preserveAspectRatio", "none");
+  const width = slots > 125 ? 1 : 0.9; // Narrow bars touch, or the gaps would shimmer.
   for (const series of [values, parts]) {
-    const steps = series.map((value) => `V${(-100 * Math.abs(value) / (top || 1)).toFixed(1)}h1`);
-    svg.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", `M0 0${steps.join("")}V0z`);
+    const bars = series.map((value, slot) => (value ? `M${slot} 0v${-100 * Math.abs(value) / top}h${width}V0z` : ""));
+    svg.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", bars.join(""));
   }
   return svg;
 }
 
+/** Up to five slots, a round number apart, with room for a label after the last. @param {number} slots */
+function ticksOf(slots) {
+  const power = 10 ** Math.max(0, Math.floor(Math.log10(slots / 5)));
+  const step = power * Number([1, 2, 5, 10].find((factor) => 5 * factor * power >= slots));
+  return [0, 1, 2, 3, 4].map((i) => i * step).filter((slot) => slot < 0.87 * slots);
+}
+
 export class Chart {
   /** @type {Plot} */
-  #plot = { slots: 1, lanes: [], timeAt: Number, slotAt: Number, spell: String, onChoose() {} };
+  #plot = { slots: 1, lanes: [], highlighted: null, timeAt: Number, slotAt: Number, spell: String, onChoose() {} };
   /** @type {[Span | null, Span | null]} */
   #selected = [null, null];
   /** The slot at which the present choice began, and the one that it has reached. */
@@ -56,6 +65,7 @@ export class Chart {
     className: "quiet", ariaPressed: "false", title: "The next drag chooses what to compare with, as Shift-drag does",
   });
   #zoom = make("span");
+  #legend = make("span", { className: "legend when-fresh" });
   marks = make("div", { className: "marks" });
 
   /** @param {HTMLElement} section has a header and a body @param {string} label */
@@ -69,7 +79,7 @@ export class Chart {
     surface.onpointerup = (event) => this.#isDragging && this.#commit(event.shiftKey);
     surface.onpointercancel = surface.onpointerleave = surface.onblur = () => this.#cancel();
     surface.onkeydown = (event) => this.#onKey(event);
-    section.querySelector(".sql")?.before(this.#forBase, this.#zoom);
+    section.querySelector(".sql")?.before(this.#legend, this.#forBase, this.#zoom);
     section.querySelector(".body")?.append(this.marks,
       make("div", { className: "scroller" }, make("div", { className: "plot" }, this.#lanes, surface)),
       this.#axis, this.#readout);
@@ -78,12 +88,12 @@ export class Chart {
 
   /** @param {Plot} plot */
   draw(plot) {
-    const { slots, lanes, timeAt, spell } = this.#plot = plot;
+    const { slots, lanes, highlighted, timeAt, spell } = this.#plot = plot;
     this.#anchor = this.#cursor = Math.min(this.#cursor, slots - 1);
     fill(this.#lanes, ...lanes.map((lane) => make("div", {}, make("span", {}, lane.title), barsOf(lane, slots))));
-    const ticks = new Set([0, 1, 2, 3, 4].map((quarter) => Math.round(quarter * slots / 4)));
-    fill(this.#axis, ...[...ticks].map((slot) => (
-      make("span", { style: `--at: ${this.#percentAt(slot)}` }, spell(timeAt(slot))))));
+    fill(this.#axis, ...ticksOf(slots).map((slot) => (
+      make("span", { style: `left: ${this.#percentAt(slot)}` }, spell(timeAt(slot))))));
+    fill(this.#legend, highlighted);
     this.select(...this.#selected);
   }
 

@@ -18,7 +18,7 @@ const swap = element("swap", HTMLButtonElement);
 function offer(menu, choices, chosen, ...first) {
   const all = chosen && !choices.includes(chosen) ? [chosen, ...choices] : choices;
   const optionOf = (/** @type {Choice} */ choice) => {
-    const text = choice.group === "Files" ? choice.key : `${choice.key}: ${count(choice.count, "run")}`;
+    const text = choice.group === "Files" ? choice.key : `${choice.key} · ${count(choice.count, "run")}`;
     return new Option(text, choice.key, false, choice === chosen);
   };
   fill(menu, ...first, ...[...new Set(all.map(({ group }) => group))].map((label) => (

@@ -31,12 +31,14 @@ export function showChosen(scope) {
       button(text, () => addFilter(`${option}=${patternOfFrame(name)}`), { title, name: option }))),
     button("×", () => go({ function: null }), { ariaLabel: "Choose no function" }));
 
+  const isMean = Boolean(base) && Math.max(profile.count, base?.count ?? 0) > 1;
   const costIn = (/** @type {string} */ title, /** @type {Side} */ side) => `SELECT '${title}' AS side,
-       pprof_humanize(flat, unit) AS flat, flat_pct, pprof_humanize(cum, unit) AS cum, cum_pct
+       pprof_humanize(${isMean ? side.mean("flat") : "flat"}, unit) AS flat, flat_pct,
+       pprof_humanize(${isMean ? side.mean("cum") : "cum"}, unit) AS cum, cum_pct
 FROM pprof_top(${side.profile}, ${quote(type)})
 WHERE name = ${quote(name)}`;
   view.show(scope, costIn("profile", profile) + (base ? `\nUNION ALL\n${costIn("base", base)}` : ""), (rows) => {
     const costOn = (/** @type {string} */ title) => costOf(rows.find(({ side }) => side === title));
-    fill(view.body, make("p", {}, costOn("profile"), base && `; in the base, ${costOn("base")}`));
+    fill(view.body, make("p", {}, costOn("profile"), isMean && " a run", base && `; in the base, ${costOn("base")}`));
   });
 }

@@ -21,10 +21,10 @@ function fieldNames(sql) {
 /** SQL for the values that suit a field, if they can be listed. @param {string} name @param {Scope} scope */
 function suggestionsFor(name, { profile, type }) {
   if (name === "function" || name === "pattern") {
-    return `SELECT name FROM pprof_top(pprof_readable(${profile.source}), ${quote(type)})
+    return `SELECT name FROM pprof_top(${profile.readable}, ${quote(type)})
             ORDER BY abs(cum) DESC LIMIT ${MOST_NAMES}`;
   }
-  if (name === "key") return `SELECT DISTINCT key AS name FROM pprof_tags(${profile.source})`;
+  if (name === "key") return `SELECT DISTINCT key AS name FROM pprof_tags(${profile.readable})`;
   if (name === "measure") return "SELECT column1 AS name FROM (VALUES ('cum'), ('flat'), ('cum_pct'), ('flat_pct'))";
   return name.endsWith("_type") ? `SELECT type AS name FROM pprof_sample_types(${profile.source})` : null;
 }
@@ -38,7 +38,7 @@ function offerSuggestions(input, name, scope) {
   const load = async () => {
     // A profile that does not load has its error shown elsewhere.
     const rows = await rowsOf(sql, scope.values, new AbortController().signal).catch(() => []);
-    fill(list, ...rows.map((row) => new Option("", row.name)));
+    fill(list, ...rows.map((row) => make("option", { value: row.name })));
   };
   input.addEventListener("focus", load, { once: true });
   input.after(list);
@@ -51,12 +51,12 @@ export function showFields({ sql, typed }, scope, onEdit) {
     const unset = new Map([["function", scope.state.function], ["files", "the chosen runs"]]).get(name);
     const input = make("input", {
       name: `:${name}`, value: typed.get(name) ?? "", placeholder: unset ?? need, title: about ?? "",
-      spellcheck: false, autocapitalize: "off", autocomplete: "off",
-      oninput() {
-        typed.set(name, input.value);
-        onEdit();
-      },
+      spellcheck: false, autocapitalize: "off",
     });
+    input.oninput = () => {
+      typed.set(name, input.value);
+      onEdit();
+    };
     const label = make("label", {}, input.name, input);
     offerSuggestions(input, name, scope);
     return label;

@@ -10,7 +10,7 @@ const kind = element("filter-kind", HTMLSelectElement);
 const pattern = element("filter-pattern", HTMLInputElement);
 const chips = element("chips");
 
-kind.onchange = () => { pattern.disabled = kind.value === "noinlines"; };
+kind.onchange = () => { pattern.disabled = kind.value.startsWith("no"); };
 element("filter").onsubmit = (event) => {
   event.preventDefault();
   addFilter(pattern.disabled ? kind.value : `${kind.value}=${pattern.value}`);

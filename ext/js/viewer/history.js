@@ -2,7 +2,6 @@
 import { CAUSE, describeCause } from "./causes.js";
 import { Chart, largest } from "./chart.js";
 import { button, element, fill, make } from "./dom.js";
-import { filtered } from "./scope.js";
 import { quote } from "./sql.js";
 import { go, NO_BASE } from "./state.js";
 import { View } from "./view.js";
@@ -22,28 +21,26 @@ const chart = new Chart(history.section, "History");
 const timeAt = ({ times, span, choice }, place) => times[place] ?? span?.[1] ?? Number(choice.times.at(-1)) + 1;
 
 /** @param {Scope} scope */
-function costsQuery({ history: { source, options }, type, state: { function: name } }) {
-  const chosen = name === null ? ["", ""] : [
-    ",\n       coalesce(cum, 0) * 1.0 AS part_value, pprof_humanize(coalesce(cum, 0), types.unit) AS part",
-    `\nLEFT JOIN pprof_top(types.profile, position) ON name = ${quote(name)}`,
-  ];
-  const run = options.length > 0 ? filtered("runs.value", options) : "pprof_readable(runs.value)";
-  return `SELECT key AS place, total * 1.0 AS value, pprof_humanize(total, types.unit) AS total${chosen[0]}
-FROM json_each(${source}) AS runs
-JOIN pprof_sample_types(${run}) AS types ON types.type = ${quote(type)}${chosen[1]}`;
+function costsQuery({ history: side, type, state: { function: name } }) {
+  const runs = (/** @type {string[]} */ ...more) => (
+    `pprof_runs(${side.source}, ${quote(type)}, ${side.optionsOfRuns(...more)})`);
+  const total = "whole.total * 1.0 AS value, pprof_humanize(whole.total, whole.unit) AS total";
+  if (name === null) return `SELECT ${total}\nFROM ${runs()} AS whole ORDER BY run`;
+  return `SELECT ${total},
+       part.total * 1.0 AS part_value, pprof_humanize(part.total, part.unit) AS part
+FROM ${runs()} AS whole
+JOIN ${runs(`callees=${name}`)} AS part USING (run) ORDER BY run`;
 }
 
-/** @param {Scope} scope @param {Row[]} rows */
-function drawCosts({ history: side, type, state: { function: name } }, rows) {
-  const byPlace = new Map(rows.map((row) => [row.place, row]));
-  const runs = side.times.map((_, place) => byPlace.get(place));
-  const describe = (/** @type {number} */ place) => `${clockTime(side.times[place])} UTC: ${runs[place]?.total ?? 0}`
-    + (name === null ? "" : `, of which ${runs[place]?.part ?? 0} in ${name}`);
-  const values = runs.map((row) => row?.value ?? 0);
-  const parts = runs.map((row) => row?.part_value ?? 0);
+/** @param {Scope} scope @param {Row[]} runs */
+function drawCosts({ history: side, type, state: { function: name } }, runs) {
+  const describe = (/** @type {number} */ place) => `${clockTime(side.times[place])} UTC: ${runs[place].total}`
+    + (name === null ? "" : `, of which ${runs[place].part} in ${name}`);
+  const values = runs.map((row) => row.value);
+  const parts = runs.map((row) => row.part_value ?? 0);
   const own = name === null ? [] : [{ title: name, values: parts, parts, top: largest(parts), describe }];
   chart.draw({
-    slots: runs.length, spell: clockTime,
+    slots: runs.length, spell: clockTime, highlighted: name,
     timeAt: (place) => timeAt(side, place),
     slotAt: (time) => side.times.filter((each) => each < time).length,
     lanes: [{ title: `Total ${type}`, values, parts, top: largest(values), describe }, ...own],
@@ -94,7 +91,7 @@ export function showHistory(scope) {
   }
 
   if (!hasHistory || side.count < FEWEST_FOR_CHANGES) return changes.hide();
-  const place = side.options.length > 0 ? "CAST(source AS INTEGER)" : "run - 1";
-  const sql = `SELECT ${place} AS place, runs, ${CAUSE}\nFROM pprof_changes(${side.runs}, ${quote(type)})`;
+  const sql = `SELECT run - 1 AS place, runs, ${CAUSE}
+FROM pprof_changes(${side.source}, ${quote(type)}, ${side.optionsOfRuns()})`;
   changes.show(scope, sql, (rows) => drawChanges(side, rows));
 }

@@ -22,14 +22,11 @@ const loader = new Slot(more);
 const COSTS = { flat: "Flat", flat_pct: "%", cum: "Cum", cum_pct: "%", name: "Function" };
 const CHANGES = { flat: "Δ flat", flat_pct: "pts", cum: "Δ cum", cum_pct: "pts", name: "Function" };
 
-/** SQL for a mean run's `column`. @param {string} column @param {Side} side */
-const mean = (column, { count }) => (count > 1 ? `${column} / ${count}.0` : column);
-
 /** SQL for a table with the columns above, and `unit`. @param {Scope} scope */
 function tableOf({ profile, base, type }) {
   if (!base) return `SELECT * FROM pprof_top(${profile.profile}, ${quote(type)})`;
   const change = (/** @type {string} */ of) => (
-    `${mean(of, profile)} - ${mean(`base_${of}`, base)} AS ${of}, ${of}_pct - base_${of}_pct AS ${of}_pct`);
+    `${profile.mean(of)} - ${base.mean(`base_${of}`)} AS ${of}, ${of}_pct - base_${of}_pct AS ${of}_pct`);
   return `SELECT ${change("flat")},
          ${change("cum")}, name, unit
   FROM pprof_diff(${base.profile},
@@ -49,15 +46,15 @@ function orderOf({ state: { sort }, profile, base }) {
 function pageOf(scope, offset) {
   const { column, isReversed, isByChoice } = orderOf(scope);
   const direction = isReversed === (column === "name") ? " DESC" : "";
-  const order = isByChoice ? `\n  ORDER BY ${column}${direction}, name`
-    : scope.base ? `\n  ORDER BY abs(${column}) DESC, abs(cum) DESC, name` : "";
+  const order = isByChoice ? ` ORDER BY ${column}${direction}, name`
+    : scope.base ? ` ORDER BY abs(${column}) DESC, abs(cum) DESC, name` : "";
   const text = scope.state.search?.trim();
-  const where = text ? `\n  WHERE instr(lower(name), lower(${quote(text)}))` : "";
-  return `SELECT pprof_humanize(flat, unit) AS flat, flat_pct, pprof_humanize(cum, unit) AS cum, cum_pct, name
-FROM (
-  ${tableOf(scope)}${where}${order}
-  LIMIT ${PAGE}${offset > 0 ? ` OFFSET ${offset}` : ""}
-)`;
+  const where = text ? ` WHERE instr(lower(name), lower(${quote(text)}))` : "";
+  return `WITH functions AS (
+  ${tableOf(scope)}
+)
+SELECT pprof_humanize(flat, unit) AS flat, flat_pct, pprof_humanize(cum, unit) AS cum, cum_pct, name
+FROM (SELECT * FROM functions${where}${order} LIMIT ${PAGE}${offset > 0 ? ` OFFSET ${offset}` : ""})`;
 }
 
 /** @param {Scope} scope */

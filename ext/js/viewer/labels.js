@@ -1,5 +1,6 @@
 // Each label's values with their shares. A click on one filters by it.
 import { arrowKeys, button, fill, make } from "./dom.js";
+import { optionList } from "./scope.js";
 import { exactly, quote } from "./sql.js";
 import { addFilter } from "./state.js";
 import { View } from "./view.js";
@@ -46,16 +47,17 @@ function tableOf(key, rows) {
 /** @param {Scope} scope @param {string} tab */
 export function showLabels(scope, tab) {
   if (tab !== "labels") return view.hide();
-  const { source, options } = scope.profile;
+  const { readable, options } = scope.profile;
   const sql = `SELECT key, label, pprof_humanize(total, unit) AS total, pct, all_values,
        CASE WHEN typeof(label) = 'integer' AND num_unit NOT NULL THEN pprof_humanize(label, num_unit)
             ELSE CAST(label AS TEXT) END AS shown
 FROM (
   SELECT *, count(*) OVER (PARTITION BY key) AS all_values,
          row_number() OVER (PARTITION BY key ORDER BY abs(total) DESC, label) AS place
-  FROM pprof_tags(pprof_readable(${source}), ${quote(scope.type)}, json_array(${options.join(", ")}))
+  FROM pprof_tags(${readable}, ${quote(scope.type)}, ${optionList(options)})
+  WHERE total <> 0
 )
-WHERE place <= ${MOST_VALUES} ORDER BY key, place`;
+WHERE place <= ${MOST_VALUES} AND (label NOT NULL OR all_values > 1) ORDER BY key, place`;
   view.show(scope, sql, (rows) => {
     const keys = [...new Set(rows.map(({ key }) => key))];
     fill(view.body, keys.length === 0 && make("p", {}, "These samples have no labels."),

@@ -11,14 +11,8 @@ export const MOST_RUNS = 2000;
 /** @param {Span} seconds */
 export const between = (seconds) => `between=${seconds.map(decimal)}`;
 
-/**
- * SQL for a source after these options, with readable names. Its labels go, which leaves one sample for each stack;
- * all but the one that says what a difference's percentages are of.
- * @param {string} source @param {string[]} options are SQL too
- */
-export function filtered(source, options) {
-  return `pprof_filter(pprof_readable(${source}), ${[...options, "'tagshow=^pprof::base$'", "'sum'"].join(", ")})`;
-}
+/** SQL for the argument `options` of a table. @param {string[]} options */
+export const optionList = (options) => `json_array(${options.map(quote).join(", ")})`;
 
 /** Some runs of a choice. */
 export class Side {
@@ -41,23 +35,35 @@ export class Side {
     this.seconds = seconds;
     this.count = taken.length;
     this.times = times.length > 0 ? taken.map((i) => times[i]) : [];
-    this.options = [...seconds ? [between(seconds)] : [], ...filter].map(quote);
+    this.options = [...seconds ? [between(seconds)] : [], ...filter];
     /** SQL for its runs as they are: a path or a list. */
     this.source = rows ? storedList(rows, [from, to], this.stride) : `:${parameter}`;
     const sources = rows ? [] : taken.map((i) => files[i].source);
     this.value = rows ? null : choice.count === 1 ? files[0].source : JSON.stringify(sources);
   }
 
-  /** SQL for the merge of its runs, filtered. */
-  get profile() {
-    return filtered(this.source, this.options);
+  /** SQL for the merge of its runs, with the names demangled. */
+  get readable() {
+    return `pprof_readable(${this.source})`;
   }
 
-  /** SQL for its runs, filtered but kept apart. The label `run` is then the place in the list. */
-  get runs() {
-    if (this.options.length === 0) return this.source;
-    const run = `pprof_filter(${filtered("value", this.options)}, 'tag=run=' || key)`;
-    return `(SELECT pprof_merge(${run})\n   FROM json_each(${this.source}))`;
+  /**
+   * SQL for that after the options. Its labels go, which leaves one sample for each stack; all but the one that says
+   * what a difference's percentages are of.
+   */
+  get profile() {
+    return `pprof_filter(${this.readable}, ${[...this.options, "tagshow=^pprof::base$", "sum"].map(quote).join(", ")})`;
+  }
+
+  /** SQL for a mean run's part of a column of the merge. @param {string} column */
+  mean(column) {
+    return this.count > 1 ? `${column} / ${this.count}.0` : column;
+  }
+
+  /** SQL for the options of a table that keeps the runs apart. @param {string[]} more */
+  optionsOfRuns(...more) {
+    const options = [...this.options, ...more];
+    return optionList(options.length > 0 ? ["demangle", ...options] : []);
   }
 }
 

@@ -2,7 +2,7 @@
 import { Chart, largest } from "./chart.js";
 import { button } from "./dom.js";
 import { labelFilter } from "./labels.js";
-import { between } from "./scope.js";
+import { between, optionList } from "./scope.js";
 import { quote } from "./sql.js";
 import { addFilter, go, NO_BASE } from "./state.js";
 import { View } from "./view.js";
@@ -20,19 +20,20 @@ const chart = new Chart(view.section, "Timeline");
 /** @param {Scope} scope */
 function queryOf({ profile, type, state }) {
   const options = [...state.zoomSeconds ? [between(state.zoomSeconds)] : [], ...state.filter];
-  const timelineOf = (/** @type {string[]} */ kept) => `pprof_timeline(
-    pprof_readable(${profile.source}), key, ${quote(type)}, ${SLOTS}, json_array(${kept.map(quote).join(", ")}))`;
+  const timelineOf = (/** @type {string[]} */ kept) => (
+    `pprof_timeline(${profile.readable}, thread_key, ${quote(type)}, ${SLOTS}, ${optionList(kept)})`);
   const chosen = state.function === null ? "" : `
   UNION ALL
-  SELECT key, label, slot, last_slot, from_second, to_second, 0, total, unit
+  SELECT thread_key, label, slot, last_slot, from_second, to_second, 0, total, unit
   FROM threads, ${timelineOf([...options, `callees=${state.function}`])}`;
-  return `WITH threads(key) AS (
-  SELECT min(key) FROM pprof_tags(pprof_readable(${profile.source})) WHERE key IN ('thread', 'tid')
+  return `WITH threads(thread_key) AS (
+  SELECT min(key) FROM pprof_tags(${profile.readable}) WHERE key IN ('thread', 'tid')
 ), costs AS (
-  SELECT key, label, slot, last_slot, from_second, to_second, total, 0 AS part, unit
+  SELECT thread_key, label, slot, last_slot, from_second, to_second, total, 0 AS part, unit
   FROM threads, ${timelineOf(options)}${chosen}
 ), lanes(is_thread) AS (VALUES (0), (1))
-SELECT is_thread, key, CASE WHEN is_thread THEN label END AS thread, slot, last_slot, from_second, to_second,
+SELECT is_thread, thread_key, CASE WHEN is_thread THEN label END AS thread,
+       slot, last_slot, from_second, to_second,
        total(total) AS value, pprof_humanize(sum(total), unit) AS total,
        total(part) AS part_value, pprof_humanize(sum(part), unit) AS part
 FROM costs CROSS JOIN lanes
@@ -86,15 +87,17 @@ function draw(rows, chosen) {
   const axis = axisOf(rows[0]);
   const threads = threadsOf(rows);
   const lanes = (threads.length > 1 ? threads.slice(0, MOST_THREADS) : []).map((own) => {
-    const [{ key, thread }] = own;
+    const [{ thread_key, thread }] = own;
     const name = String(thread ?? "(none)");
-    const title = button(name, () => addFilter(labelFilter(key, thread)), { className: "link", title: `Only ${name}` });
+    const keep = () => addFilter(labelFilter(thread_key, thread));
+    const title = button(name, keep, { className: "link", title: `Only ${name}` });
     return laneOf(title, own, axis, chosen);
   });
   const top = largest(lanes.map((lane) => lane.top));
   const title = threads.length > 1 ? count(threads.length, "thread") : String(threads[0]?.[0].thread ?? "All");
   chart.draw({
     ...axis,
+    highlighted: chosen,
     lanes: [laneOf(title, whole, axis, chosen), ...lanes.map((lane) => ({ ...lane, top }))],
     onChoose: (span, isBase) => go(isBase ? { ...NO_BASE, baseSeconds: span } : { seconds: span }),
   });

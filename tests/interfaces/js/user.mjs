@@ -1,0 +1,146 @@
+// A person at the viewer: what the tests and the benchmark do to a browser's page, and what they read off it.
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+
+export const PAGE = "dist/sqlite-pprof.html";
+
+export class User {
+  constructor(page) {
+    this.page = page;
+    page.setDefaultTimeout(60_000);
+  }
+
+  idle() {
+    return this.page.waitForFunction(() => !document.body.classList.contains("busy"), { polling: "mutation" });
+  }
+
+  /** Opens the page of `make page`, or one that was saved from it. */
+  async visit(path = PAGE) {
+    await this.page.goto("about:blank");
+    await this.page.goto(pathToFileURL(path).href);
+    await this.idle();
+  }
+
+  async upload(...paths) {
+    // Some browsers report the files later than the call returns.
+    await this.page.$eval("#files-picker", (picker) => {
+      window.picked = new Promise((done) => picker.addEventListener("change", () => done(), { once: true }));
+    });
+    await (await this.page.$("#files-picker")).uploadFile(...paths.map((path) => resolve(path)));
+    await this.page.evaluate(() => window.picked);
+    await this.idle();
+  }
+
+  /** Drops files, given as an object of their texts by name. */
+  async drop(texts) {
+    await this.page.evaluate((entries) => {
+      const event = new Event("drop", { bubbles: true, cancelable: true });
+      const files = entries.map(([name, text]) => new File([text], name));
+      document.body.dispatchEvent(Object.assign(event, { dataTransfer: { types: ["Files"], items: [], files } }));
+    }, Object.entries(texts));
+    await this.idle();
+  }
+
+  async click(selector) {
+    await this.page.click(selector);
+    await this.idle();
+  }
+
+  /** Clicks the button with just that text, within `selector`. */
+  async press(selector, text) {
+    const found = await this.page.evaluateHandle((within, wanted) => (
+      [...document.querySelectorAll(`${within} button`)].find((each) => each.textContent === wanted)), selector, text);
+    await found.click();
+    await this.idle();
+  }
+
+  async choose(selector, value) {
+    await this.page.select(selector, value);
+    await this.idle();
+  }
+
+  async type(selector, text) {
+    await this.page.type(selector, text);
+    await this.idle();
+  }
+
+  /** Presses the last key while the others are down. */
+  async keys(...keys) {
+    for (const key of keys) await this.page.keyboard.down(key);
+    for (const key of keys.toReversed()) await this.page.keyboard.up(key);
+    await this.idle();
+  }
+
+  /** Drags over a chart, between two fractions of its width. */
+  async drag(chart, from, to, { isBase = false } = {}) {
+    const { mouse, keyboard } = this.page;
+    const { x, y, width } = await (await this.page.$(`${chart} .surface`)).boundingBox();
+    if (isBase) await keyboard.down("Shift");
+    await mouse.move(x + from * width, y + 10);
+    await mouse.down();
+    await mouse.move(x + to * width, y + 10);
+    await mouse.up();
+    if (isBase) await keyboard.up("Shift");
+    await this.idle();
+  }
+
+  async back() {
+    await this.page.evaluate(() => new Promise((done) => {
+      addEventListener("hashchange", () => done(), { once: true });
+      history.back();
+    }));
+    await this.idle();
+  }
+
+  /** The text that can be seen of each such element, with its white space run together. */
+  texts(selector) {
+    return this.page.$$eval(selector, (all) => all.filter((each) => each.checkVisibility())
+      .map((each) => each.innerText.replace(/\s+/g, " ").trim()));
+  }
+
+  async text(selector) {
+    return (await this.texts(selector)).filter(Boolean).join(" ");
+  }
+
+  value(selector) {
+    return this.page.$eval(selector, (field) => field.value);
+  }
+
+  rows(selector) {
+    return this.page.$$eval(`${selector} tbody tr`, (rows) => rows.filter((row) => row.checkVisibility())
+      .map((row) => [...row.cells].map((cell) => cell.textContent)));
+  }
+
+  async graph(section) {
+    return (await this.page.$(`${section} iframe`)).contentFrame();
+  }
+
+  write(sql) {
+    return this.page.$eval("#sql", (editor, text) => {
+      editor.value = text;
+      editor.dispatchEvent(new Event("input"));
+    }, sql);
+  }
+
+  async run(sql) {
+    await this.write(sql);
+    await this.click("#run");
+    return this.rows("#result");
+  }
+
+  /** The name and the text of what the action would have the browser save. */
+  async savedBy(action) {
+    await this.page.evaluate(() => {
+      const { createObjectURL } = URL;
+      const blobs = new Map();
+      URL.createObjectURL = (blob) => {
+        const address = createObjectURL(blob);
+        blobs.set(address, blob);
+        return address;
+      };
+      HTMLAnchorElement.prototype.click = function () { window.saved = [this.download, blobs.get(this.href)]; };
+    });
+    await action();
+    return this.page.evaluate(async () => ({ name: window.saved[0], text: await window.saved[1].text() }));
+  }
+}
