@@ -11,6 +11,11 @@ static pp_cell version(pp_call *call) {
     return pp_text_cell(PP_STR(SQLITE_PPROF_VERSION));
 }
 
+static pp_cell clear_warnings(pp_call *call) {
+    pp_clear_warnings(&call->connection->warnings);
+    return pp_null_cell();
+}
+
 static pp_cell humanize(pp_call *call) {
     pp_cell value = pp_number_at(call, 0);
     pp_cell unit = pp_argument_at(call, 1);
@@ -40,6 +45,15 @@ const pp_sql_function pp_version_function = {
     .summary = "The extension's version.",
     .example = "SELECT pprof_version()",
     .scalar = version,
+};
+
+const pp_sql_function pp_clear_warnings_function = {
+    .name = "pprof_clear_warnings",
+    .parameters = "",
+    .kind = PP_DIRECT_ONLY,
+    .summary = "Empties pprof_warnings, which then has only those of later statements.",
+    .example = "SELECT pprof_clear_warnings()",
+    .scalar = clear_warnings,
 };
 
 const pp_sql_function pp_humanize_function = {

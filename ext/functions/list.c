@@ -2,6 +2,7 @@
 
 const pp_sql_function *const pp_functions[] = {
     &pp_config_function,
+    &pp_clear_warnings_function,
     &pp_error_function,
     &pp_humanize_function,
     &pp_package_function,

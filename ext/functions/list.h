@@ -5,6 +5,7 @@
 #include "functions/function.h"
 
 extern const pp_sql_function pp_config_function;
+extern const pp_sql_function pp_clear_warnings_function;
 extern const pp_sql_function pp_error_function;
 extern const pp_sql_function pp_humanize_function;
 extern const pp_sql_function pp_package_function;

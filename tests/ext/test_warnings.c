@@ -26,6 +26,15 @@ TEST(each_warning_comes_once_and_the_latest_last) {
     assert_rows(WARNINGS, "b1|torn\na2|cut\na1|cut");
 }
 
+TEST(after_clearing_a_cached_profile_warns_again) {
+    write_files();
+    assert_rows("SELECT pprof_error('a1'), pprof_error('b1')", "NULL|NULL");
+    assert_rows("SELECT pprof_clear_warnings()", "NULL");
+    run(WARNINGS);
+    assert_rows("SELECT flat FROM pprof_top('a1')", "1");
+    assert_rows(WARNINGS, "a1|cut");
+}
+
 TEST(a_glob_names_the_file) {
     write_files();
     assert_rows("SELECT flat FROM pprof_top('b?')", "2");
@@ -90,6 +99,7 @@ TEST(the_sandbox_forgets_what_was_said_of_files) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(each_warning_comes_once_and_the_latest_last),
+        SQL_TEST(after_clearing_a_cached_profile_warns_again),
         SQL_TEST(a_glob_names_the_file),
         SQL_TEST(the_files_that_are_read_ahead_do_not_depend_on_threads),
         SQL_TEST(a_function_does_not_double_a_warning),
