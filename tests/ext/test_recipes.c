@@ -8,6 +8,8 @@ TEST(hot_functions_line_up) {
     assert_answer("hot_functions", "995| 99.5%| 995| 99.5%|a\n"
                                    "  5|  0.5%|   5|  0.5%|b\n"
                                    "  0|  0.0%|1000|100.0%|main");
+    bind_text(":limit", "2");
+    assert_answer("cost_by_function", "a|995|99.5|995|99.5|count\nb|5|0.5|5|0.5|count");
 }
 
 TEST(only_a_profile_with_mangled_names_is_copied_to_be_readable) {
