@@ -1,4 +1,4 @@
-"""Profiles as SQLite tables: loads the extension, and offers its ready queries and flame graphs."""
+"""Profiles as SQLite tables: loads the extension, and offers its ready queries and pictures."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -8,25 +8,35 @@ _MODULES = {
     "CallGraph": "_callgraph",
     "FlameGraph": "_flamegraph",
     "Parameters": "_parameters",
+    "Picture": "_picture",
     "ProfileWarning": "_warnings",
+    "Result": "_result",
     "callgraph": "_callgraph",
     "connect": "_load",
     "flamegraph": "_flamegraph",
+    "history": "_history",
     "load": "_load",
     "loadable_path": "_bundled",
-    "recipe": "_bundled",
+    "query": "_query",
+    "recipe": "_query",
+    "timeline": "_timeline",
 }
 
 if TYPE_CHECKING:
     from ._bundled import loadable_path as loadable_path
-    from ._bundled import recipe as recipe
     from ._callgraph import CallGraph as CallGraph
     from ._callgraph import callgraph as callgraph
     from ._flamegraph import FlameGraph as FlameGraph
     from ._flamegraph import flamegraph as flamegraph
+    from ._history import history as history
     from ._load import connect as connect
     from ._load import load as load
     from ._parameters import Parameters as Parameters
+    from ._picture import Picture as Picture
+    from ._query import query as query
+    from ._query import recipe as recipe
+    from ._result import Result as Result
+    from ._timeline import timeline as timeline
     from ._warnings import ProfileWarning as ProfileWarning
 else:
     __all__ = list(_MODULES)

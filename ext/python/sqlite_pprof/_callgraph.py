@@ -10,7 +10,8 @@ import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ._load import Source, drawing
+from ._load import Source
+from ._session import drawing
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def callgraph(
 ) -> CallGraph:
     """The calls among the `nodes` costliest functions of a file, a glob or a profile's bytes.
 
-    `conn` is a connection whose cache and settings to use, in place of a new one.
+    `conn` is a connection whose cache and settings to use, in place of the thread's own.
     """
     arguments = {"source": source, "type": sample_type, "nodes": nodes}
     return CallGraph(drawing("pprof_dot(pprof_readable(:source), :type, :nodes)", arguments, conn))

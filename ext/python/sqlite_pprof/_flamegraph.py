@@ -7,12 +7,10 @@ import os
 import re
 import sqlite3
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from ._load import Source, drawing
-
-# A file of one of these names would be taken for what it is not.
-_OTHER_FORMATS = ".avif .bmp .eps .gif .ico .jpeg .jpg .pdf .png .ps .svgz .tif .tiff .webp".split()
+from ._load import Source
+from ._picture import save_svg
+from ._session import drawing
 
 
 @dataclass(frozen=True)
@@ -23,13 +21,7 @@ class FlameGraph:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the SVG, which any browser opens. Refuses the name of another kind of picture."""
-        target = Path(path)
-        if target.suffix.lower() in _OTHER_FORMATS:
-            raise ValueError(
-                f"{target}: a flame graph is SVG; draw it with static=True, save it as .svg,"
-                " and convert that with rsvg-convert or ImageMagick"
-            )
-        target.write_bytes(self.svg.encode())
+        save_svg(path, self.svg, "a flame graph is SVG; draw it with static=True,")
 
     def _repr_html_(self) -> str:
         # A frame of its own lets its script run. A tall graph scrolls inside it, where its controls
@@ -58,7 +50,7 @@ def flamegraph(
 
     Without a `width`, in pixels, it fills the page. A `static` graph has no script or controls.
     With `absolute`, the colours go by the change in cost, not in share.
-    `conn` is a connection whose cache and settings to use, in place of a new one.
+    `conn` is a connection whose cache and settings to use, in place of the thread's own.
     """
     settings = {"title": title, "width": width}
     options = {name: f"{name}={value}" for name, value in settings.items() if value is not None}

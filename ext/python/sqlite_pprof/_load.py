@@ -4,25 +4,25 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from contextlib import closing, nullcontext
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Callable, Union
 
 from ._bundled import use_extension
-from ._parameters import with_raw_paths
-from ._warnings import Connection, warn, warnings_of
+from ._warnings import Connection
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-
     import apsw
 
-Source = Union[str, "os.PathLike[str]", bytes, bytearray, memoryview]
+Source = Union[
+    str, "os.PathLike[str]", Iterable[Union[str, "os.PathLike[str]"]], bytes, bytearray, memoryview
+]
 
 
 def connect(database: str | os.PathLike[str] = ":memory:", **kwargs: Any) -> sqlite3.Connection:
     """`sqlite3.connect`, with the extension loaded.
 
-    Unless a `factory` is given, a defect in a profile that a query uses is a ProfileWarning.
+    Unless a `factory` is given, it binds a Path or a list of them as a source, and a defect in a
+    profile that a query uses is a ProfileWarning.
     """
     conn: sqlite3.Connection = sqlite3.connect(database, **{"factory": Connection, **kwargs})
     try:
@@ -61,23 +61,6 @@ def _load_by_driver(load_file: Callable[[str], None], allow: Callable[[bool], No
         use_extension(load_file)
     finally:
         allow(False)
-
-
-def drawing(call: str, arguments: Mapping[str, object], conn: sqlite3.Connection | None) -> str:
-    """What the SQL `call` of a drawing function gives, on `conn` or else on a new connection."""
-    values = {
-        name: os.fspath(value) if isinstance(value, os.PathLike) else value
-        for name, value in arguments.items()
-    }
-    with nullcontext(conn) if conn else closing(connect()) as db:
-        cursor = db.cursor()
-        cursor.row_factory = None
-        text: str | None = cursor.execute(*with_raw_paths(f"SELECT {call}", values)).fetchone()[0]
-        if not isinstance(db, Connection):
-            warn(warnings_of(db))
-    if text is None:
-        raise ValueError("there is no profile to draw: the source is None")
-    return text
 
 
 def configure(conn: sqlite3.Connection, settings: Mapping[str, int]) -> None:

@@ -31,14 +31,14 @@ def as_table(names: Sequence[str], rows: Rows) -> str:
 
 
 def _column(name: str, values: list[Value]) -> list[str]:
-    cells = [printable(name), *map(_table_cell, values)]
+    cells = [printable(name), *map(table_cell, values)]
     width = max(map(len, cells))
     cells.insert(1, "-" * width)
     is_text = any(isinstance(value, str) for value in values)
     return [cell.ljust(width) if is_text else cell.rjust(width) for cell in cells]
 
 
-def _table_cell(value: Value) -> str:
+def table_cell(value: Value) -> str:
     if isinstance(value, bytes):
         return f"({len(value)} bytes; -o saves them)"
     if isinstance(value, float):

@@ -1,28 +1,65 @@
-"""Named parameters: which a query has, and how their values are bound."""
+"""Parameters: which a query has, and how their values are bound."""
 
 from __future__ import annotations
 
 import functools
+import json
 import os
 import re
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ._bundled import recipe, recipe_names
 
-# Only the last alternative is a parameter; the others pass over comments and quotes.
+# Only the last two alternatives are parameters; the others pass over comments and quotes.
 _TOKEN = re.compile(
-    r"""--.*|/\*[\s\S]*?\*/|'[^']*'|"[^"]*"|`[^`]*`|\[[^]]*]|(?<!\w)[:@$](\w+)""",
+    r"""--.*|/\*[\s\S]*?\*/|'[^']*'|"[^"]*"|`[^`]*`|\[[^]]*]|(?<!\w)[:@$](\w+)|\?\d*""",
 )
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_NATIVE = frozenset([str, int, float, bytes, type(None)])
+
+
+def bindable(value: Any) -> Any:
+    """A Path as its text, and several sources as a JSON list. The user's own adapters come first."""
+    if type(value) in _NATIVE or (type(value), sqlite3.PrepareProtocol) in sqlite3.adapters:
+        return value
+    if isinstance(value, os.PathLike):
+        return _spelled(value)
+    if isinstance(value, (set, frozenset)):
+        value = sorted(value, key=str)
+    if isinstance(value, (list, tuple, Iterator)):
+        return json.dumps([_spelled(item) for item in value], ensure_ascii=False)
+    return value
+
+
+def _spelled(item: Any) -> Any:
+    """The extension takes \\xNN for a byte of a file's name that is not UTF-8."""
+    if isinstance(item, (str, os.PathLike)):
+        return os.fsencode(item).decode(errors="backslashreplace")
+    if isinstance(item, bytes):
+        raise TypeError("a list of sources holds paths or stored profiles, not bytes")
+    return item
+
+
+def bindable_row(values: Any) -> Any:
+    """The values for one execution of a statement."""
+    if type(values) is dict:
+        return {name: bindable(value) for name, value in values.items()}
+    if isinstance(values, (list, tuple)) and not _NATIVE.issuperset(map(type, values)):
+        return [bindable(value) for value in values]
+    return values
 
 
 class Parameters(dict[str, Any]):
     """Named parameters of which those left out are NULL, as a recipe's optional ones may be.
 
-    A misspelt name is refused, since its parameter would silently keep its default.
+    A misspelt name is refused, since its parameter would silently keep its default. A Path or a
+    list of them is bound as a source.
     """
+
+    def __getitem__(self, name: str) -> Any:
+        return bindable(super().__getitem__(name))
 
     def __missing__(self, name: str) -> None:
         # Any driver calls this, but none shows us the query, so only a near miss can be told.
@@ -45,6 +82,15 @@ class Parameters(dict[str, Any]):
 def names_in(sql: str) -> list[str]:
     """The query's named parameters, each once and without its colon."""
     return list(dict.fromkeys(filter(None, _TOKEN.findall(sql))))
+
+
+def count_positions(sql: str) -> int:
+    """How many values the query's `?` and `?N` take."""
+    count = 0
+    for token in _TOKEN.finditer(sql):
+        if token[0].startswith("?"):
+            count = max(count, int(token[0][1:] or count + 1))
+    return count
 
 
 @functools.cache

@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any
 
 from ._output import printable
-from ._parameters import Parameters
+from ._parameters import Parameters, bindable_row
 
 _END = object()
 
@@ -30,11 +30,16 @@ def _text(value: str | bytes) -> str:
     return value.decode() if isinstance(value, bytes) else str(value)
 
 
+def _is_ours(frame: FrameType) -> bool:
+    module = frame.f_globals
+    return module.get("__package__") == __package__ or module.get("__name__") == "contextlib"
+
+
 def warn(found: Sequence[tuple[str, str]]) -> None:
     """Issues the warnings in the name of the code that called this package."""
     frame: FrameType | None = sys._getframe()
     level = 1
-    while frame and frame.f_globals.get("__package__") == __package__:
+    while frame and _is_ours(frame):
         frame, level = frame.f_back, level + 1
     for source, message in found:
         warnings.warn(printable(f"{source}: {message}"), ProfileWarning, stacklevel=level)
@@ -47,14 +52,14 @@ class Cursor(sqlite3.Cursor):
         if isinstance(parameters, Parameters):
             parameters.check_against(sql)
         try:
-            return super().execute(sql, parameters)
+            return super().execute(sql, bindable_row(parameters))
         finally:
             if self.description or "pprof_" in str(sql).lower():  # a plain INSERT stays quick
                 self._warn()
 
     def executemany(self, sql: str, rows: Any, /) -> Cursor:
         try:
-            return super().executemany(sql, rows)
+            return super().executemany(sql, map(bindable_row, rows))
         finally:
             self._warn()
 

@@ -191,7 +191,11 @@ def test_help():
         ([], 2, "usage:"),
         (["sql"], 2, "usage:"),
         (["flamegraph", "a"], 2, "-o OUT.svg"),
-        (["a", "--base", "b"], 2, "--base does not apply to `sqlite-pprof SOURCE...`, but to flamegraph"),
+        (
+            ["a", "--base", "b"],
+            2,
+            "--base does not apply to `sqlite-pprof SOURCE...`, but to flamegraph",
+        ),
         (["a", "--csv", "--json"], 2, "not allowed with"),
         (["hot_function", "profile=a"], 2, "no recipe 'hot_function'; there are"),
         (["hot_functions", "a"], 2, "expected name=value, not 'a'"),

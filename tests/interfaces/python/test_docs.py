@@ -1,5 +1,6 @@
 """The examples in the docs, and the notebook. test_package.py runs those that install."""
 
+import re
 import sys
 
 import nbclient
@@ -32,10 +33,19 @@ def test_notebook(folder, monkeypatch):
     (folder / "docs").mkdir()
     notebook = nbformat.read(ROOT / "docs/notebook.ipynb", as_version=4)
     nbclient.execute(notebook, cwd=folder / "docs")
-    shown = {cell.id: cell.outputs[-1].data for cell in notebook.cells if cell.cell_type == "code"}
-    assert "image/png" in shown["top"]
-    assert "image/png" in shown["store"]
-    assert "checkout" in shown["labels"]["text/plain"]
-    assert "main.validateCoupon" in shown["diff"]["text/plain"]
-    assert shown["graph"]["text/html"].startswith("<iframe")
-    assert "main.validateCoupon" in shown["change"]["text/html"]
+    shown = {cell.id: cell.outputs for cell in notebook.cells if cell.cell_type == "code"}
+    assert all(len(outputs) == 1 for outputs in shown.values())  # A warning would be another.
+    text = {name: outputs[0].data["text/plain"] for name, outputs in shown.items()}
+    seconds = [float(line.split()[-1]) for line in lines(text["runs"])[1:]]
+    assert len(seconds) == 10 and min(seconds[5:]) > 2 * max(seconds[:5])
+    name, _, share, *_ = lines(text["hot"])[2].split()
+    assert name.startswith("runtime.") and float(share) < 10
+    assert text["changes"].count("grew") == 1 and "branch/1.pb.gz" in text["changes"]
+    assert "main.validateCoupon grew" in shown["history"][0].data["image/svg+xml"]
+    assert "main.validateCoupon" in shown["graph"][0].data["text/html"]
+    assert re.search(
+        r"caller +main.checkout .*callee +regexp.MustCompile +\d+ +9", text["calls"], re.S
+    )
+    assert re.search(
+        r"70 +\S+ +validateCoupon.*\n +65 +\S+ +return regexp.MustCompile", text["lines"]
+    )

@@ -38,6 +38,10 @@ def plain():
         lambda conn, cut: list(iter(conn.execute(LATE, [cut]).fetchmany, [])),
         lambda conn, cut: sqlite_pprof.flamegraph(CPU, base=cut, sample_type=0),
         lambda conn, cut: sqlite_pprof.callgraph(cut, conn=conn),
+        lambda conn, cut: sqlite_pprof.query(LATE, cut),
+        lambda conn, cut: sqlite_pprof.query(LATE, cut, conn=conn),
+        lambda conn, cut: recipe("hot_functions", cut),
+        lambda conn, cut: sqlite_pprof.history(cut, "f"),
     ],
 )
 def test_a_defect_is_one_warning_at_the_callers_line(conn, cut, use):
@@ -51,6 +55,15 @@ def test_a_load_of_many_rows_warns_at_once(conn, cut):
     conn.execute("CREATE TABLE t(name)")
     with pytest.warns(ProfileWarning, match="cut off"):
         conn.executemany("INSERT INTO t SELECT name FROM pprof_top(?)", [[cut]])
+
+
+def test_each_call_has_the_warnings_of_its_own_profiles(cut):
+    for _ in range(2):
+        with pytest.warns(ProfileWarning, match="cut off"):
+            recipe("hot_functions", cut)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        recipe("hot_functions", CPU)
 
 
 def test_pandas_warns_too(conn, cut):

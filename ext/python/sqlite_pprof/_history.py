@@ -1,0 +1,233 @@
+"""A picture of one function's cost in a series of profiles, with the changes marked."""
+
+from __future__ import annotations
+
+import glob
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ._bundled import recipe
+from ._load import Source, connect
+from ._parameters import bindable
+from ._picture import (
+    COLOURS,
+    GREY,
+    WIDTH,
+    Picture,
+    Scale,
+    document,
+    element,
+    humanized,
+    rule,
+    text,
+    value_scale,
+)
+from ._result import Result
+from ._session import fetch, session
+from ._warnings import warn
+
+LEFT, RIGHT, PLOT = 72, WIDTH - 36, 200
+LEAST_RUNS = 10  # pprof_changes needs so many.
+MOST_DOTS = 200
+MOST_LABELS = 5
+MEASURES = {
+    "cum": "with what it calls",
+    "flat": "by itself",
+    "cum_pct": "share, with what it calls",
+    "flat_pct": "share, by itself",
+}
+DAY = 86400
+CLOCK_STEPS = [1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 7200, 21600, 43200, DAY]
+
+# The function's own changes come first, and then the largest.
+CHANGES = """
+SELECT run, pprof_demangle(name) AS name, verdict, base_pct, pct,
+       pprof_demangle(:function) IN (SELECT pprof_demangle(value) FROM json_each(alike)
+                                     UNION SELECT pprof_demangle(name)) AS is_own
+FROM pprof_changes(:files, :sample_type)
+ORDER BY is_own DESC, abs(impact_pct) DESC, run
+"""
+
+
+class Run(NamedTuple):
+    source: str
+    time_nanos: int | None
+    value: float
+    unit: str
+
+
+class Change(NamedTuple):
+    run: int  # The first is 1.
+    name: str
+    verdict: str
+    base_pct: float
+    pct: float
+    is_own: bool
+
+
+def history(
+    source: Source,
+    function: str,
+    sample_type: str | int | None = None,
+    *,
+    measure: str = "cum",
+    conn: sqlite3.Connection | None = None,
+) -> Picture:
+    """What `function` cost in each profile of a folder, a glob, a list or a store's database.
+
+    `measure` is cum, flat, cum_pct or flat_pct. The changes that `pprof_changes` finds are marked:
+    all of the function's own, and the largest of the others.
+    """
+    if measure not in MEASURES:
+        raise ValueError(f"no measure {measure!r}; there are {', '.join(MEASURES)}")
+    files = bindable(source)
+    if not isinstance(files, str):
+        raise TypeError("a history needs a folder, a glob, a list or a store's database")
+    files = os.path.expanduser(files)
+    with ExitStack() as stack:
+        if os.path.isdir(files):
+            files = os.path.join(glob.escape(files), "**")
+        elif _is_database(files):
+            uri = f"{Path(files).resolve().as_uri()}?mode=ro"
+            conn = stack.enter_context(closing(connect(uri, uri=True)))
+            files = conn.execute("SELECT json_group_array(profile) FROM profiles").fetchone()[0]
+        db = stack.enter_context(session(conn))
+        values = {"files": files, "function": function, "sample_type": sample_type}
+        runs = _runs(db, values, measure)
+        changes = []
+        if len(runs) >= LEAST_RUNS:
+            values["files"] = json.dumps([run.source for run in runs])
+            changes = [Change(*row) for row in fetch(db, CHANGES, values).rows]
+        changes = [each for at, each in enumerate(changes) if each.is_own or at < MOST_LABELS]
+        top = 54 + 16 * min(len(changes), MOST_LABELS)
+        parts = [
+            text(8, 16, function, room=80, font_weight="bold", font_size=13),
+            text(8, 33, f"{MEASURES[measure]}; {_summary(runs, changes)}"),
+            *_plot(db, runs, changes, top),
+        ]
+    svg = document(f"History of {function}", top + PLOT + 42, parts)
+    return Picture(svg, Result.of(["source", "time_nanos", measure, "unit"], runs))
+
+
+def _is_database(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
+def _runs(db: sqlite3.Connection, values: dict[str, Any], measure: str) -> list[Run]:
+    """The profiles that have a value, in the order of pprof_changes."""
+    trend = fetch(db, recipe("function_trend"), values)
+    times = dict(fetch(db, "SELECT path, time_nanos FROM pprof_files(?)", [values["files"]]).rows)
+    errors = [error for error in trend["error"] if error]
+    if len(errors) == len(trend["error"]):
+        raise ValueError(f"there is no profile to draw: {errors[0]}")
+    if errors:
+        warn([(errors[0], f"the history leaves out {len(errors)} of {len(trend['error'])} files")])
+    runs = [
+        Run(path, times.get(path), value, "percent" if measure.endswith("_pct") else unit)
+        for path, value, unit in zip(trend["path"], trend[measure], trend["unit"])
+        if value is not None
+    ]
+    units = sorted({run.unit for run in runs})
+    if len(units) > 1:
+        raise ValueError(f"the profiles are in {' and '.join(units)}; choose a sample_type")
+    if all(run.time_nanos for run in runs):
+        runs.sort(key=lambda run: run.time_nanos or 0)
+    return runs
+
+
+def _summary(runs: Sequence[Run], changes: Sequence[Change]) -> str:
+    count = "1 profile" if len(runs) == 1 else f"{len(runs):,} profiles"
+    if len(runs) < LEAST_RUNS:
+        return f"{count}, and finding changes takes {LEAST_RUNS}"
+    return count if any(each.is_own for each in changes) else f"{count}, and no change of its own"
+
+
+def _plot(
+    db: sqlite3.Connection, runs: Sequence[Run], changes: Sequence[Change], top: int
+) -> Iterator[str]:
+    unit, bottom = runs[0].unit, top + PLOT
+
+    def spelled(value: float) -> str:
+        return f"{value:g}%" if unit == "percent" else humanized(db, value, unit)
+
+    is_timed = all(run.time_nanos for run in runs) and runs[0].time_nanos != runs[-1].time_nanos
+    places = [(run.time_nanos or 0) / 1e9 if is_timed else at for at, run in enumerate(runs, 1)]
+    x = Scale(places[0], places[-1], LEFT + 8, RIGHT)
+    y = value_scale([run.value * 1.05 for run in runs], bottom, top)
+    # Sizes are written in multiples of 1024, so only a power of two is a round one.
+    step = 2 ** int((y.high - y.low) / 6).bit_length() if unit == "bytes" else y.round_step(7)
+    for tick in y.ticks(step):
+        yield rule(LEFT, y(tick), RIGHT + 8, y(tick))
+        yield text(LEFT - 6, y(tick) + 4, spelled(tick), text_anchor="end")
+    for tick, label in _clock_ticks(x) if is_timed else _run_ticks(x):
+        yield rule(x(tick), bottom, x(tick), bottom + 5)
+        yield text(x(tick), bottom + 18, label, text_anchor="middle")
+    axis = f"UTC, from {_utc(x.low, '%Y-%m-%d %H:%M:%S')}" if is_timed else "profile"
+    yield text((LEFT + RIGHT) / 2, bottom + 36, axis, text_anchor="middle", font_size=11)
+
+    points = [(x(place), y(run.value)) for place, run in zip(places, runs)]
+    yield from _line(points)
+    if len(runs) <= MOST_DOTS:
+        for (cx, cy), run in zip(points, runs):
+            tooltip = f"{run.source}: {spelled(run.value)}"
+            yield element("circle", tooltip, cx=cx, cy=cy, r=2.5, fill=COLOURS[0])
+    for rank, change in enumerate(changes):
+        yield from _mark(change, points[change.run - 1][0], rank, top)
+
+
+def _line(points: Sequence[tuple[float, float]]) -> Iterator[str]:
+    """Points that share a column of pixels are drawn as their mean, on a band of their range."""
+    means, ranges = [], []
+    for x, column in groupby(points, key=lambda point: round(point[0])):
+        ys = [y for _, y in column]
+        means.append(f"{x},{sum(ys) / len(ys):.1f}")
+        ranges.append(f"M{x},{min(ys)}V{max(ys)}" if len(ys) > 1 else "")
+    if any(ranges):
+        yield element("path", d="".join(ranges), stroke=COLOURS[0], stroke_opacity=0.35)
+    yield element("polyline", points=" ".join(means), fill="none", stroke=COLOURS[0])
+
+
+def _mark(change: Change, x: float, rank: int, top: int) -> Iterator[str]:
+    """Each of the first few changes has a row of its own above the plot, for its label."""
+    facts = f" {change.verdict}: {change.base_pct:.1f}% → {change.pct:.1f}%"
+    colour = COLOURS[1] if change.is_own else GREY
+    style: dict[str, Any] = {
+        "stroke": colour,
+        "stroke_width": 1.5,
+        "stroke_dasharray": "none" if change.is_own else 4,
+    }
+    yield element("line", change.name + facts, x1=x, y1=top, x2=x, y2=top + PLOT, **style)
+    if rank < MOST_LABELS:
+        y = top - 8 - 16 * rank
+        side, anchor, room = (-8, "end", x) if x > WIDTH / 2 else (8, "start", WIDTH - x)
+        yield element("path", d=f"M{x - 4},{y - 8}h8l-4,8z", fill=colour)
+        yield text(x + side, y, change.name + facts, room=int(room / 7), text_anchor=anchor)
+
+
+def _run_ticks(x: Scale) -> list[tuple[float, str]]:
+    return [(tick, f"{tick:,.0f}") for tick in x.ticks(max(1, x.round_step(9)))]
+
+
+def _clock_ticks(x: Scale) -> list[tuple[float, str]]:
+    span = x.high - x.low
+    days = Scale(0, span / DAY, 0, 1).round_step(7)
+    step = next((each for each in CLOCK_STEPS if span <= 7 * each), days * DAY)
+    if step >= DAY:
+        form = "%Y-%m-%d"
+    else:
+        form = "%H:%M:%S" if step < 60 else "%H:%M" if span < DAY else "%m-%d %H:%M"
+    return [(tick, _utc(tick, form)) for tick in x.ticks(step)]
+
+
+def _utc(seconds: float, form: str) -> str:
+    return time.strftime(form, time.gmtime(seconds))
