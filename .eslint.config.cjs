@@ -33,7 +33,7 @@ module.exports = [
   },
   // These hand functions to a page.
   {
-    files: ["tests/interfaces/browser/**", "tests/interfaces/js/{user,page.test,views.test}.mjs"],
+    files: ["tests/interfaces/browser/**", "tests/interfaces/js/**"],
     languageOptions: { globals: globals.browser },
   },
 ];

@@ -1,4 +1,4 @@
-"""Teaches setuptools to build the extension with make, and to bundle it and the ready queries.
+"""Teaches setuptools to build the extension with make, and to bundle it, sql/ and the viewer.
 
 `make wheels` has built it already: it names that folder in SQLITE_PPROF_BINARY, and the wheel's
 platform in SQLITE_PPROF_PLATFORM.
@@ -28,6 +28,7 @@ else:
 (VERSION,) = re.findall(r'SQLITE_PPROF_VERSION "(.+)"', Path("ext/pprof.h").read_text("utf-8"))
 EXTENSION = "build/wheel/pprof." + ("dylib" if sys.platform == "darwin" else "so")
 SOURCES = ["Makefile", "codec/**/*.*", "ext/**/*.[ch]", "ext/*.txt", "ext/python/*.py", "sql/*.sql"]
+VIEWER = ["js/viewer/*.*", "js/served/*.js", "js/wasm/base64.js"]  # below ext/
 
 
 class Library(NamedTuple):
@@ -87,23 +88,28 @@ def make_extension() -> dict[str, Path]:
     return {Path(EXTENSION).name: Path(EXTENSION), **notices}
 
 
+def viewer_files() -> list[Path]:
+    return [file for pattern in VIEWER for file in Path("ext").glob(pattern)]
+
+
 class BuildPackage(build_py):
     """Adds the folder `bundled` to the package."""
 
     def run(self) -> None:
         super().run()
         files = make_extension() | {file.name: file for file in Path("sql").glob("*.sql")}
+        files |= {str(file.relative_to("ext")): file for file in viewer_files()}
         root = "ext/python" if self.editable_mode else self.build_lib
         bundled = Path(root, "sqlite_pprof", "bundled")
         shutil.rmtree(bundled, ignore_errors=True)
-        bundled.mkdir()
         for name, file in files.items():
+            (bundled / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, bundled / name)
 
     def get_source_files(self) -> list[str]:
         """What goes into an sdist."""
         ours = [str(file) for pattern in SOURCES for file in Path().glob(pattern)]
-        return [*super().get_source_files(), *ours]
+        return [*super().get_source_files(), *ours, *map(str, viewer_files())]
 
 
 class Install(install):

@@ -17,6 +17,6 @@ export function makeEngine() {
       return files.inputs;
     },
     query: (sql, values = {}, { limit = Infinity, signal } = {}) => (
-      queue.run(() => remote.query(sql, values, limit, signal), signal, () => remote.stop())),
+      queue.run(() => remote.query(sql, values, limit, signal), signal)),
   };
 }

@@ -11,16 +11,13 @@ const SECONDS_TO_STOP = 10;
 const lossBy = (cause) => new Error(`The database had to be started again (${cause}). `
   + "The files are still open, but any tables and settings that you made are gone.");
 
-/** Its methods are called one at a time, but for `stop`. */
+/** Its methods are called one at a time. */
 export class Remote {
   #files;
   /** @type {Worker | undefined} */
   #worker;
   /** Fails the call that is under way. @type {((error: Error) => void) | undefined} */
   #reject;
-  #isQuerying = false;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #deadline;
   /** A loss that nobody has heard of, as its query was given up. @type {Error | undefined} */
   #untold;
 
@@ -59,30 +56,33 @@ export class Remote {
     }));
   }
 
-  /** @param {string} sql @param {Values} values @param {number} limit @param {AbortSignal} [signal] */
+  /**
+   * The signal stops the query, by force if need be.
+   * @param {string} sql @param {Values} values @param {number} limit @param {AbortSignal} [signal]
+   */
   async query(sql, values, limit, signal) {
-    await this.#started();
+    const worker = await this.#started();
     signal?.throwIfAborted();
     const untold = this.#untold;
     this.#untold = undefined;
     if (untold) throw untold;
-    this.#isQuerying = true;
+
+    /** @type {ReturnType<typeof setTimeout> | undefined} */
+    let deadline;
+    const stop = () => {
+      worker.postMessage(["stop"]);
+      deadline = setTimeout(() => this.#end(lossBy("a query would not stop")), SECONDS_TO_STOP * 1000);
+    };
+    signal?.addEventListener("abort", stop);
     try {
       return await this.call("query", sql, values, limit);
     } catch (error) {
       if (signal?.aborted && !this.#worker) this.#untold = /** @type {Error} */ (error);
       throw error;
     } finally {
-      this.#isQuerying = false;
-      clearTimeout(this.#deadline);
+      signal?.removeEventListener("abort", stop);
+      clearTimeout(deadline);
     }
-  }
-
-  /** Stops the query that is under way, by force if need be. */
-  stop() {
-    if (!this.#isQuerying) return;
-    this.#worker?.postMessage(["stop"]);
-    this.#deadline = setTimeout(() => this.#end(lossBy("a query would not stop")), SECONDS_TO_STOP * 1000);
   }
 
   /** @param {Error} error */

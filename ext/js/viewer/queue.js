@@ -5,23 +5,18 @@ export class Queue {
   #last = Promise.resolve();
 
   /**
-   * A job that is aborted while it waits never starts. One that is running has `stop` called, and holds up the
-   * next until it has really ended, so that the stop cannot reach another.
+   * A job that is aborted while it waits never starts. One that is running must heed the signal itself, and holds up
+   * the next until it has.
    * @template T
-   * @param {() => Promise<T>} job @param {AbortSignal} [signal] @param {() => void} [stop] @returns {Promise<T>}
+   * @param {() => Promise<T>} job @param {AbortSignal} [signal] @returns {Promise<T>}
    */
-  run(job, signal, stop) {
+  run(job, signal) {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      let isRunning = false;
-      const abort = () => {
-        reject(signal?.reason);
-        if (isRunning) stop?.();
-      };
+      const abort = () => reject(signal?.reason);
       signal?.addEventListener("abort", abort);
       this.#last = this.#last.then(() => {
         signal?.throwIfAborted();
-        isRunning = true;
         return job();
       }).finally(() => signal?.removeEventListener("abort", abort)).then(resolve, reject);
     });

@@ -79,6 +79,16 @@ class Parameters(dict[str, Any]):
                     raise sqlite3.ProgrammingError(no_parameter(name, known))
 
 
+def statements_in(sql: str) -> Iterator[str]:
+    """sqlite3 takes one at a time. The last may be empty."""
+    start = 0
+    for semicolon in re.finditer(";", sql):
+        if sqlite3.complete_statement(statement := sql[start : semicolon.end()]):
+            yield statement
+            start = semicolon.end()
+    yield sql[start:]
+
+
 def names_in(sql: str) -> list[str]:
     """The query's named parameters, each once and without its colon."""
     return list(dict.fromkeys(filter(None, _TOKEN.findall(sql))))

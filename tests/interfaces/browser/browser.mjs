@@ -1,4 +1,4 @@
-// Starts a headless browser that can reach no network.
+// Starts a headless browser that can reach no network, but only a test's own server at 127.0.0.1.
 import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
 
@@ -15,7 +15,7 @@ const LAUNCHERS = {
     pipe: true,
     args: [
       "--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update",
-      "--host-resolver-rules=MAP * ~NOTFOUND", "--disable-smooth-scrolling",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "--disable-smooth-scrolling",
       ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []), // without which it will not start as root
     ],
   }),

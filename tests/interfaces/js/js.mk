@@ -1,10 +1,12 @@
 # make test-wasm  the WebAssembly module, and its rows against the native extension's on all of testdata/,
 #                 or of PROFILES=folder
-# make test-page  the page, in the BROWSERS of tests/interfaces/browser/browser.mk
+# make test-page  the page and `sqlite-pprof view`, in the BROWSERS of tests/interfaces/browser/browser.mk;
+#                 PAGE_TESTS=engines picks one file
 # make test-npm   installs the package outside the source tree, and runs the docs' examples with it
 # make test-web   all three
 
 PROFILES ?= testdata
+PAGE_TESTS ?= engines page
 
 .PHONY: test-web test-wasm test-page test-npm
 test-web: test-wasm test-page test-npm
@@ -14,9 +16,15 @@ test-wasm: wasm $(EXTENSION)
 	@node --test-reporter=spec tests/interfaces/js/wasm.test.mjs
 	@$(EMSCRIPTEN)/bin/node tests/interfaces/js/same_rows.mjs '$(abspath $(EXTENSION))' '$(PROFILES)'
 
-test-page: page wasm node-tools
-	@for browser in $(BROWSERS); do BROWSER=$$browser NODE_PATH='$(NODE_MODULES)' \
-		SCREENSHOTS='$(BUILD)/screenshots' node --test-reporter=spec tests/interfaces/js/page.test.mjs || exit; done
+BARE_PAGE := build/wasm/bare_page.html
+
+$(BARE_PAGE): build/wasm/sqlite.mjs FORCE
+	@$(call JS_STEP,page) tests/interfaces/js/bare_page.js $@
+
+test-page: page wasm $(BARE_PAGE) $(EXTENSION) node-tools
+	@for browser in $(BROWSERS); do for suite in $(PAGE_TESTS); do BROWSER=$$browser NODE_PATH='$(NODE_MODULES)' \
+		PPROF_EXTENSION='$(EXTENSION)' PYTHON='$(PYTHON)' SCREENSHOTS='$(BUILD)/screenshots' \
+		node --test-reporter=spec tests/interfaces/js/$$suite.test.mjs || exit; done; done
 
 test-npm: npm node-tools $(BETTER_SQLITE3)
 	@TSC='$(NODE_MODULES)/.bin/tsc' sh tests/interfaces/drivers/node.sh '$(abspath $(NODE_DRIVER))/node_modules' \

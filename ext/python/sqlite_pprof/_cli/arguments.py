@@ -66,6 +66,8 @@ FLAGS = {
     "source_path": Flag("--source-path --source_path", "FOLDER", "where the source files are (.)"),
     "every": Flag("--every", "DURATION", "fetch the URLs again and again", values.duration),
     "keep": Flag("--keep", "DURATION", "delete the profiles that are older", values.duration),
+    "no_browser": Flag("--no-browser", "", "only print the address"),
+    "port": Flag("--port", "N", "the port to listen on (any that is free)", values.port),
     **FILTERS,
     "tags": Flag("--tag", "KEY=VALUE", "a tag of a store's profiles", values.tag, repeats=True),
     "since": Flag("--since", "TIME", "a store's profiles from this time or age on", values.moment),
@@ -109,6 +111,12 @@ COMMANDS = {
         "SOURCE... -o OUT.svg",
         "draw a flame graph",
         f"{READING} output base title static absolute",
+    ),
+    "view": Command(
+        "view",
+        "SOURCE...",
+        "open the viewer in a browser",
+        f"{SOURCES} {' '.join(FILTERS)} source_path no_browser port",
     ),
     "add": Command(
         "add", "DB SOURCE...", "add profiles to a store", f"{SOURCES} every keep", least=2

@@ -18,8 +18,7 @@ _FUNCTIONS = "SELECT * FROM pprof_top(:profile, :sample_type)"
 
 def run(options: Options) -> None:
     pattern, *words = options.words
-    if options.source_path and not os.path.isdir(os.path.expanduser(options.source_path)):
-        raise OSError(f"--source-path {options.source_path}: no such folder")
+    check_source_path(options)
     session = Session(options)
     arguments = {"profile": Reader(session, words).merged(*words), "sample_type": options.type}
     rows = session.rows(_LINES, **arguments, pattern=pattern, folder=options.source_path)
@@ -37,6 +36,11 @@ def run(options: Options) -> None:
         warn("the profile has no line numbers for these functions")
     elif rows and all(row["text"] is None for row in rows):
         warn("no source file was found; give their folder with --source-path FOLDER")
+
+
+def check_source_path(options: Options) -> None:
+    if options.source_path and not os.path.isdir(os.path.expanduser(options.source_path)):
+        raise OSError(f"--source-path {options.source_path}: no such folder")
 
 
 def _listing(session: Session, function: Row, lines: list[Row]) -> str:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 import sqlite3
 import sys
-from collections.abc import Iterator
 
+from .._parameters import statements_in
 from .arguments import Options
 from .file_functions import FileFunctions
 from .queries import deliver, parameters_of
@@ -26,7 +25,7 @@ def run(options: Options) -> None:
     }
     session = Session(options)
     files = FileFunctions(session.conn)
-    for statement in _statements(sql):
+    for statement in statements_in(sql):
         try:
             cursor = session.execute(files.enabled_in(statement), **parameters)
             rows = cursor.fetchall()
@@ -34,12 +33,3 @@ def run(options: Options) -> None:
             raise files.failure or ValueError(files.as_typed(str(error))) from None
         if cursor.description:
             deliver(options, [files.as_typed(column[0]) for column in cursor.description], rows)
-
-
-def _statements(sql: str) -> Iterator[str]:
-    start = 0
-    for semicolon in re.finditer(";", sql):
-        if sqlite3.complete_statement(statement := sql[start : semicolon.end()]):
-            yield statement
-            start = semicolon.end()
-    yield sql[start:]

@@ -27,6 +27,12 @@ def count(text: str) -> int:
     return int(text) or -1
 
 
+def port(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,5}", text) or int(text) > 65535:
+        raise ArgumentTypeError(f"{text!r} is not a port, such as 8080")
+    return int(text)
+
+
 def percent(text: str) -> float:
     if not re.fullmatch(f"{_NUMBER}%?", text):
         raise ArgumentTypeError(f"{text!r} is not a percentage, such as 2.5")
