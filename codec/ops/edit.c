@@ -135,20 +135,31 @@ pp_profile *pp_editor_finish(pp_editor *editor) {
     return result;
 }
 
-const bool *pp_editor_removals(pp_editor *editor, pp_pool *pool) {
+// The draft's struct is copied, so that the compiler can keep its fields in registers.
+static void remove_by_stack(pp_editor *editor, bool *is_removed) {
     enum { UNSEEN, KEPT, REMOVED };
-    const pp_profile *draft = editor->draft;
+    const pp_profile draft = *editor->draft;
     uint8_t *fates =
-        pp_alloc_zeroed(editor->pool, pp_stack_count(draft) + editor->grown_stacks.count, 1);
-    bool *is_removed = pp_alloc(pool, draft->sample_count, sizeof *is_removed);
+        pp_alloc_zeroed(editor->pool, pp_stack_count(&draft) + editor->grown_stacks.count, 1);
     pp_indexes list = {0};
-    for (size_t i = 0; i < draft->sample_count && pp_proceed(pool->ctx, 1); i++) {
-        uint32_t stack = pp_stack_number(draft, i);
-        if (!editor->is_removed[i] && editor->steps.len > 0 && fates[stack] == UNSEEN)
+    for (size_t i = 0; fates && i < draft.sample_count; i++) {
+        uint32_t stack = pp_stack_number(&draft, i);
+        if (fates[stack] == UNSEEN && !is_removed[i]) {
+            list.len = 0;
             fates[stack] = edited_stack(editor, stack, editor->pool, &list) ? KEPT : REMOVED;
-        list.len = 0;
-        is_removed[i] = editor->is_removed[i] || fates[stack] == REMOVED;
+            if (!pp_ok(editor->pool->ctx))
+                return;
+        }
+        is_removed[i] |= fates[stack] == REMOVED;
     }
+}
+
+const bool *pp_editor_removals(pp_editor *editor, pp_pool *pool) {
+    bool *is_removed = pp_alloc(pool, editor->draft->sample_count, sizeof *is_removed);
+    if (is_removed)
+        memcpy(is_removed, editor->is_removed, editor->draft->sample_count);
+    if (is_removed && editor->steps.len > 0)
+        remove_by_stack(editor, is_removed);
     end_editor(editor);
     return pp_ok(pool->ctx) ? is_removed : NULL;
 }

@@ -22,18 +22,24 @@ static void divide(pp_time_span span, uint32_t slots, pp_intervals *intervals) {
     intervals->last_slot = (uint32_t)((span.last - intervals->start) / width);
 }
 
-PP_INLINE void add_to_row(struct job *job, uint32_t group, uint32_t slot, int64_t value) {
+static void add_to_other_row(struct job *job, uint32_t group, uint32_t slot, int64_t value) {
     pp_intervals *intervals = job->intervals;
-    if (!pp_extend_with(job->scratch, &job->latest_rows, (size_t)group + 1, PP_NONE))
-        return;
-    uint32_t *row = &job->latest_rows.at[group];
-    if (*row == PP_NONE || intervals->rows.at[*row].slot != slot) {
-        *row = pp_keys_add(&job->rows, (uint64_t[]){(uint64_t)group << 32 | slot});
-        if (*row == intervals->rows.len)
-            pp_push(job->pool, &intervals->rows, (pp_interval){0, group, slot});
+    uint32_t row = pp_keys_add(&job->rows, (uint64_t[]){(uint64_t)group << 32 | slot});
+    if (row == intervals->rows.len)
+        pp_push(job->pool, &intervals->rows, (pp_interval){0, group, slot});
+    if (pp_extend_with(job->scratch, &job->latest_rows, (size_t)group + 1, PP_NONE)) {
+        job->latest_rows.at[group] = row;
+        intervals->rows.at[row].total += value;
     }
-    if (pp_ok(job->pool->ctx))
-        intervals->rows.at[*row].total += value;
+}
+
+PP_INLINE void add_to_row(struct job *job, uint32_t group, uint32_t slot, int64_t value) {
+    pp_interval *rows = job->intervals->rows.at;
+    uint32_t latest = group < job->latest_rows.len ? job->latest_rows.at[group] : PP_NONE;
+    if (latest != PP_NONE && rows[latest].slot == slot)
+        rows[latest].total += value;
+    else
+        add_to_other_row(job, group, slot, value);
 }
 
 static void add_by_labels(struct job *job, uint32_t index, uint32_t slot, int64_t value) {
@@ -76,18 +82,21 @@ static void add_samples(struct job *job, pp_interval_rule rule) {
     divide(shown, rule.slots, job->intervals);
     pp_sum width = job->intervals->width;
     pp_sum origin = span.first + job->intervals->start;
+    const pp_profile profile = *labels->profile; // The compiler keeps a copy's fields in registers.
+    clock.profile = &profile;
     uint32_t slot = 0;
     pp_time_span current = {origin, origin + width - 1};
     pp_sum time;
-    for (uint32_t i = 0; i < labels->profile->sample_count && pp_proceed(ctx, 8); i++) {
+    for (uint32_t i = 0; i < profile.sample_count && pp_ok(ctx); i++) {
         if (rule.choice.is_removed[i] || !pp_read_time(&clock, i, &time))
             continue;
         if (!pp_is_within(current, time)) {
+            pp_proceed(ctx, 8);
             slot = (uint32_t)((time - origin) / width);
             current.first = origin + slot * width;
             current.last = current.first + width - 1;
         }
-        pp_sample sample = pp_sample_at(labels->profile, i);
+        pp_sample sample = pp_sample_at(&profile, i);
         if (job->sole_groups[sample.labels] == PP_NONE)
             add_by_labels(job, i, slot, sample.values[rule.type]);
         else

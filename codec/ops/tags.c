@@ -29,6 +29,9 @@ static void add_set(pp_grouper *grouper, uint32_t set, struct share share, uint3
 static void find_groups(pp_grouper *grouper, pp_pool *scratch, uint32_t type,
                         const bool *is_removed) {
     const pp_profile *profile = grouper->labels.profile;
+    uint32_t time_key = pp_names_find(&grouper->labels.keys, PP_TIME_KEY);
+    if (grouper->labels.keys.len == (time_key != PP_NONE))
+        return;
     size_t sets = profile->label_starts.len - 1;
     struct share *of_set = pp_alloc_zeroed(scratch, sets, sizeof *of_set);
     struct share *of_key = pp_alloc_zeroed(scratch, grouper->labels.keys.len, sizeof *of_key);
@@ -44,7 +47,6 @@ static void find_groups(pp_grouper *grouper, pp_pool *scratch, uint32_t type,
         all.total += sample.values[type];
         all.count++;
     }
-    uint32_t time_key = pp_names_find(&grouper->labels.keys, PP_TIME_KEY);
     for (uint32_t set = 1; set < sets; set++)
         if (of_set[set].count > 0)
             add_set(grouper, set, of_set[set], time_key, of_key);
@@ -88,12 +90,14 @@ static int compare_groups(const void *items, uint32_t a, uint32_t b) {
 
 bool pp_tags_init(pp_pool *pool, const pp_profile *profile, uint32_t type, const bool *is_removed,
                   pp_tags *tags) {
-    *tags = (pp_tags){.total = pp_percent_total_of(profile, type, is_removed)};
+    *tags = (pp_tags){0};
     pp_pool scratch = pp_pool_for(pool->ctx, "the report");
     pp_grouper grouper;
     if (pp_grouper_init(pool, &scratch, profile, &grouper))
         find_groups(&grouper, &scratch, type, is_removed);
     pp_append(pool, &tags->groups, grouper.found.at, grouper.found.len);
+    if (tags->groups.len > 0)
+        tags->total = pp_percent_total_of(profile, type, is_removed);
     copy_text(pool, &scratch, &grouper.labels, tags);
     pp_pool_free(&scratch);
     return pp_ranking_init(pool, &tags->ranking, tags->groups.len, compare_groups, tags);
