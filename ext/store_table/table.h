@@ -21,6 +21,7 @@ typedef struct {
     sqlite3_vtab base;
     pp_connection *connection;
     pp_shadow shadow;
+    bool is_schema_cleared; // This is for pp_doubt_writer().
 } pp_store;
 
 // Returns a column as users see it. Text that has to be made goes into `scratch`, which is empty.

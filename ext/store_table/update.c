@@ -41,7 +41,8 @@ static void hold_source(pp_store *store, pp_pool *pool, pp_hold *hold, sqlite3_v
                 "profile must be a source, such as a path or a BLOB, not %s; write INSERT INTO "
                 "%s(profile) VALUES ('cpu.pb.gz')",
                 key.type == PP_NULL ? "NULL" : "a number", store->shadow.name);
-    pp_str doubt = ctx->may_open ? pp_doubt_writer(pool, &store->shadow) : PP_STR("");
+    pp_str doubt = ctx->may_open ? pp_doubt_writer(pool, &store->shadow, &store->is_schema_cleared)
+                                 : PP_STR("");
     if (pp_ok(ctx) && doubt.len > 0)
         hold_without_files(store->connection, hold, key, doubt);
     else if (pp_ok(ctx))

@@ -6,6 +6,7 @@
 #include "shadow/sql.h"
 
 // Returns why the insert might not be the user's own, as a clause in `pool`; or else nothing.
-pp_str pp_doubt_writer(pp_pool *pool, pp_shadow *shadow);
+// The flag starts false, and spares later calls the search of a schema that has not changed.
+pp_str pp_doubt_writer(pp_pool *pool, pp_shadow *shadow, bool *is_schema_cleared);
 
 #endif

@@ -49,6 +49,21 @@ TEST(a_stored_trigger_cannot_insert_a_path) {
     assert_rows("SELECT count(*) FROM p", "0");
 }
 
+// A rollback brings back a trigger, and the next change a version of the schema that had none.
+TEST(each_change_of_the_schema_is_searched_for_triggers) {
+    const char *insert = "INSERT INTO p(profile) VALUES ('a'), ('a')";
+    write_stacks("a", "f 1");
+    run(CREATE "BEGIN");
+    run(insert);
+    run("CREATE TRIGGER t AFTER INSERT ON notes BEGIN INSERT INTO p(profile) VALUES ('a'); END");
+    for (int i = 0; i < 2; i++)
+        assert_error(insert, doubted("p", "a", TRIGGER_T));
+    run("SAVEPOINT s; DROP TRIGGER t");
+    run(insert);
+    run("ROLLBACK TO s; CREATE TABLE other(x)");
+    assert_error(insert, doubted("p", "a", TRIGGER_T));
+}
+
 TEST(doubled_quotes_do_not_hide_the_name) {
     write_stacks("secret", "f 1");
     run(CREATE "ALTER TABLE p RENAME TO [a\"b]; CREATE TRIGGER t AFTER INSERT ON notes BEGIN "
@@ -127,6 +142,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(the_sandbox_reads_and_writes_stores_but_no_file),
         SQL_TEST(a_stored_trigger_cannot_insert_a_path),
+        SQL_TEST(each_change_of_the_schema_is_searched_for_triggers),
         SQL_TEST(doubled_quotes_do_not_hide_the_name),
         SQL_TEST(a_stored_trigger_may_insert_bytes_that_need_no_file),
         SQL_TEST(other_triggers_do_not_stand_in_the_way),
