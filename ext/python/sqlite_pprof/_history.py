@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 
 from ._bundled import recipe
 from ._load import Source, connect
-from ._parameters import bindable
 from ._picture import (
     COLOURS,
     GREY,
@@ -30,7 +29,7 @@ from ._picture import (
     value_scale,
 )
 from ._result import Result
-from ._session import fetch, session
+from ._session import fetch, plain, session
 from ._warnings import warn
 
 LEFT, RIGHT, PLOT = 72, WIDTH - 36, 200
@@ -87,7 +86,7 @@ def history(
     """
     if measure not in MEASURES:
         raise ValueError(f"no measure {measure!r}; there are {', '.join(MEASURES)}")
-    files = bindable(source)
+    files = plain(source)
     if not isinstance(files, str):
         raise TypeError("a history needs a folder, a glob, a list or a store's database")
     files = os.path.expanduser(files)

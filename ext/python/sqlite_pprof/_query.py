@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime
 import functools
 import re
 import sqlite3
@@ -77,19 +76,12 @@ def _by_name(sql: str, values: Sequence[Any], named: Mapping[str, Any]) -> dict[
     for name in names:
         if name not in given and name not in declared:
             raise sqlite3.ProgrammingError(f"parameter :{name} is not set")
-    return {name: _plain(value) for name, value in given.items()}
+    return given
 
 
-def _by_position(sql: str, values: Sequence[Any]) -> list[Any]:
+def _by_position(sql: str, values: Sequence[Any]) -> Sequence[Any]:
     """A lone sequence with an item for each `?` holds the values, as for `execute`."""
     if len(values) == 1 and isinstance(values[0], (list, tuple)):
         if len(values[0]) == count_positions(sql):
-            values = values[0]
-    return [_plain(value) for value in values]
-
-
-def _plain(value: Any) -> Any:
-    """What comes out of a DataFrame, as Python's own. sqlite3 takes NumPy's numbers for BLOBs."""
-    if isinstance(value, datetime.date):
-        return str(value)
-    return value.tolist() if hasattr(value, "tolist") and type(value) is not memoryview else value
+            return values[0]
+    return values

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import os
 import sqlite3
 import threading
@@ -51,14 +52,22 @@ def session(conn: sqlite3.Connection | None) -> Iterator[sqlite3.Connection]:
             warn(warnings_of(db))
 
 
+def plain(value: Any) -> Any:
+    """A value as it is bound, also one out of a DataFrame: sqlite3 takes NumPy's for BLOBs."""
+    if isinstance(value, datetime.date):
+        return str(value)
+    is_array = hasattr(value, "tolist") and not isinstance(value, memoryview)
+    return bindable(value.tolist() if is_array else value)
+
+
 def fetch(db: sqlite3.Connection, sql: str, values: Mapping[str, Any] | Sequence[Any]) -> Result:
     """Runs one statement, whatever row factory `db` has. Named values that are left out are NULL."""
     with closing(db.cursor()) as cursor:
         cursor.row_factory = None
         if isinstance(values, Mapping):
-            cursor.execute(*with_raw_paths(sql, values))
+            cursor.execute(*with_raw_paths(sql, {name: plain(values[name]) for name in values}))
         else:
-            cursor.execute(sql, [bindable(value) for value in values])
+            cursor.execute(sql, [plain(value) for value in values])
         return Result.of([column[0] for column in cursor.description or ()], cursor.fetchall())
 
 

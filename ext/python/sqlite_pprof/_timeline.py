@@ -10,7 +10,6 @@ from itertools import chain, cycle
 from typing import Any, NamedTuple
 
 from ._load import Source
-from ._parameters import bindable
 from ._picture import (
     COLOURS,
     GREY,
@@ -25,10 +24,10 @@ from ._picture import (
     value_scale,
 )
 from ._result import Result
-from ._session import fetch, session
+from ._session import fetch, plain, session
 
 LEFT, RIGHT = 24, WIDTH - 24
-LANE, BARS = 58, 36  # A lane's height includes its bars and its label.
+LANE, BARS = 62, 36  # A lane's height includes its bars and its label.
 
 # An interval has several samples, or the bars would show the sampler's beat.
 INTERVALS = """
@@ -65,7 +64,7 @@ def timeline(
     options = [] if idle else ["noidle"]
     if between:
         options.append("between=" + ",".join("" if end is None else f"{end:f}" for end in between))
-    profile = {"profile": bindable(source), "type": sample_type}
+    profile = {"profile": plain(source), "type": sample_type}
     with session(conn) as db:
 
         def intervals(*more: str) -> Result:
@@ -136,7 +135,8 @@ def _parts(
         cost = humanized(db, sum(lane.totals), unit)
         share = f", {sum(lane.totals) / whole:.1%}" if place else ""
         peak = humanized(db, max(lane.totals, key=abs), unit)
-        yield text(LEFT, base - BARS - 5, lane.name, room=64)
+        yield element("rect", x=LEFT, y=base - BARS - 14, width=9, height=9, fill=colour)
+        yield text(LEFT + 14, base - BARS - 5, lane.name, room=64)
         yield text(RIGHT, base - BARS - 5, f"{cost}{share}; peak {peak}", text_anchor="end")
         yield rule(LEFT, y(0), RIGHT, y(0))
         tops = "".join(f"V{y(total)}H{x(end)}" for total, end in zip(lane.totals, edges[1:]))

@@ -82,6 +82,10 @@ def test_values_may_come_from_a_dataframe():
     frame = pd.DataFrame({"path": [str(CPU)] * 2, "limit": 1, "at": datetime.datetime(2026, 3, 1)})
     sql = "SELECT name, flat, date(?) FROM pprof_top(?) LIMIT ?"
     assert query(sql, frame["at"][0], frame.path, frame.limit[0]).rows == [(*TWICE, "2026-03-01")]
+    assert (
+        sqlite_pprof.history(frame.path, HOTTEST[0], measure="flat").data["flat"][1] == HOTTEST[1]
+    )
+    assert "4.70s" in sqlite_pprof.flamegraph(frame.path).svg
 
 
 def test_hot_functions_come_as_numbers():
