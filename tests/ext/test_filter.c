@@ -222,7 +222,7 @@ TEST(a_wrong_option_shows_the_right_way) {
                  "p: no filter option '-focus'; there are focus, ignore, hide, show, show_from, "
                  "prune_from, callees, callers, tagfocus, tagignore, tagroot, tagleaf, taghide, "
                  "tagshow, tag, between, sum, "
-                 "noidle, noinlines, reverse, demangle, sample_index and all_frames");
+                 "noidle, noinlines, lines, reverse, demangle, sample_index and all_frames");
     assert_error(filter("'focus'"), "p: write the option as 'focus=PATTERN'");
     assert_error(filter("'noinlines=false'"), "p: write the option as 'noinlines'");
     assert_error(filter("'tag=run'"), "p: write the option as 'tag=KEY=VALUE'");
@@ -317,6 +317,15 @@ TEST(tag_replaces_a_key_and_later_options_see_it) {
     assert_filtered("'tag=run=7', 'tagroot=run'", "7;f 1");
 }
 
+// The names are those of `go tool pprof -top -lines`.
+TEST(lines_tells_a_functions_lines_apart) {
+    write_proto("p", "1{} 5{1:1 2:$'f' 4:$'f.c'} 5{1:2 2:$'g'} 5{1:3 3:$'symbol'}"
+                     "4{1:1 4{1:1 2:7}} 4{1:2 4{1:2} 4{1:1 2:9}} 4{1:3 4{1:3 2:1}}"
+                     "2{1:[1] 2:[1]} 2{1:[2] 2:[2]} 2{1:[3] 2:[4]}");
+    assert_filtered("'lines'", "f f.c:7 1\nf f.c:9;g 2\nsymbol 4");
+    assert_filtered("'lines', 'focus=:9$'", "f f.c:9;g 2");
+}
+
 TEST(reverse_turns_inlined_calls_round_too) {
     write_proto("p", program);
     assert_filtered("'reverse'",
@@ -394,6 +403,7 @@ int main(void) {
         SQL_TEST(a_frame_for_a_number_has_its_unit),
         SQL_TEST(taghide_and_tagshow_remove_labels_and_no_samples),
         SQL_TEST(tag_replaces_a_key_and_later_options_see_it),
+        SQL_TEST(lines_tells_a_functions_lines_apart),
         SQL_TEST(reverse_turns_inlined_calls_round_too),
         SQL_TEST(a_windows_library_is_named_without_its_folders),
         SQL_TEST(what_only_resembles_a_number_is_a_pattern),

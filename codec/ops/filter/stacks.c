@@ -1,5 +1,6 @@
 // The options that look at stacks. Each marks the locations that match, and then edits the stacks
 // by those marks. As in pprof, a line that is removed from a location is gone from every stack.
+#include "base/buffer.h"
 #include "model/matcher.h"
 #include "ops/filter/step.h"
 
@@ -165,6 +166,26 @@ void pp_filter_noinlines(const pp_step *step) {
     for (size_t i = 0; i < draft->locations.len; i++)
         if (draft->locations.at[i].line_count > 1)
             remove_inner_lines(&draft->locations.at[i], draft->locations.at[i].line_count - 1);
+}
+
+void pp_filter_lines(const pp_step *step) {
+    pp_builder *builder = &step->editor->builder;
+    pp_profile *draft = step->editor->draft;
+    pp_buffer name = pp_buffer_in(step->editor->pool);
+    for (size_t i = 0; i < draft->lines.len && pp_proceed(builder->ctx, 1 + name.len); i++) {
+        pp_line *line = &draft->lines.at[i];
+        pp_function function = draft->functions.at[line->function];
+        name.len = 0;
+        pp_put(&name, pp_string_at(draft, function.name));
+        if (name.len == 0 || line->line <= 0)
+            continue;
+        pp_put_char(&name, ' ');
+        pp_put(&name, pp_string_at(draft, function.filename));
+        pp_put_char(&name, ':');
+        pp_put_int(&name, line->line);
+        function.name = pp_add_string(builder, pp_contents(&name));
+        line->function = pp_add_function(builder, function);
+    }
 }
 
 static bool turn_round(pp_indexes *stack, const void *notes) {

@@ -13,6 +13,7 @@ TEST(renaming) {
 TEST(options_for_labels) {
     survives("SELECT pprof_filter(?1, 'tagfocus=bytes=0:4kb', 'tagignore=route:x,y')");
     survives("SELECT pprof_filter(?1, 'tag=route=', 'reverse', 'taghide=^b', 'tagshow=.')");
+    survives("SELECT pprof_filter(?1, 'lines')");
     still_refuses("SELECT pprof_filter(?1, 'tagfocus=bytes=1s')");
     still_refuses("SELECT pprof_filter(?1, 'unknown')");
 }
