@@ -9,6 +9,7 @@ import sys
 import threading
 
 import pytest
+from commands import command, flats
 from support import CPU, DATA, HOTTEST, ROOT
 
 NAMES = ["\x1b]0:title\x07\x1b[2J", "\x9b31m", "left\u202eright", "=1+1", "@SUM(A1)", "-2+3", 'é,"']
@@ -20,30 +21,6 @@ def in_folder(folder, monkeypatch):
     (folder / "odd").write_text("".join(f"{name} {9 - at}\n" for at, name in enumerate(NAMES)))
     (folder / "a").write_text("main;f 3\nmain;g 1\n")
     (folder / "b").write_text("main;g 5\n")
-
-
-def command(*arguments, status=0, **options):
-    """What it prints: to standard output if it succeeds, and else to standard error."""
-    done = subprocess.run(
-        [sys.executable, "-m", "sqlite_pprof", *map(str, arguments)],
-        capture_output=True,
-        encoding="utf-8",
-        **options,
-    )
-    assert done.returncode == status, done.stderr
-    assert "Traceback" not in done.stderr
-    return done.stderr if status else done.stdout
-
-
-def flats(*arguments, **options):
-    rows = json.loads(command(*arguments, "--json", **options))
-    return [(row["name"], row["flat"]) for row in rows]
-
-
-def test_cpp_names_print_as_they_are_without_a_demangler(folder):
-    (folder / "cpp").write_text("main;_ZN3geo4areaEd 3\n")
-    assert command("cpp").splitlines()[2].split()[::4] == ["3", "_ZN3geo4areaEd"]
-    assert flats("cpp")[0] == ("_ZN3geo4areaEd", 3)
 
 
 def test_a_named_pipe_is_read_once(folder):

@@ -19,7 +19,7 @@ def test_python_examples(page, folder):
         assert expected is None or lines(output) == lines(expected)
 
 
-@pytest.mark.parametrize("page", ["datasette.md", "command.md"])
+@pytest.mark.parametrize("page", ["datasette.md", "ci.md"])
 def test_shell_examples(page, folder):
     blocks = examples(page, "sh")
     assert blocks

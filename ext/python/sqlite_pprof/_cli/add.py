@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import sqlite3
+from datetime import datetime, timezone
 from typing import TYPE_CHECKING
 
 from .._output import printable
@@ -13,6 +14,7 @@ from .arguments import Options, refuse
 from .messages import Misuse, complain, counted, name_source, progress, reworded, without_secrets
 from .session import Session
 from .sources import Profile, Sources, is_database, is_url, split_database
+from .values import stored_time
 
 if TYPE_CHECKING:
     from .collector import Arrival
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 def run(options: Options) -> int:
     path, *words = options.words
+    words = [word for word in words if not _is_itself(word, path)]  # as in `add h.db *`
     urls = list(dict.fromkeys(filter(is_url, words)))
     _check(options, path, words, urls)
     sources = Sources(Session(options), words, store_flags="since until type")
@@ -49,8 +52,7 @@ def _check(options: Options, path: str, words: list[str], urls: list[str]) -> No
     """Mistakes in the command line are found before the database is touched."""
     if is_url(path) or path == "-" or (os.path.exists(path) and not _can_be_database(path)):
         raise Misuse(f"{path}: not a database; the usage is `sqlite-pprof add DB SOURCE...`")
-    databases = [database[0] for database in map(split_database, words) if database]
-    if os.path.realpath(path) in map(os.path.realpath, databases):
+    if not words:
         raise Misuse(f"{path} cannot be added to itself")
     if len(dict(options.tags or [])) < len(options.tags or []):
         raise Misuse("--tag gives one key twice")
@@ -63,6 +65,11 @@ def _check(options: Options, path: str, words: list[str], urls: list[str]) -> No
             check(url)
 
 
+def _is_itself(word: str, path: str) -> bool:
+    database = split_database(word)
+    return bool(database and os.path.realpath(database[0]) == os.path.realpath(path))
+
+
 def _can_be_database(path: str) -> bool:
     return is_database(path) or (os.path.isfile(path) and not os.path.getsize(path))
 
@@ -73,7 +80,7 @@ class _Job:
         self._session = sources.session
         self._options = sources.session.options
         self._path = path
-        self._added = self._had = self._failed = self._deleted = 0
+        self._failed = self._deleted = 0
         self._deleted_before = ""
         self._failures: dict[str, str] = {}  # It has the latest of each URL that is failing.
         self.stop_signal = 0
@@ -138,29 +145,38 @@ class _Job:
         progress(self._summary())
 
     def _add_fetched(self, profile: Profile, time: str) -> None:
-        name_source(profile.source, profile.name)
-        try:
-            timed = "SELECT time_nanos NOT NULL FROM pprof_info(:data)"
-            has_time = self._session.value(timed, data=profile.source)
-        except sqlite3.OperationalError as error:
-            raise BadProfile(str(error)) from None
+        self.archive.begin()
+        has_time = self._has_time(profile)
         # Each turn is an observation, even if nothing has changed. Only its time can show a repeat.
         digest = digest_of(profile) if has_time or not self._options.every else None
         self._add(profile._replace(time=None if has_time else time), digest)
 
     def _add(self, profile: Profile, digest: bytes | None) -> None:
-        if digest and self.archive.has(digest):
-            self._had += 1
+        if digest and self.archive.passes_over(digest):
             return
+        if self._options.symbols or self._options.binary:
+            profile = self._with_symbols(profile)
+        name_source(profile.source, profile.name)
+        self.archive.add(profile, digest)
+
+    def _has_time(self, profile: Profile) -> bool:
         name_source(profile.source, profile.name)
         try:
-            profile = self._sources.with_symbols(profile)
+            timed = "SELECT time_nanos NOT NULL FROM pprof_info(:source)"
+            return bool(self._session.value(timed, source=profile.source))
         except sqlite3.OperationalError as error:
             raise BadProfile(str(error)) from None
-        name_source(profile.source, profile.name)
-        is_new = self.archive.add(profile, digest)
-        self._added += is_new
-        self._had += not is_new
+
+    def _with_symbols(self, profile: Profile) -> Profile:
+        """The result is no longer a file, so the store could not fall back on the file's time."""
+        try:
+            named = self._sources.with_symbols(profile)
+        except sqlite3.OperationalError as error:
+            raise BadProfile(str(error)) from None
+        if profile.time or not os.path.isfile(profile.name) or self._has_time(named):
+            return named
+        modified = datetime.fromtimestamp(os.path.getmtime(profile.name), timezone.utc)
+        return named._replace(time=stored_time(modified))
 
     def _fail(self, message: str) -> None:
         self._failed += 1
@@ -173,7 +189,7 @@ class _Job:
 
     def finish(self) -> int:
         """The exit status. A run that was stopped, or found nothing to add, deletes nothing."""
-        if (self._added or self._had) and not self.stop_signal:
+        if (self.archive.added or self.archive.had) and not self.stop_signal:
             self._expire()
         self.archive.commit()
         progress("")
@@ -184,8 +200,8 @@ class _Job:
 
     def _summary(self) -> str:
         facts = [
-            (True, f"{self._path}: added {counted(self._added, 'profile')}"),
-            (self._had, f"passed over {self._had} that it had"),
+            (True, f"{self._path}: added {counted(self.archive.added, 'profile')}"),
+            (self.archive.had, f"passed over {self.archive.had} that it had"),
             (self._failed, f"{self._failed} failed"),
             (self._deleted, f"deleted {self._deleted} from before {self._deleted_before[:19]} UTC"),
         ]

@@ -33,11 +33,11 @@ WHERE digest = :digest AND stored.profile = added.profile"""
 _INSERT = """INSERT INTO archive.profiles(profile, name, time, tags)
 VALUES (:source, :name, :time, json_patch(:own_tags, :tags))"""
 # A row that came by SQL, or from other bytes, has no digest to be known by.
-_TWIN = """SELECT new.profile AS new, (
+_TWINS = """SELECT new.id, new.profile, (
   SELECT old.profile FROM archive.profiles AS old
-  WHERE old.time = new.time AND +old.id <> new.id AND old.total = new.total AND old.type = new.type
+  WHERE old.time = new.time AND +old.id < new.id AND old.total = new.total AND old.type = new.type
     AND pprof_folded(old.profile) = pprof_folded(new.profile)) AS twin
-FROM archive.profiles AS new WHERE new.id = :id"""
+FROM archive.profiles AS new WHERE new.id >= :first"""
 
 
 class BadProfile(Exception):
@@ -51,27 +51,31 @@ class Archive:
         self._path = path
         self._tags = json.dumps(dict(session.options.tags or []), ensure_ascii=False)
         self._began = 0.0
+        self._new_rows: dict[bytes, int] = {}  # It has the ids of this transaction, by digest.
+        self.added = self.had = 0
         session.execute("PRAGMA busy_timeout = 500")
         self._patiently("ATTACH :uri AS archive", uri=Path(path).resolve().as_uri())
-        self._begin()
+        self.begin()
         is_taken = "SELECT 1 FROM archive.sqlite_master WHERE name = 'profiles' COLLATE NOCASE"
-        stores = [name.lower() for name in stores_in(session, "archive")]
+        stores = [name.lower() for name in stores_in(session, "archive", path)]
         if session.value(is_taken) and "profiles" not in stores:
             raise ValueError(f"{path}: its `profiles` is not a store; give another database")
         for statement in _TABLES:
             session.execute(statement)
         self.commit()
 
-    def has(self, digest: bytes) -> bool:
-        self._begin()
-        return bool(self._session.value(_HAS, digest=digest))
+    def passes_over(self, digest: bytes) -> bool:
+        """Tells whether it has that profile, and counts it if so."""
+        self.begin()
+        has = digest in self._new_rows or bool(self._session.value(_HAS, digest=digest))
+        self.had += has
+        return has
 
-    def add(self, profile: Profile, digest: bytes | None) -> bool:
-        """Returns False for one that was there. Without a digest, it is new whatever it holds."""
-        self._begin()
-        session = self._session
+    def add(self, profile: Profile, digest: bytes | None) -> None:
+        """Without a digest, the profile is new whatever it holds."""
+        self.begin()
         try:
-            row = session.execute(
+            row = self._session.execute(
                 _INSERT,
                 source=profile.source,
                 name=profile.name,
@@ -80,21 +84,33 @@ class Archive:
                 tags=self._tags,
             ).lastrowid
         except sqlite3.Error as error:
-            if not session.conn.in_transaction:  # The database has failed, as on a full disk.
-                raise
-            raise BadProfile(str(error)) from None
-        if not digest:
-            return True
-        found = session.rows(_TWIN, id=row)[0]
-        if found["twin"]:
-            session.execute("DELETE FROM archive.profiles WHERE id = :id", id=row)
-        remember = "REPLACE INTO archive.added_profiles VALUES (:digest, :profile)"
-        session.execute(remember, digest=digest, profile=found["twin"] or found["new"])
-        return not found["twin"]
+            if not self._session.conn.in_transaction:  # The database has failed, as on a full disk.
+                raise OSError(f"{self._path}: {error}") from None
+            raise BadProfile(str(error).removeprefix("profiles: ")) from None
+        self.added += 1
+        if digest and row:
+            self._new_rows[digest] = row
+
+    def _settle(self) -> None:
+        """Saves the new rows' digests, and takes back the rows that prove to have been there."""
+        if not self._new_rows:
+            return
+        session = self._session
+        rows = {row["id"]: row for row in session.rows(_TWINS, first=min(self._new_rows.values()))}
+        digests = []
+        for digest, id in self._new_rows.items():
+            if rows[id]["twin"]:
+                session.execute("DELETE FROM archive.profiles WHERE id = :id", id=id)
+                self.added -= 1
+                self.had += 1
+            digests.append((digest, rows[id]["twin"] or rows[id]["profile"]))
+        session.conn.executemany("REPLACE INTO archive.added_profiles VALUES (?, ?)", digests)
+        self._new_rows.clear()
 
     def expire(self, seconds: float) -> tuple[int, str]:
         """Deletes what is older. Returns how many that were, and from before which time."""
-        self._begin()
+        self.begin()
+        self._settle()
         execute = self._session.execute
         limit = stored_time(datetime.now(timezone.utc) - timedelta(seconds=seconds))
         old = "FROM archive.profiles WHERE time < :limit"
@@ -110,9 +126,10 @@ class Archive:
 
     def commit(self) -> None:
         if self._session.conn.in_transaction:
+            self._settle()
             self._patiently("COMMIT")
 
-    def _begin(self) -> None:
+    def begin(self) -> None:
         if not self._session.conn.in_transaction:
             self._patiently("BEGIN IMMEDIATE")
             self._began = time.monotonic()

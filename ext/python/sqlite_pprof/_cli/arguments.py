@@ -52,7 +52,7 @@ FLAGS = {
     "type": Flag("-t --type --sample_index", "TYPE", "the sample type", values.typed),
     "limit": Flag("-n --nodecount", "N", "how many rows to print; 0 for all", values.count),
     "cum": Flag("--cum", "", "go by the cost with callees"),
-    "lines": Flag("--lines", "", "a row for each line of source"),
+    "lines": Flag("--lines", "", "go by lines of source, not by functions"),
     "csv": Flag("--csv", "", "print CSV, with exact numbers"),
     "json": Flag("--json", "", "print JSON, with exact numbers"),
     "markdown": Flag("--markdown", "", "print a comment for a pull request"),
@@ -64,7 +64,7 @@ FLAGS = {
     "measure": Flag("--measure", "NAME", "cum or flat; cum_pct if runs differ in length"),
     "min_pct": Flag("--min-pct", "PERCENT", "the least growth that counts (2)", values.percent),
     "source_path": Flag("--source-path --source_path", "FOLDER", "where the source files are (.)"),
-    "every": Flag("--every", "DURATION", "fetch the URLs again and again", values.duration),
+    "every": Flag("--every", "DURATION", "fetch the URLs again and again", values.seconds),
     "keep": Flag("--keep", "DURATION", "delete the profiles that are older", values.duration),
     "no_browser": Flag("--no-browser", "", "only print the address"),
     "port": Flag("--port", "N", "the port to listen on (any that is free)", values.port),
@@ -74,7 +74,7 @@ FLAGS = {
     "until": Flag("--until", "TIME", "a store's profiles from before it", values.moment),
     "symbols": Flag("--symbols", "FOLDER", "where to look for binaries", repeats=True),
     "binary": Flag("--binary", "FILE", "the program that was profiled"),
-    "timeout": Flag("--timeout", "DURATION", "the time limit of a fetch", values.duration),
+    "timeout": Flag("--timeout", "DURATION", "the time limit of a fetch", values.seconds),
     "max_bytes": Flag("--max-bytes --max_bytes", "SIZE", "the memory limit (1GB)", values.size),
     "database": Flag("--database", "FILE", "the database that queries see"),
 }
@@ -92,12 +92,12 @@ COMMANDS = {
         "compare",
         "BASE NEW",
         "the verdict over repeated runs, with the causes",
-        f"{READING} {ROWS} cum markdown measure min_pct",
+        f"{READING} {ROWS} cum lines markdown measure min_pct",
         least=2,
         most=2,
     ),
     "changes": Command(
-        "changes", "SOURCE...", "when it changed, and who did it", f"{READING} {ROWS} cum"
+        "changes", "SOURCE...", "when it changed, and who did it", f"{READING} {ROWS} cum lines"
     ),
     "list": Command(
         "listing",
@@ -110,7 +110,7 @@ COMMANDS = {
         "flamegraph",
         "SOURCE... -o OUT.svg",
         "draw a flame graph",
-        f"{READING} output base title static absolute",
+        f"{READING} lines output base title static absolute",
     ),
     "view": Command(
         "view",

@@ -13,17 +13,22 @@ from .session import Row, Session
 # -n keeps the largest changes, which then come in order of time.
 _CHANGES = """SELECT * FROM (
   SELECT rowid AS place, *, datetime(time_nanos / 1000000000, 'unixepoch') AS since
-  FROM pprof_changes(:runs, :sample_type) ORDER BY abs(impact_pct) DESC, rowid LIMIT :limit
+  FROM pprof_changes(:runs, :sample_type, :filters)
+  ORDER BY abs(impact_pct) DESC, rowid LIMIT :limit
 ) ORDER BY place"""
+_HAS_SAMPLES = "SELECT max(total <> 0) FROM pprof_runs(:runs, :sample_type, :filters)"
 _COLUMNS = """run source tags since time_nanos runs
 name verdict base_mean mean unit base_pct pct impact_pct p alike"""
 
 
 def run(options: Options) -> None:
     session = Session(options)
-    reader = Reader(session, options.words)
-    runs = reader.runs(*options.words)
-    rows = session.rows(_CHANGES, runs=runs, sample_type=options.type, limit=options.limit or -1)
+    reader = Reader(session, options.words, by_lines=bool(options.lines))
+    runs, filters = reader.runs_and_options(*options.words)
+    arguments = {"runs": runs, "sample_type": options.type, "filters": filters}
+    rows = session.rows(_CHANGES, **arguments, limit=options.limit or -1)
+    if not rows and reader.filters and not session.value(_HAS_SAMPLES, **arguments):
+        raise ValueError("no sample passes the filters")
     for row in rows:
         row.update(source=name_of(row["source"]), tags=reader.tags.get(row["source"], "{}"))
         if not options.csv:

@@ -49,7 +49,7 @@ class Collector:
             now = stored_time(datetime.now(timezone.utc))
             try:
                 self._arrivals.put(Arrival(url, now, fetch(url, *self._limits)))
-            except (OSError, MemoryError) as error:
+            except Exception as error:  # Nothing may end the thread in silence.
                 self._arrivals.put(Arrival(url, now, OSError(str(error) or "out of memory")))
             if not self._every:
                 return

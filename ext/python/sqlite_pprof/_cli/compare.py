@@ -58,7 +58,7 @@ def run(options: Options) -> int:
 
 def _report(session: Session) -> Row:
     options = session.options
-    reader = Reader(session, options.words)
+    reader = Reader(session, options.words, by_lines=bool(options.lines))
     reader.sources.check_sides(*options.words)
     base, profile = map(reader.runs, options.words)
     tables = recipe("regression_test").rpartition("\nSELECT ")[0]

@@ -11,7 +11,7 @@ from .session import Row, Session
 
 _CHANGED = """SELECT *, sample_type FROM pprof_diff(:base, :profile, :sample_type, :granularity)
 WHERE flat_delta <> 0 OR cum_delta <> 0"""
-_BY_CUM = "ORDER BY abs(1.0 * cum_delta) DESC, abs(1.0 * flat_delta) DESC, name, filename, line"
+_BY_CUM = "ORDER BY abs(1.0 * cum_delta) DESC, name, filename, line"
 _TOTAL = "SELECT total, unit FROM pprof_sample_types(:source) WHERE type = :type"
 _COLUMNS = """name flat_delta cum_delta base_flat flat base_cum cum
 base_flat_pct flat_pct base_cum_pct cum_pct unit"""

@@ -119,7 +119,7 @@ class _Request:
             )
         else:
             with suppress(OSError, http.client.HTTPException):
-                page = re.sub(r"<[^>]*>", " ", response.read(4096).decode(errors="replace"))
+                page = re.sub(r"<[^>]*>", " ", response.read1(4096).decode(errors="replace"))
                 text += f": {' '.join(page.split())}" if page.strip() else ""
         return self._hide_secrets(text)[:300]
 

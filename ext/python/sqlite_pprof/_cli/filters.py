@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from .arguments import FILTERS
@@ -18,14 +19,21 @@ _IS_EMPTY = "SELECT samples = 0 FROM pprof_info(:source)"
 
 
 class Reader:
-    def __init__(self, session: Session, words: Sequence[str], *, demangles: bool = True):
-        """`words` are all the command's SOURCEs."""
+    def __init__(
+        self,
+        session: Session,
+        words: Sequence[str],
+        *,
+        demangles: bool = True,
+        by_lines: bool = False,
+    ):
+        """`words` are all the command's SOURCEs. `by_lines` makes each line a function."""
         self._session = session
         self._demangles = demangles
         self.sources = Sources(session, words)
-        self.filters = _filters(session)
+        self.filters = _filters(session) + ["lines"] * by_lines
         self.counts: list[int] = []  # It has the number of profiles in each source that was made.
-        self.tags: dict[str, str] = {}  # It has the tags of each run, by its item in the list.
+        self.tags: dict[object, str] = {}  # It has the tags of each run, by its item in the list.
 
     def merged(self, *words: str, with_times: bool = False) -> str | bytes:
         """One source for all of `words`. Without times, a filtered copy is far smaller."""
@@ -44,15 +52,28 @@ class Reader:
         With `skips_bad`, one that does not load is passed on for the query to report.
         """
         profiles, name = self._profiles(words)
-        runs = self.sources.listed(profiles, name)
+        profiles = self._as_items(profiles)
+        runs = self._list(profiles, name)
         if filters := self._filters_for(runs, may_fail=True):
             filtered = (self._filtered(each, filters, runs, skips_bad) for each in profiles)
-            profiles = [each._replace(source=self.sources.item(each)) for each in filtered]
-            runs = self.sources.listed(profiles, name)
-        items = self._session.rows("SELECT value FROM json_each(:runs)", runs=runs)
-        self.tags.update((item["value"], each.tags) for item, each in zip(items, profiles))
-        # A lone profile holds its runs in the label `run`.
-        return str(items[0]["value"]) if len(items) == 1 else runs
+            runs = self._list(self._as_items(filtered), name)
+        return runs
+
+    def runs_and_options(self, *words: str) -> tuple[str, str]:
+        """The same for a table that takes `options`, which saves a copy of each run."""
+        profiles, name = self._profiles(words)
+        profiles = self._as_items(profiles)
+        self.tags.update((each.source, each.tags) for each in profiles)
+        return self._list(profiles, name), json.dumps(
+            ["demangle", *self.filters], ensure_ascii=False
+        )
+
+    def _as_items(self, profiles: Iterable[Profile]) -> list[Profile]:
+        return [each._replace(source=self.sources.item(each)) for each in profiles]
+
+    def _list(self, items: Sequence[Profile], name: str) -> str:
+        """A lone profile is passed as it is, since it holds its runs in the label `run`."""
+        return str(items[0].source) if len(items) == 1 else self.sources.listed(items, name)
 
     def _profiles(self, words: Sequence[str]) -> tuple[list[Profile], str]:
         profiles = [each for word in words for each in self.sources.profiles(word)]

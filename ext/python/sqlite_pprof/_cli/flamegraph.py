@@ -13,7 +13,8 @@ def run(options: Options) -> None:
     if not options.base:
         refuse(options, "absolute", "needs --base")
     session = Session(options)
-    reader = Reader(session, [*options.words, *filter(None, [options.base])])
+    words = [*options.words, *filter(None, [options.base])]
+    reader = Reader(session, words, by_lines=bool(options.lines))
     base = reader.merged(options.base) if options.base else None
     source = reader.merged(*options.words)
     flags = {"static": bool(options.static), "absolute": bool(options.absolute)}

@@ -28,17 +28,25 @@ _ADVICE = {
     r"static=True": "--static",
 }
 # The extension calls a source by its text, cut short if it is a list, or else by its size.
-_SOURCE = r'\[".*?(?:"\]|\.\.\.\])(?=: )|pprof_store:\d+:\w+@\w+|BLOB of \d+ bytes'
-_URL = r"(?i)\b(https?://)(?:[^\s]*@(?=[^\s@]))?([^\s?#'\"]*)([?#][^\s'\"]*[^\s'\":;,])?"
+_LIST = r'\[".*?(?:"\]|\.\.\.\])(?=: )'
+_SOURCE = rf"{_LIST}|pprof_store:\d+:\w+@\w+|BLOB of \d+ bytes"
+_LOGIN = r"[^\s/?#]*@|[^\s/?#:[]*:(?![0-9]+[/?#])\S*@"  # A password may have an unescaped / too.
+_URL = rf"""(\b\w+://)(?:{_LOGIN})?([^\s?#]*)([?#]\S*?(?=['"]?[:;,]?(?:\s|$)))?"""
 _HARMLESS_PARAMETER = r"(?:seconds|debug|gc|hz)=[\d.]+"
+_MOST_REPEATS = 3
 
 _names: dict[str, str] = {}
-_warned: set[str] = set()
+_warned: dict[str, set[str]] = {}
 _progress_width = 0
 
 
 class Misuse(Exception):
     """The command line is at fault."""
+
+
+def keep_advice_in_sql() -> None:
+    """For a user who is writing SQL."""
+    _ADVICE.clear()
 
 
 def name_source(source: str | bytes, name: str) -> None:
@@ -90,10 +98,13 @@ def complain(message: str) -> None:
 
 def warn(message: str) -> None:
     """Says each thing once, though the copies and merges of a profile repeat its warnings."""
-    message = reworded(message)
-    if not any(message.endswith(earlier) or earlier.endswith(message) for earlier in _warned):
-        _warned.add(message)
-        complain(f"warning: {message}")
+    message = reworded(re.sub(f"^{_LIST}: ", "", message))  # The part's name follows a list's.
+    source, _, defect = message.partition(": ")
+    sources = _warned.setdefault(defect, set())
+    if source not in sources and len(sources) < _MOST_REPEATS:
+        sources.add(source)
+        note = " (other profiles with this warning go unlisted)" * (len(sources) == _MOST_REPEATS)
+        complain(f"warning: {message}{note}")
 
 
 def counted(count: int, noun: str) -> str:

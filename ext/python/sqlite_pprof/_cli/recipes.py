@@ -58,7 +58,6 @@ def _run_top(options: Options, parameters: dict[str, Any]) -> None:
 
 
 def _apply_flags(options: Options, known: list[str], parameters: dict[str, Any]) -> None:
-    refuse(options, "lines", f"does not apply to {options.command}")
     for flag, name in _FLAGS.items():
         if given(options, flag) and name in known:
             if name in parameters:
@@ -74,11 +73,15 @@ def _apply_flags(options: Options, known: list[str], parameters: dict[str, Any])
 def _read_sources(session: Session, sql: str, parameters: dict[str, Any]) -> None:
     options = session.options
     words = {name: parameters[name] for name in _SOURCES if name in parameters}
+    has_runs = re.search(r"\bpprof_(compare|causes|changes)\(", sql)
+    if not has_runs or "function" in parameters:
+        refuse(options, "lines", f"does not apply to {options.command}")
     # What is saved is for programs, which want the names as they were.
-    reader = Reader(session, list(words.values()), demangles=not options.output)
+    reader = Reader(
+        session, list(words.values()), demangles=not options.output, by_lines=bool(options.lines)
+    )
     if "sample_type" not in parameters and not reader.sources.has_store:
         refuse(options, "type", f"does not apply to {options.command}")
-    has_runs = re.search(r"\bpprof_(compare|causes|changes)\(", sql)
     for name, word in words.items():
         if name == "files" or has_runs:
             parameters[name] = reader.runs(word, skips_bad=True)

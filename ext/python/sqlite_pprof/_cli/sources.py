@@ -121,6 +121,8 @@ class Sources:
         return [Profile(row["path"], row["path"]) for row in rows] or self._missing(word)
 
     def _missing(self, word: str) -> list[Profile]:
+        if re.match(r"[\w.-]+:[0-9]+/", word):
+            raise OSError(f"no such file; to fetch it, write http://{word}")
         if error := self.session.call("pprof_error", word):
             raise OSError(error)
         return [Profile(word, word)]

@@ -8,6 +8,7 @@ import sys
 from .._parameters import statements_in
 from .arguments import Options
 from .file_functions import FileFunctions
+from .messages import keep_advice_in_sql
 from .queries import deliver, parameters_of
 from .session import Session
 from .values import typed
@@ -23,6 +24,7 @@ def run(options: Options) -> None:
         name: "/dev/stdin" if value == "-" else typed(value)
         for name, value in parameters_of(sql, words).items()
     }
+    keep_advice_in_sql()
     session = Session(options)
     files = FileFunctions(session.conn)
     for statement in statements_in(sql):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sqlite3
 from argparse import ArgumentTypeError
@@ -19,13 +20,25 @@ _STORE = re.compile(
     r"""\s*USING\s*["'`[]?pprof_store["'`\]]?\s*(?:\(\s*\))?""",
     re.IGNORECASE,
 )
+_LEFT_MIDWAY = (
+    "a writer was killed midway, and a reader may not undo its work;"
+    " the next `add` does, or `sqlite-pprof sql 'PRAGMA quick_check' --database {}`"
+)
 _TAG_VALUE = (
     "CASE WHEN tag.type IN ('true', 'false') THEN tag.type ELSE CAST(tag.value AS TEXT) END"
 )
 
 
-def stores_in(session: Session, schema: str) -> list[str]:
-    tables = session.rows(f"SELECT name, sql FROM {schema}.sqlite_master WHERE type = 'table'")
+def stores_in(session: Session, schema: str, path: str) -> list[str]:
+    """Refuses a database whose own tables would answer in place of those that we ask."""
+    tables = session.rows(
+        f"SELECT name, sql FROM {schema}.sqlite_master WHERE type IN ('table', 'view')"
+    )
+    modules = [row["name"] for row in session.rows("PRAGMA module_list")]
+    ours = {"json_each", *(name for name in modules if name.startswith("pprof_"))} - {"pprof_store"}
+    for table in tables:
+        if str(table["name"]).lower() in ours:
+            raise ValueError(f"{path}: its table {table['name']} would hide the one of that name")
     return [table["name"] for table in tables if _STORE.fullmatch(str(table["sql"]))]
 
 
@@ -40,7 +53,12 @@ class Store:
         try:
             self._table = self._attach()
         except sqlite3.Error as error:
-            raise ValueError(f"{path}: {error}") from None
+            cause = (
+                _LEFT_MIDWAY.format(path)
+                if "readonly" in str(error) and os.path.exists(f"{path}-journal")
+                else error
+            )
+            raise ValueError(f"{path}: {cause}") from None
         self.view = f"temp.store_{session.value('SELECT count(*) FROM temp.sqlite_master')}"
         where = " AND ".join(conditions) or "TRUE"
         session.execute(f"CREATE VIEW {self.view} AS SELECT * FROM {self._table} WHERE {where}")
@@ -52,7 +70,7 @@ class Store:
         if not schema:
             schema = f"db{len(schemas)}"
             self._session.execute(f"ATTACH :uri AS {schema}", uri=f"{path.as_uri()}?mode=ro")
-        names = stores_in(self._session, schema)
+        names = stores_in(self._session, schema, self.path)
         if not names:
             raise ValueError(
                 f"{self.path}: the database has no store; `sqlite-pprof add` makes one"

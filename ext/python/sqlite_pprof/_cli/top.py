@@ -13,7 +13,7 @@ from .messages import Misuse
 from .session import Session
 
 _TOP = "SELECT * FROM pprof_top(:profile, :sample_type, :granularity)"
-_BY_CUM = "ORDER BY abs(1.0 * cum) DESC, rowid"
+_BY_CUM = "ORDER BY abs(1.0 * cum) DESC, name, filename, line"
 _COLUMNS = "name flat flat_pct cum cum_pct unit"
 
 

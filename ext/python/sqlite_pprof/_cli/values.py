@@ -55,6 +55,11 @@ def duration(text: str) -> float:
     return seconds
 
 
+def seconds(text: str) -> float:
+    """The same where a mistake costs no data, so that a bare number can be seconds, as in pprof."""
+    return duration(f"{text}s" if re.fullmatch(_NUMBER, text) else text)
+
+
 def moment(text: str) -> str:
     """A time or an age, as a store's column `time` has it."""
     try:
