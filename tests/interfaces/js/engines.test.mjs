@@ -251,4 +251,19 @@ describe("the page's files", () => {
     assert.match(loss, /\(out of memory\)\. The files are still open, but any tables .* are gone\.$/);
     assert.deepEqual(rest, ["no such table: mine", [[2, 1]]]);
   });
+
+  test("a query that will not stop is ended by force, and the next is told", async () => {
+    const [loss, rows] = await page.evaluate(async (endless) => {
+      await add("a", "f 2\n");
+      const { postMessage } = Worker.prototype;
+      Worker.prototype.postMessage = function deafen(message) {
+        if (message[0] !== "stop") postMessage.call(this, message);
+      };
+      globalThis.setTimeout = queueMicrotask; // The time of grace is over at once.
+      await failureOf(rowsOf(`${endless} count(*) FROM n`, {}, { signal: AbortSignal.timeout(50) }));
+      return [await failureOf(rowsOf("SELECT 1")), await rowsOf("SELECT flat FROM pprof_top('a')")];
+    }, ENDLESS);
+    assert.match(loss, /\(a query would not stop\)\..* are gone\.$/);
+    assert.deepEqual(rows, [[2]]);
+  });
 });
