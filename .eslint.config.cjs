@@ -3,7 +3,7 @@ const js = require("@eslint/js");
 const globals = require("globals");
 
 module.exports = [
-  { ignores: ["build/", "dist/", "testdata/"] },
+  { ignores: ["build/", "dist/", "testdata/", "ext/python/sqlite_pprof/bundled/"] },
   js.configs.recommended,
   {
     linterOptions: { reportUnusedDisableDirectives: "error" },

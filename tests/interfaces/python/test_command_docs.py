@@ -26,6 +26,11 @@ def test_the_manual(here, server):
                 finally:
                     adding.send_signal(signal.SIGINT)
                 assert adding.stdout.read() == "live.db: added 2 profiles\n"
+        elif commands.startswith("sqlite-pprof view"):
+            with started(*shlex.split(commands)[1:], "--no-browser") as viewing:
+                address = viewing.stdout.readline()
+                viewing.terminate()
+            assert address.startswith("http://127.0.0.1:") and viewing.returncode == 0
         else:
             output = run("sh", "-ec", commands, env=with_tools())
             assert lines(output.rstrip()) == lines(expected or "")

@@ -9,17 +9,15 @@ import socket
 import sqlite3
 import stat
 import subprocess
-import sys
-import time
 from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
 import pytest
-from support import CPU, DATA, HOTTEST, run
+from commands import COMMAND, command, wait_until
+from support import CPU, DATA, HOTTEST
 
-COMMAND = [sys.executable, "-m", "sqlite_pprof"]
 ENDLESS = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
 
 
@@ -77,18 +75,8 @@ def viewing(*words, flags=("--no-browser",), stdin=None, **options):
             process.kill()
 
 
-def failure(*words):
-    command = [*COMMAND, "view", "--no-browser", *words]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
-    assert done.stdout == ""
-    return done.returncode, done.stderr
-
-
-def wait_for(path):
-    deadline = time.monotonic() + 60
-    while not path.exists():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+def failure(*words, status=1):
+    return command("view", "--no-browser", *words, status=status, timeout=60)
 
 
 @pytest.fixture(scope="module")
@@ -100,8 +88,8 @@ def view():
 @pytest.fixture
 def store(tmp_path):
     path = tmp_path / "h.db"
-    run(*COMMAND, "add", path, CPU, "--tag", "version=1")
-    run(*COMMAND, "add", path, DATA / "go-cpu-v2.pb.gz", "--tag", "version=2")
+    command("add", path, CPU, "--tag", "version=1")
+    command("add", path, DATA / "go-cpu-v2.pb.gz", "--tag", "version=2")
     return path
 
 
@@ -207,7 +195,7 @@ def test_hanging_up_stops_that_query_alone(view, tmp_path):
     started = tmp_path / "started"
     view.rows("CREATE TEMP TABLE mine AS SELECT 7")
     with view.running(f"VACUUM INTO '{started}'; {ENDLESS}; DROP TABLE mine") as endless:
-        wait_for(started)
+        wait_until(started.exists)
         with view.running("SELECT * FROM mine") as waiting:
             endless.close()
             assert json.load(waiting.getresponse())["rows"] == [[7]]
@@ -217,7 +205,7 @@ def test_ctrl_c_ends_it_during_a_query(tmp_path):
     started = tmp_path / "started"
     with ExitStack() as queries, viewing(CPU) as view:
         queries.enter_context(view.running(f"VACUUM INTO '{started}'; {ENDLESS}"))
-        wait_for(started)
+        wait_until(started.exists)
 
 
 def test_a_store_is_narrowed_and_cannot_be_changed(store):
@@ -236,7 +224,7 @@ def test_a_store_can_be_written_between_queries_and_is_seen_to_grow(store):
             assert len(view.rows(sql, limit=1)) == 1
             with closing(sqlite3.connect(store, timeout=0)) as writer:
                 writer.execute("BEGIN EXCLUSIVE")
-        run(*COMMAND, "add", store, DATA / "go-heap-after.pb.gz")
+        command("add", store, DATA / "go-heap-after.pb.gz")
         assert view.rows(f"SELECT count(*) {rows}, pprof_info(p.profile)") == [[3]]
 
 
@@ -276,7 +264,7 @@ def test_the_browser_is_given_a_private_file_and_not_the_secret(tmp_path):
     browser.write_text(f'#!/bin/sh\nprintf %s "$*" > {given}.new && mv {given}.new {given}\n')
     browser.chmod(0o700)
     with viewing(CPU, "--hide", "x", flags=[], env={**os.environ, "BROWSER": str(browser)}) as view:
-        wait_for(given)
+        wait_until(given.exists)
         assert view.address.path.strip("/") not in given.read_text()
         page = Path(given.read_text().removeprefix("file://"))
         assert stat.S_IMODE(page.parent.stat().st_mode) == 0o700
@@ -287,8 +275,7 @@ def test_the_browser_is_given_a_private_file_and_not_the_secret(tmp_path):
 def test_a_port_can_be_chosen_unless_it_is_taken():
     with viewing(CPU) as first:
         first.rows("SELECT 1")
-        status, message = failure(CPU, "--port", str(first.port))
-        assert status == 1 and f"cannot listen on port {first.port}: " in message
+        assert f"cannot listen on port {first.port}: " in failure(CPU, "--port", first.port)
     with viewing(CPU, "--port", str(first.port)) as second:
         assert second.port == first.port and second.url != first.url
 
@@ -304,5 +291,4 @@ def test_with_nothing_to_show_it_does_not_start(store):
         ([store, "--symbols", DATA], 2, "--symbols does not apply to a store"),
         ([CPU, "--port", "65536"], 2, "is not a port"),
     ]:
-        found = failure(*words)
-        assert found[0] == status and message in found[1], found
+        assert message in failure(*words, status=status)
