@@ -112,7 +112,12 @@ static void *without_message(void *result) {
 }
 #endif
 
+// A static program exports no malloc(). A library would get a second C library there, with a heap
+// of its own.
 void *pp_system_load_library(const char *name) {
+    void *program = FROM_LOADER(dlopen(NULL, RTLD_NOW));
+    if (!program || !pp_system_find_function(program, "malloc"))
+        return NULL;
     return FROM_LOADER(dlopen(name, RTLD_NOW | RTLD_LOCAL));
 }
 

@@ -10,6 +10,16 @@ echo '<html>' >page.html
 if ./top page.html 2>error; then fail "a bad file was accepted"; fi
 same "a bad file's error reaches the program" page.html "$(cut -d: -f1 error)"
 
+# The recording names its program by a path from the top of the checkout.
+hottest_in_recording() {
+    program=$PWD/$1
+    (cd "$root" && "$program" testdata/perf/dwarf.data) | awk 'NR == 1 { print $2 }'
+}
+same "a program loads elfutils when it needs it" shop::Catalog::find "$(hottest_in_recording top)"
+export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
+quietly eval "cc -static top.c -o static $(pkg-config --cflags --libs sqlite-pprof) -lsqlite3 -lm"
+same "a static program loads nothing" '[orders]' "$(hottest_in_recording static)"
+
 same "the library keeps to its own names" sqlite3_pprof_init \
     "$(nm -g "$prefix/lib/libpprof.a" | awk 'NF == 3 { sub(/^_/, "", $3) } NF == 3 && $3 !~ /^pp_/ { print $3 }')"
 
