@@ -84,6 +84,24 @@ def test_it_demangles(target):
     ]
 
 
+def test_it_names_a_new_recording_or_says_once_what_to_do(target, tmp_path):
+    run("g++", "-O2", "-g", DATA / "perf/orders.cc", "-o", "app", cwd=tmp_path)
+    record = "perf record -N -o perf.data -e cpu-clock:u -F 999 --call-graph dwarf ./app"
+    run(*record.split(), cwd=tmp_path)
+    callers = "SELECT name FROM pprof_top('perf.data') WHERE name IN ('main', 'shop::price')"
+    warnings = "SELECT value FROM pprof_meta('perf.data') WHERE key = 'warning'"
+    printed = target.sql(callers + " ORDER BY name", warnings, cwd=tmp_path)
+    advice = {  # Only these two hosts have no elfutils.
+        "linux-musl-x86_64": "so:libdw.so.1 (Alpine)",
+        "windows-x86_64": "on the Linux machine that recorded it",
+    }
+    if target.name in advice:
+        (warning,) = printed
+        assert advice[target.name] in warning
+    else:
+        assert printed[:2] == ["main", "shop::price"]
+
+
 def test_standard_input_is_binary(target, tmp_path):
     assert target.sql(hottest("/dev/stdin"), input=CPU.read_bytes()) == [HOTTEST]
     with CPU.open("rb") as file:

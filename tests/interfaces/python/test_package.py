@@ -1,8 +1,10 @@
 """The wheel and the sdist, and each way to install them."""
 
+import json
 import os
 import re
 import shutil
+import subprocess
 import zipfile
 from importlib import metadata
 from pathlib import Path
@@ -10,7 +12,7 @@ from pathlib import Path
 import pyarrow
 import pytest
 import sqlite_pprof
-from support import CPU, HOTTEST, ROOT, examples, hottest, lines, run, run_python
+from support import CPU, DATA, HOTTEST, ROOT, examples, hottest, lines, run, run_python
 
 DIST = Path(os.environ["PPROF_DIST"])
 (WHEEL,) = DIST.glob("*.whl")
@@ -63,6 +65,46 @@ def test_every_recipe_is_there_and_compiles(conn):
         sqlite_pprof.recipe("hot")
 
 
+@pytest.fixture(scope="module")
+def recording(tmp_path_factory):
+    """A new perf.data of a C++ program, which has to be unwound."""
+    folder = tmp_path_factory.mktemp("recording")
+    run("g++", "-O2", "-g", DATA / "perf/orders.cc", "-o", "app", cwd=folder)
+    run(*"perf record -N -o perf.data -e cpu-clock:u -F 999 --call-graph dwarf ./app".split(), cwd=folder)
+    return folder / "perf.data"
+
+
+def assert_it_gives_names(command, recording, **options):
+    rows = json.loads(run(command, recording, "--json", **options))
+    assert {"main", "shop::price", "shop::Catalog::find"} <= {row["name"] for row in rows}
+    rust = "SELECT pprof_demangle('_RNvC1a1b'), pprof_demangle('_ZN1a1c17h0123456789abcdefE')"
+    assert run(command, "sql", rust, "--csv", **options).endswith("a::b,a::c\n")
+
+
+def test_the_wheel_names_a_recording(recording):
+    assert_it_gives_names("sqlite-pprof", recording)
+    assert Path(sqlite_pprof.loadable_path()).with_name("libiberty.copyright").exists()
+
+
+def test_without_elfutils_one_warning_names_the_package(recording, tmp_path):
+    (tmp_path / "libdw.so.1").touch()  # The loader gives up at this one.
+    environment = os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}
+    command = ["sqlite-pprof", recording]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    assert "[app]" in done.stdout
+    (warning,) = [line for line in done.stderr.splitlines() if "libdw" in line]
+    assert "install the package libdw1 (Debian, Ubuntu), elfutils-libs (Fedora)" in warning
+
+
+def test_the_advice_of_a_build_without_elfutils_gives_a_file_with_names(recording, tmp_path):
+    run(
+        "sqlite-pprof", "sql", f"SELECT pprof_encode('{recording}')", "-o", tmp_path / "named.pb.gz"
+    )
+    (tmp_path / "libdw.so.1").touch()
+    environment = os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}
+    assert_it_gives_names("sqlite-pprof", tmp_path / "named.pb.gz", env=environment)
+
+
 def assert_the_first_example_runs(folder):
     code, output = examples("python.md", "python")[0]
     printed = run_python(code, folder / "venv/bin/python", cwd=folder, env=DEBIAN)
@@ -85,13 +127,24 @@ def test_installing_from_git_and_from_a_wheel_as_the_docs_say(folder):
     assert [file.name for file in (folder / "wheels").iterdir()] == [WHEEL.name]
 
 
-def test_installing_the_sdist_without_the_optional_libraries(folder):
+def test_installing_the_sdist_without_the_optional_libraries(folder, recording):
+    headers = folder / "absent"
+    for name in "elfutils/libdw.h", "dwarf.h", "gelf.h", "libelf.h", "lzma.h":
+        (headers / name).parent.mkdir(parents=True, exist_ok=True)
+        (headers / name).write_text("#error\n")
     compiler = folder / "cc"
     compiler.write_text('#!/bin/sh\ncase "$*" in *-l:lib*) exit 1;; esac\nexec cc "$@"\n')
     compiler.chmod(0o755)
     commands = f"python3 -m venv venv && venv/bin/pip install {SDIST}"
-    run("sh", "-c", commands, cwd=folder, env={**DEBIAN, "CC": str(compiler)})
+    run(
+        "sh",
+        "-c",
+        commands,
+        cwd=folder,
+        env={**DEBIAN, "CC": str(compiler), "CPPFLAGS": f"-I{headers}"},
+    )
     assert_the_first_example_runs(folder)
+    assert_it_gives_names(folder / "venv/bin/sqlite-pprof", recording, env=DEBIAN)
     assert not list(folder.glob("venv/lib/*/site-packages/sqlite_pprof/bundled/*.copyright"))
 
     script = "try: import sqlite_pprof.dask\nexcept ImportError as error: print(error)"
