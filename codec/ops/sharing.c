@@ -13,21 +13,22 @@ typedef bool column_sharer(pp_builder *builder, pp_profile *shared);
 static bool share_stacks(pp_builder *builder, pp_profile *shared) {
     pp_profile *built = builder->profile;
     size_t count = shared->sample_count;
-    if (pp_stack_count(shared) <= count / 2 || !pp_reserve(&built->pool, &built->stack_of, count))
+    uint32_t *numbers =
+        pp_stack_count(shared) > count / 2 ? pp_alloc(&built->pool, count, sizeof *numbers) : NULL;
+    if (!numbers)
         return false;
     for (size_t first = 0; first < count; first += PP_BATCH) {
         pp_locations stacks[PP_BATCH];
         size_t batch = pp_min(count - first, PP_BATCH);
         for (size_t i = 0; i < batch; i++)
             stacks[i] = pp_stack_of(shared, first + i);
-        pp_share_stacks(builder, stacks, batch, built->stack_of.at + first);
+        pp_share_stacks(builder, stacks, batch, numbers + first);
         if (!pp_ok(builder->ctx) || pp_stack_count(built) > count / 2)
             return false;
     }
-    built->stack_of.len = count;
     shared->stacks = built->stacks;
     shared->stack_starts = built->stack_starts;
-    shared->stack_of = built->stack_of;
+    shared->stack_of = (pp_indexes){numbers, count, count};
     return true;
 }
 
@@ -35,17 +36,19 @@ static bool share_labels(pp_builder *builder, pp_profile *shared) {
     pp_profile *built = builder->profile;
     size_t count = shared->labels_of.len;
     size_t sets = shared->label_starts.len - 1;
-    if (sets <= shared->sample_count / 2 || !pp_reserve(&built->pool, &built->labels_of, count))
+    uint32_t *numbers =
+        sets > shared->sample_count / 2 ? pp_alloc(&built->pool, count, sizeof *numbers) : NULL;
+    if (!numbers)
         return false;
     for (size_t i = 0; i < count; i++) {
         pp_label_list set = pp_labels_of(shared, i);
-        built->labels_of.at[built->labels_of.len++] = pp_add_labels(builder, set.at, set.len);
+        numbers[i] = pp_add_labels(builder, set.at, set.len);
         if (!pp_ok(builder->ctx) || built->label_starts.len > sets / 2)
             return false;
     }
     memcpy(&shared->labels, &built->labels, sizeof shared->labels);
     shared->label_starts = built->label_starts;
-    shared->labels_of = built->labels_of;
+    shared->labels_of = (pp_indexes){numbers, count, count};
     return true;
 }
 

@@ -31,11 +31,11 @@ TEST(a_memo_goes_by_each_option_and_by_the_version_of_the_file) {
 }
 
 TEST(a_result_that_has_left_the_cache_is_made_again) {
-    write_stacks("p", "a;b 1\nc 2");
+    write_stacks("p", "a;b 1\nc 2\nd 4");
     query("SELECT pprof_config('cache_bytes', 0)");
     assert_rows("SELECT pprof_folded(pprof_filter(profile, 'focus=' || column1))"
-                " FROM pprof_info('p') CROSS JOIN (VALUES ('a'), ('c'), ('a'), ('c'))",
-                "a;b 1\n\nc 2\n\na;b 1\n\nc 2\n");
+                " FROM pprof_info('p') CROSS JOIN (VALUES ('a'), ('c'), ('d'), ('a'))",
+                "a;b 1\n\nc 2\n\nd 4\n\na;b 1\n");
 }
 
 TEST(a_remembered_call_repeats_its_sources_warnings) {

@@ -224,7 +224,7 @@ void pp_order_runs(pp_history *history, size_t first) {
         places[i] = (pp_run_place){runs[i].name.position, runs[i].time_nanos};
     const uint32_t *order = places ? pp_run_order(history->pool, places, count) : NULL;
     pp_past_run *given = pp_alloc(history->pool, count, sizeof *given);
-    if (!given)
+    if (!order || !given)
         return;
     memcpy(given, runs, count * sizeof *given);
     for (size_t i = 0; i < count; i++)

@@ -18,6 +18,23 @@ TEST(options_for_labels) {
     still_refuses("SELECT pprof_filter(?1, 'unknown')");
 }
 
+TEST(memos_and_the_sharing_of_a_long_recording) {
+    write_file("long", joined(proto("1{} 4{1:1} 6:'' 6:'k'"),
+                              repeated(proto("2{1:1 2:1 3{1:1 3:1}}"), 33000)));
+    survives_running("SELECT total FROM pprof_tags('long')");
+    write_proto("warned", "1{} 7:$'('");
+    survives("SELECT pprof_filter('warned', column1) FROM (VALUES ('sum'), ('sum'))");
+}
+
+// Each location is g inlined into f, so each is cut and the draft's tables have to grow.
+TEST(callers_and_callees_among_inlined_calls) {
+    const char *notation = "1{} 2{1:[1 2] 2:1} 5{1:1 2:$'f'} 5{1:2 2:$'g'}";
+    for (int id = 1; id <= 40; id++)
+        notation = format("%s 4{1:%d 4{1:2} 4{1:1}}", notation, id);
+    write_proto("p", notation);
+    survives_running("SELECT pprof_filter('p', 'callees=g'), pprof_filter('p', 'callers=f')");
+}
+
 TEST(times_sums_and_options_after_a_sum) {
     write_proto("p", "1{} 2{1:[2 1] 2:1 3{1:$'timestamp' 3:1} 3{1:$'k' 2:$'a'}}"
                      "2{1:[2 1] 2:2 3{1:$'timestamp' 3:2} 3{1:$'k' 2:$'a'}}"
@@ -59,6 +76,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(renaming),
         SQL_TEST(options_for_labels),
+        SQL_TEST(memos_and_the_sharing_of_a_long_recording),
+        SQL_TEST(callers_and_callees_among_inlined_calls),
         SQL_TEST(times_sums_and_options_after_a_sum),
         SQL_TEST(merging_units_formats_and_warnings),
         SQL_TEST(merging_sums_that_wrap_and_labels_out_of_order),
