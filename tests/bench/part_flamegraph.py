@@ -17,13 +17,21 @@ ROOT = Path(__file__).resolve().parents[2]
 STEPS = "plain", "open", "zoom", "search", "bottom-up"
 
 
+def node_with_tools() -> list[str]:
+    """The command of a Node that can drive a browser."""
+    tools = Path(os.environ.get("NODE_TOOLS") or ROOT / "build/node").resolve()
+    output_of(["make", "-s", "-C", ROOT, "node-tools", f"NODE_TOOLS={tools}"])
+    return ["env", f"NODE_PATH={tools}/node_modules", "node"]
+
+
+def browsers() -> list[str]:
+    return (os.environ.get("BROWSERS") or "chromium firefox").split()
+
+
 def run(bench: Bench) -> None:
     source = quoted(os.environ.get("FLAME_PROFILE") or bench.inputs.file("pprof", 60_000))
     pattern = os.environ.get("FLAME_SEARCH") or r"Type7\)\.method"
-    tools = Path(os.environ.get("NODE_TOOLS") or ROOT / "build/node").resolve()
-    output_of(["make", "-s", "-C", ROOT, "node-tools", f"NODE_TOOLS={tools}"])
-    script = ROOT / "tests/interfaces/browser/time.mjs"
-    node = ["env", f"NODE_PATH={tools}/node_modules", "node", str(script)]
+    node = [*node_with_tools(), str(ROOT / "tests/interfaces/browser/time.mjs")]
 
     def query(sql: str) -> str:
         return output_of([*bench.shell, sql]).strip()
@@ -40,7 +48,7 @@ def run(bench: Bench) -> None:
         print(f"A flame graph of {boxes:,} boxes, {live.stat().st_size / 1e6:.1f} MB")
         print("  in ms, until painted; 'plain' opens the static picture of it")
         print(f"  {'':10}" + "".join(f"{step:>10}" for step in STEPS))
-        for browser in (os.environ.get("BROWSERS") or "chromium firefox").split():
+        for browser in browsers():
             runs = json.loads(
                 output_of([*node, browser, live, still, pattern, str(bench.options.runs)])
             )

@@ -4,7 +4,7 @@ import { Files } from "./files.js";
 import { SOURCE_FOLDER } from "./kept.js";
 /** @import { Engine } from "../viewer/engine.js" */
 
-/** It must be made before anything changes the document, which it keeps in order to save it. @returns {Engine} */
+/** @returns {Engine} */
 export function makeEngine() {
   const queue = new Queue();
   const files = new Files(queue);

@@ -2,7 +2,7 @@
 import { fromBase64 } from "../wasm/base64.js";
 import { areSame, bytesOf, isDatabase, isWriteAheadLog, SOURCE_FOLDER } from "./kept.js";
 import { Remote } from "./remote.js";
-import { unpack } from "./saving.js";
+import { saved } from "./saving.js";
 /** @import { Files as Declared } from "../viewer/engine.js" */
 /** @import { Queue } from "../viewer/queue.js" */
 /** @import { Kept } from "./kept.js" */
@@ -25,9 +25,8 @@ function unused(wanted, isTaken) {
 /** @implements {Declared} */
 export class Files {
   example = new File([fromBase64(EXAMPLE_PROFILE)], "go-cpu.pb.gz");
-  #saved = unpack();
-  savedView = this.#saved.view;
-  #kept = this.#saved.files;
+  savedView = saved.view;
+  #kept = saved.files;
   #queue;
   remote = new Remote(() => this.#kept);
 
@@ -121,6 +120,6 @@ export class Files {
 
   /** @param {string} view */
   save(view) {
-    return this.#queue.run(() => this.#saved.pack(this.#kept, view));
+    return this.#queue.run(() => saved.pack(this.#kept, view));
   }
 }

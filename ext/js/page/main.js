@@ -1,5 +1,6 @@
 // The viewer as one HTML file.
-import { start } from "../viewer/main.js";
+// The engine comes first, as it keeps the document for saving before the views add to that.
 import { makeEngine } from "./engine.js";
+import { start } from "../viewer/main.js";
 
 start(makeEngine());

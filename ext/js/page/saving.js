@@ -14,8 +14,7 @@ function take(kind) {
   });
 }
 
-/** What this page was saved with, and the way to save it again. It is called before anything changes the document. */
-export function unpack() {
+function unpack() {
   /** @type {string} */
   const view = take("saved-view")[0] ?? "";
   /** @type {Kept[]} */
@@ -37,3 +36,6 @@ export function unpack() {
 
   return { view, files, pack };
 }
+
+/** What this page was saved with, and the way to save it again. The document must not have been changed yet. */
+export const saved = unpack();

@@ -142,17 +142,20 @@ export class Catalogue {
     return files.length > 0 ? choiceOfFiles("The ticked files", "Merged", files) : undefined;
   }
 
-  /**
-   * What to show first of the inputs of these names: a store, or many files merged, or else the latest file.
-   * Of two, the other is then left to be the base.
-   * @param {string[]} names
-   */
-  firstOf(names) {
+  /** The choices that are made of these inputs alone. @param {string[]} names */
+  within(names) {
     const wanted = new Set(names);
-    const among = this.choices.filter(({ group, files, rows }) => (
+    return this.choices.filter(({ group, files, rows }) => (
       rows ? wanted.has(group) : files.every(({ name }) => wanted.has(name))));
-    const many = among.find(({ rows, count }) => rows || count > 2);
-    const singles = among.filter(({ count }) => count === 1);
-    return many ?? singles.toSorted((a, b) => (a.times[0] ?? 0) - (b.times[0] ?? 0)).at(-1);
   }
+}
+
+/**
+ * What to show first: a store, or many files merged, or else the latest file. Of two, the earlier is so left to be
+ * the base.
+ * @param {Choice[]} choices
+ */
+export function firstOf(choices) {
+  const singles = choices.filter(({ count }) => count === 1).sort((a, b) => (a.times[0] ?? 0) - (b.times[0] ?? 0));
+  return choices.find(({ rows, count }) => rows || count > 2) ?? singles.at(-1);
 }

@@ -19,10 +19,11 @@ const present = (children) => children.flatMap((child) => (child ? [child] : [])
  * A new element. `style` is CSS text.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag @param {Partial<Omit<HTMLElementTagNameMap[Tag], "style">> & {style?: string}} properties
- * @param {Child[]} children
+ * @param {Child[]} children @returns {HTMLElementTagNameMap[Tag]}
  */
 export function make(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
   made.append(...present(children));
   return made;
 }

@@ -1,5 +1,5 @@
 // The viewer: it reads what the engine has open, and shows every view of what the address chooses.
-import { Catalogue } from "./catalogue.js";
+import { Catalogue, firstOf } from "./catalogue.js";
 import { showCauses } from "./causes.js";
 import { showChoices } from "./choices.js";
 import { showChosen } from "./chosen.js";
@@ -57,7 +57,7 @@ function readInputs() {
   reading.run(async (signal) => {
     await changing;
     await catalogue.read(signal);
-    const first = catalogue.firstOf(added);
+    const first = firstOf(catalogue.within(added));
     // An address that was opened before its files keeps its view.
     const isAwaited = added.length === engine.inputs.length && catalogue.find(parse().profile);
     added = [];

@@ -1,4 +1,5 @@
 // What the state means in SQL: the profile and the base, each narrowed and filtered, for the views to ask about.
+import { firstOf } from "./catalogue.js";
 import { quote } from "./sql.js";
 import { decimal, storedTime } from "./words.js";
 /** @import { Catalogue, Choice } from "./catalogue.js" */
@@ -88,8 +89,8 @@ export const commonTypes = (a, b) => a.types.filter((type) => b.types.includes(t
 
 /** Null if there is no profile to show. @param {State} state @param {Catalogue} catalogue */
 export function scopeOf(state, catalogue) {
-  const choice = catalogue.find(state.profile)
-    ?? catalogue.firstOf(catalogue.choices.map(({ rows, group, key }) => (rows ? group : key)));
+  const ofType = catalogue.choices.filter(({ types }) => types.some((name) => name === state.type));
+  const choice = catalogue.find(state.profile) ?? firstOf(ofType) ?? firstOf(catalogue.choices);
   if (!choice) return null;
   const { filter, baseRuns, baseSeconds } = state;
   const isWithItself = state.base.length === 0 && Boolean(baseRuns ?? baseSeconds);
@@ -105,7 +106,9 @@ export function scopeOf(state, catalogue) {
   const position = /^\d+$/.test(state.type ?? "") ? choice.types[Number(state.type)] : null;
   const type = [state.type, position, choice.type].find((name) => types.includes(/** @type {string} */ (name)))
     ?? types.at(-1) ?? null;
+  // Until a type is chosen, each ready query takes the one that suits it.
+  const sample_type = state.type === null ? null : type;
   /** @type {Values} */
-  const values = { profile: profile.value, base: base?.value ?? null, files: history.value, sample_type: type };
+  const values = { profile: profile.value, base: base?.value ?? null, files: history.value, sample_type };
   return { state, edition: catalogue.edition, profile, base, isWithItself, history, types, type, values };
 }

@@ -4,9 +4,10 @@
 #                 PAGE_TESTS=engines picks one file
 # make test-npm   installs the package outside the source tree, and runs the docs' examples with it
 # make test-web   all three
+# make docs/viewer.png  redraws the picture in the docs
 
 PROFILES ?= testdata
-PAGE_TESTS ?= engines page
+PAGE_TESTS ?= engines views page
 
 .PHONY: test-web test-wasm test-page test-npm
 test-web: test-wasm test-page test-npm
@@ -23,8 +24,11 @@ $(BARE_PAGE): build/wasm/sqlite.mjs FORCE
 
 test-page: page wasm $(BARE_PAGE) $(EXTENSION) node-tools
 	@for browser in $(BROWSERS); do for suite in $(PAGE_TESTS); do BROWSER=$$browser NODE_PATH='$(NODE_MODULES)' \
-		PPROF_EXTENSION='$(EXTENSION)' PYTHON='$(PYTHON)' SCREENSHOTS='$(BUILD)/screenshots' \
+		PPROF_EXTENSION='$(EXTENSION)' PYTHON='$(PYTHON)' SQLITE3='$(SQLITE3)' SCREENSHOTS='$(BUILD)/screenshots' \
 		node --test-reporter=spec tests/interfaces/js/$$suite.test.mjs || exit; done; done
+
+docs/viewer.png: $(EXTENSION) node-tools
+	@NODE_PATH='$(NODE_MODULES)' PPROF_EXTENSION='$(EXTENSION)' PYTHON='$(PYTHON)' node tests/interfaces/js/picture.mjs $@
 
 test-npm: npm node-tools $(BETTER_SQLITE3)
 	@TSC='$(NODE_MODULES)/.bin/tsc' sh tests/interfaces/drivers/node.sh '$(abspath $(NODE_DRIVER))/node_modules' \

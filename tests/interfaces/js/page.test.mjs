@@ -1,199 +1,138 @@
-// The page as a person uses it, opened from the disk. Figures are those of tests/interfaces/drivers/pprof-top.txt.
+// What only the page of `make page` does: opening, removing and saving files. Also the rows of the editor.
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
-import { resolve } from "node:path";
-import test, { after, afterEach, beforeEach } from "node:test";
-import { pathToFileURL } from "node:url";
-import { launch } from "../browser/browser.mjs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import test, { beforeEach } from "node:test";
+import { BROWSER, page, scratch, screenshot, user } from "./session.mjs";
+import { PAGE } from "./user.mjs";
 
-const { BROWSER, SCREENSHOTS } = process.env;
-const PAGE = "dist/sqlite-pprof.html";
-const ENDLESS = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT";
-const browser = await launch(BROWSER);
-const page = await browser.newPage();
-const faults = [];
-page.setDefaultTimeout(60_000);
-// Firefox reports as an error the one request that a test makes in order to see it refused.
-page.on("pageerror", ({ message }) => message.includes("at http://page.invalid/blank") || faults.push(message));
-after(() => browser.close());
-afterEach(() => assert.deepEqual(faults.splice(0), []));
-beforeEach(async () => {
-  await page.setViewport({ width: 1200, height: 900 });
-  await page.goto(pathToFileURL(PAGE).href);
+const COUNTING = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n";
+
+const total = () => user.text("#summary .body");
+const alerts = () => user.text('[role="alert"]');
+
+beforeEach(() => user.visit());
+
+test("the example makes way for the user's own files", async () => {
+  await user.click("#example");
+  assert.equal(await total(), "2.35s of cpu.");
+  const { name, text } = await user.savedBy(() => user.press("#flamegraph", "Save SVG"));
+  assert.equal(name, "flamegraph.svg");
+  assert.match(text, /<svg[^]*main\.cheapest/);
+  await user.drop({ "a.txt": "main 1\n" });
+  assert.equal(await user.text("#input-count"), "1 file open");
 });
 
-const idle = () => page.waitForSelector("body:not(.busy)");
-const textOf = (selector) => page.$eval(selector, (found) => found.textContent);
-const rowsOf = (selector) => page.$$eval(`${selector} tbody tr`,
-  (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
-
-async function click(selector) {
-  await page.click(selector);
-  await idle();
-}
-
-async function choose(selector, value) {
-  await page.select(selector, value);
-  await idle();
-}
-
-async function drop(name, text) {
-  await page.evaluate((...file) => {
-    const event = new Event("drop", { bubbles: true, cancelable: true });
-    document.body.dispatchEvent(Object.assign(event, {
-      dataTransfer: { types: ["Files"], files: [new File([file[1]], file[0])] },
-    }));
-  }, name, text);
-  await idle();
-}
-
-const write = (sql) => page.$eval("#sql", (editor, text) => {
-  editor.value = text;
-  editor.dispatchEvent(new Event("input"));
-}, sql);
-
-async function run(sql) {
-  await write(sql);
-  await click("#run");
-  return rowsOf("#result");
-}
-
-// What the button would have the browser save.
-async function savedBy(selector) {
-  await page.evaluate(() => {
-    URL.createObjectURL = (blob) => { window.saved = blob; };
-    HTMLAnchorElement.prototype.click = () => {};
+test("a merge has each file once, dot files too, and says which it leaves out", async () => {
+  await user.drop({
+    "a[1].txt": "main;f 1\n", ".hidden": "main;f 2\n", "notes.zip": "PK\x03\x04 and so on", "b.txt": "main;f 4\n",
+    "copy.txt": "main;f 4\n",
   });
-  await click(selector);
-  return page.evaluate(() => window.saved.text());
-}
+  assert.equal(await total(), "7 samples in 3 runs.");
+  assert.match(await user.text("#bad-inputs"), /^Left out: notes\.zip: .*zip archive/);
+  assert.match(await user.text("#notices"), /^copy\.txt.*b\.txt/);
+  await user.click("#bad-inputs button");
+  assert.equal(await user.text("#bad-inputs"), "");
 
-async function screenshot(name) {
-  mkdirSync(SCREENSHOTS, { recursive: true });
-  await page.screenshot({ path: `${SCREENSHOTS}/page-${name}-${BROWSER}.png`, fullPage: true });
-}
-
-test("the example shows its hot functions and flame graph, at any width", async () => {
-  await click("#example");
-  assert.deepEqual((await rowsOf("#hot")).slice(0, 2).map(([flat, , , , name]) => [flat, name]),
-    [["540ms", "main.cheapest"], ["260ms", "crypto/internal/fips140/sha256.blockSHANI"]]);
-  await click("#run");
-  assert.match(await savedBy("#save-svg"), /<svg[^]*main\.cheapest/);
-  await page.setViewport({ width: 1200, height: 2400 }); // a frame that is out of sight is not painted
-  await screenshot("desktop");
-  await page.setViewport({ width: 360, height: 2700 });
-  const graph = await (await page.$("iframe")).contentFrame();
-  await (await graph.waitForSelector("input")).type("cheapest");
-  await graph.waitForFunction(() => document.querySelector("svg").textContent.includes("540ms (22.98%)"));
-  await screenshot("phone");
-  assert.ok(await page.$eval("html", (html) => html.scrollWidth <= html.clientWidth));
-  await choose("#sample_type", "samples");
-  assert.equal((await rowsOf("#hot"))[0][0], "54");
+  await user.click("#input-count");
+  await page.waitForSelector("#input-rows tr");
+  await user.click('[aria-label="Remove b.txt"]');
+  assert.equal(await total(), "3 samples in 2 runs.");
+  await user.click('[aria-label="Remove .hidden"]');
+  await user.click('[aria-label="Remove a[1].txt"]');
+  assert.deepEqual([await user.text("#views"), await user.text("#example")], ["", "Open the example"]);
 });
 
-test("it works by keyboard alone", async () => {
-  async function tabTo(id) {
-    for (let i = 0; i < 20 && await page.evaluate(() => document.activeElement.id) !== id; i++) {
-      await page.keyboard.press("Tab");
-    }
-    assert.equal(await page.evaluate(() => document.activeElement.id), id);
-  }
-  await tabTo("example");
-  await page.keyboard.press("Enter");
-  await idle();
-  await tabTo("sql");
-  await page.keyboard.down("Control");
-  await page.keyboard.press("Enter");
-  await page.keyboard.up("Control");
-  await idle();
-  assert.equal(await textOf("#count"), "10 rows");
+test("files of one name are all kept, and each folder's are a choice", async () => {
+  await user.drop({ "old/1": "f 1\n", "old/2": "f 2\n", "new/1": "f 4\n" });
+  await user.drop({ "new/1": "f 8\n" });
+  assert.equal(await total(), "8 samples.");
+  await user.choose("#profile", "new/* (samples)");
+  await user.choose("#base", "old/* (samples)");
+  assert.equal(await total(), "12 samples in 2 runs, against a base of 3 samples in 2 runs.");
+  assert.equal((await user.rows("#hot"))[0][0], "+4.50");
 });
 
-test("chosen files can be compared, and every ready query runs or asks for what it lacks", async () => {
-  const picker = await page.$("#files");
-  await picker.uploadFile(resolve("testdata/go-heap-after.pb.gz"), resolve("testdata/go-heap-before.pb.gz"));
-  await page.waitForSelector("iframe");
-  await choose("#base", "go-heap-before.pb.gz");
-  await choose("#ready", "heap_growth");
-  await page.type('[name=":limit"]', "1");
-  await click("#run");
-  assert.deepEqual((await rowsOf("#result")).map(([name]) => name), ["main.checkout"]);
-  await screenshot("compare");
-  for (const file of readdirSync("sql")) {
-    await choose("#ready", file.replace(".sql", ""));
-    assert.equal(await page.$eval("#sql", (editor) => editor.value), readFileSync(`sql/${file}`, "utf8"));
-    await click("#run");
-    assert.doesNotMatch(await textOf("#query-error"), /syntax|no such|mismatch/, file);
-  }
+test("a load that was stopped can be taken up again", async () => {
+  await page.evaluate(() => {
+    document.getElementById("example").click();
+    document.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
+  });
+  assert.equal(await alerts(), "Stopped. Try again");
+  await user.press("main", "Try again");
+  assert.equal(await total(), "2.35s of cpu.");
+  assert.equal(await alerts(), "");
 });
 
-test("files of one name are all kept, and can be merged", async () => {
-  await drop("a[1].txt", "main;f 2\n");
-  await drop("a[1].txt", "main;f 3\n");
-  assert.equal((await rowsOf("#hot"))[0][0], "3");
-  await choose("#profile", "./*");
-  assert.equal((await rowsOf("#hot"))[0][0], "5");
+test("a saved page opens with the files and the view, and runs no SQL by itself", async () => {
+  await user.upload("testdata/go-cpu.pb.gz", "testdata/go-cpu-v2.pb.gz");
+  await user.choose("#base", "go-cpu.pb.gz");
+  await user.type("#search", "Coupon");
+  await user.press("#hot", "main.validateCoupon");
+  await user.write("SELECT '</script>'");
+  const seen = () => Promise.all([user.rows("#hot"), user.text("#summary, #chosen, #answer"), user.value("#sql")]);
+  const before = await seen();
+  const { name, text } = await user.savedBy(() => user.click("#save"));
+  assert.equal(name, "go-cpu-v2.pb.gz.html");
+  writeFileSync(join(scratch, name), text);
+  await user.visit(join(scratch, name));
+  assert.deepEqual(await seen(), before);
+  assert.equal(await user.text('#tabs [aria-selected="true"]'), "Callers and callees");
 });
 
-test("a bad file or query shows its message, and no old rows", async () => {
-  await click("#example");
-  await click("#run");
-  await run("SELECT nothing_here");
-  assert.equal(await textOf("#query-error"), "no such column: nothing_here");
-  assert.ok(await page.$("#result[hidden]"));
-  await drop("notes.zip", "PK\x03\x04 and so on");
-  assert.match(await textOf("#profile-error"), /^notes\.zip: .*zip archive/);
-  assert.ok(await page.$("#overview[hidden] ~ #picture[hidden]"));
-  await choose("#profile", "go-cpu.pb.gz");
-  assert.equal(await textOf("#profile-error"), "");
-  await page.evaluate(() => { File.prototype.arrayBuffer = () => Promise.reject(new Error()); });
-  await drop("runs", "");
-  assert.match(await textOf("#profile-error"), /^runs: cannot be read/);
-  assert.ok(await page.$("#overview:not([hidden])"));
+test("an address that makes no sense shows the first view", async () => {
+  await user.click("#example");
+  await page.evaluate(() => { location.hash = "profile=gone&base=gone&type=no&sort=;&tab=no&runs=0,1e99&seconds=a"; });
+  await page.waitForFunction(() => location.hash.includes("gone"));
+  await user.press("#hot", "main.cheapest");
+  assert.deepEqual([await total(), await alerts()], ["2.35s of cpu.", ""]);
 });
 
-test("a query can be stopped, and the files stay", async () => {
-  await drop("a.txt", "main;f 2\n");
-  for (const stop of [() => page.click("#stop"), () => page.keyboard.press("Escape")]) {
-    await write(`${ENDLESS} count(*) FROM n`);
-    await page.click("#run");
-    await stop();
-    await idle();
-    assert.equal(await textOf("#query-error"), "Stopped.");
-    assert.deepEqual(await run("SELECT name FROM pprof_top('a.txt') LIMIT 1"), [["f"]]);
-  }
+test("it follows the dark mode", { skip: BROWSER !== "chromium" && "only Chromium emulates it" }, async () => {
+  await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]);
+  await user.upload("testdata/jfr/shop.jfr.gz");
+  await user.click("#hot-rows tr");
+  assert.equal(await page.$eval("body", (body) => getComputedStyle(body).backgroundColor), "rgb(20, 24, 29)");
+  await screenshot("dark");
+  await page.emulateMediaFeatures([]);
 });
 
-test("names stay text, on the page and in the CSV", async () => {
-  const name = "</script></svg><img src=x onerror=alert(1)>";
-  await drop("<img src=x>.txt", `${name} 3\n=1+1 2\n"é",b 1\n`);
-  assert.equal((await rowsOf("#hot"))[0][4], name);
-  await run('SELECT name AS "<img>", -flat AS n, NULL AS z FROM pprof_top(:profile)');
-  assert.equal(await page.$("img"), null);
-  assert.doesNotMatch(await page.$eval("iframe", (frame) => frame.srcdoc), /<img/);
-  assert.equal(await savedBy("#save-csv"), `<img>,n,z\r\n${name},-3,\r\n'=1+1,-2,\r\n"""é"",b",-1,\r\n`);
+test("a bad query shows its message, and no old rows", async () => {
+  await user.click("#example");
+  await user.click("#run");
+  assert.equal(await user.text("#count"), "10 rows");
+  assert.deepEqual(await user.run("SELECT nothing_here"), []);
+  assert.equal(await alerts(), "no such column: nothing_here");
 });
 
 test("the CSV guards text as the command's does", async () => {
-  await drop("a.txt", "main 1\n");
+  await user.drop({ "a.txt": "main 1\n" });
   const fields = JSON.parse(readFileSync("tests/interfaces/csv_fields.json", "utf8"));
-  await run(`VALUES (${Object.keys(fields).map((text) => `'${text}'`).join("), (")})`);
-  assert.equal(await savedBy("#save-csv"), `column1\r\n${Object.values(fields).join("\r\n")}\r\n`);
+  await user.run(`VALUES (${Object.keys(fields).map((text) => `'${text}'`).join("), (")})`);
+  const { text } = await user.savedBy(() => user.click("#save-csv"));
+  assert.equal(text, `column1\r\n${Object.values(fields).join("\r\n")}\r\n`);
 });
 
-test("a query shows the warnings of a file that is not the chosen one", async () => {
-  await drop("cut", 'sample.interval=1000\n"f" \n"g');
-  await drop("a.txt", "main 1\n");
-  await run("SELECT * FROM pprof_top('cut')");
-  assert.match(await textOf("#warnings"), /^Warning: cut: .*cut off/);
+test("warnings are shown, in the editor also of a file that is not the chosen one", async () => {
+  await user.drop({ cut: 'sample.interval=1000\n"f" \n"g' });
+  assert.match(await user.text("#summary .warnings"), /^1 warning .*cut off/);
+  await user.drop({ "a.txt": "main 1\n" });
+  await user.run("SELECT * FROM pprof_top('cut')");
+  assert.match(await user.text("#warnings"), /^Warning: cut: .*cut off/);
 });
 
-test("the CSV has the rows that are not shown, and a BLOB can be saved", async () => {
-  await drop("a.txt", "main 1\n");
-  assert.equal((await run(`${ENDLESS} i FROM n LIMIT 1500`)).length, 1000);
-  assert.match(await savedBy("#save-csv"), /^i\r\n1\r\n[^]*\n1500\r\n$/);
-  await run("SELECT x'6869'");
-  assert.equal(await savedBy("#result button"), "hi");
+test("the CSV has the rows that are not shown, and a value is saved under a fitting name", async () => {
+  await user.click("#example");
+  assert.equal((await user.run(`${COUNTING} LIMIT 1500`)).length, 1000);
+  assert.match((await user.savedBy(() => user.click("#save-csv"))).text, /^i\r\n1\r\n[^]*\n1500\r\n$/);
+  const values = {
+    "x'6869'": "it.pb", "pprof_encode(:profile)": "it.pb.gz", "pprof_flamegraph(:profile)": "it.svg",
+    "pprof_dot(:profile)": "it.dot", "pprof_folded(:profile)": "it.txt",
+  };
+  for (const [value, name] of Object.entries(values)) {
+    await user.run(`SELECT ${value} AS it`);
+    assert.equal((await user.savedBy(() => user.click("#result button"))).name, name);
+  }
 });
 
 test("from a server, the page asks for nothing more and cannot; the module runs there too", async () => {
@@ -215,8 +154,8 @@ test("from a server, the page asks for nothing more and cannot; the module runs 
   });
 
   await page.goto(`${origin}/page`);
-  await click("#example");
-  assert.equal((await rowsOf("#hot"))[0][0], "540ms");
+  await user.click("#example");
+  assert.equal((await user.rows("#hot"))[0][0], "540ms");
   assert.equal(await page.evaluate(() => fetch("/blank").then(() => "sent", () => "refused")), "refused");
   assert.deepEqual(requests, ["/page"]);
 

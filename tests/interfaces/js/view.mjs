@@ -23,7 +23,9 @@ export async function startView(...words) {
   const child = spawn(PYTHON, ["-m", "sqlite_pprof", "view", "--no-browser", ...words],
     { env: { ...process.env, PYTHONPATH: site }, stdio: ["ignore", "pipe", "inherit"] });
   const ended = once(child, "close");
-  process.on("exit", () => child.kill());
+  const kill = () => child.kill();
+  process.on("exit", kill);
+  child.on("close", () => process.off("exit", kill));
   const failed = ended.then(([status]) => Promise.reject(new Error(`view ended with the status ${status}`)));
   const [url] = await Promise.race([once(createInterface(child.stdout), "line"), failed]);
   async function stop() {
