@@ -1,6 +1,5 @@
 """`sqlite-pprof add`, and a store's database as a SOURCE. Folded profiles are synthetic."""
 
-import gzip
 import os
 import pty
 import shutil
@@ -67,6 +66,7 @@ def test_narrowing(ages, arguments, names):
         (["add", "h.db", CPU, "--focus", "x"], 2, "--focus does not apply"),
         (["add", "h.db", "gone", "--keep", "1s"], 1, "gone: no such file"),
         (["add", CPU, "h.db"], 2, "not a database"),
+        ([DATA / "store/v1.db"], 1, "it holds several kinds"),
         (["gone.db"], 1, "gone.db: no such file"),
     ],
 )
@@ -132,8 +132,8 @@ def test_add_passes_over_what_it_has(here):
     (here / os.fsdecode(b"in/caf\xe9")).write_text("c 1")
     assert command("add", "in/h.db", "in") == "in/h.db: added 3 profiles\n"
     (here / "in/now").write_text("g 1")
-    (here / "unpacked").write_bytes(gzip.decompress(CPU.read_bytes()))
-    again = command("add", "h.db", ".", CPU, "../unpacked", "h.db", cwd="in")
+    shutil.copy("in/now", "copy")
+    again = command("add", "h.db", ".", CPU, "../copy", "h.db", cwd="in")
     assert again == "h.db: added 1 profile; passed over 4 that it had\n"
     execute("in/h.db", "DELETE FROM profiles WHERE type = 'cpu'")
     assert command("add", "in/h.db", CPU) == "in/h.db: added 1 profile\n"
@@ -146,10 +146,21 @@ def test_add_knows_rows_that_came_by_sql_or_from_another_store():
         "a.db", f"{NEW_STORE} INSERT INTO profiles(profile, tags) VALUES ('{CPU}', '{{\"a\":1}}')"
     )
     assert "added 1 profile; passed over 1" in command("add", "a.db", CPU, HEAP)
-    assert "added 2 profiles; passed over 1" in command("add", "b.db", "a.db", CPU, "--tag", "b=2")
-    assert "added 0 profiles" in command("add", "b.db", "a.db")
+    assert "added 2 profiles" in command("add", "b.db", "a.db", "--tag", "b=2")
+    assert "added 0 profiles; passed over 3" in command("add", "b.db", "a.db", CPU)
     assert stored("b.db", "name, time") == stored("a.db", "name, time")
     assert stored("b.db", "tags") == [('{"a":1,"b":"2"}',), ('{"b":"2"}',)]
+
+
+def test_add_keeps_profiles_that_differ_only_in_labels():
+    for host in "ab":
+        command("sql", f"SELECT pprof_filter(:p, 'tag=host={host}')", f"p={CPU}", "-o", "p")
+        assert command("add", "h.db", "p") == "h.db: added 1 profile\n"
+
+
+def test_a_kind_that_is_not_chosen_gives_no_warning():
+    assert "not found" in finished("add", "h.db", DATA / "legacy/jemalloc.heap", CPU).stderr
+    assert finished("h.db", "-t", "samples").stderr == ""
 
 
 def test_add_reports_bad_files_and_goes_on(here):

@@ -32,12 +32,15 @@ _HAS = """SELECT 1 FROM archive.added_profiles AS added CROSS JOIN archive.profi
 WHERE digest = :digest AND stored.profile = added.profile"""
 _INSERT = """INSERT INTO archive.profiles(profile, name, time, tags)
 VALUES (:source, :name, :time, json_patch(:own_tags, :tags))"""
-# A row that came by SQL, or from other bytes, has no digest to be known by.
-_TWINS = """SELECT new.id, new.profile, (
+# Where either row has no digest, having come by SQL or from a store, its time and stacks must tell.
+_TWINS = """SELECT new.id, new.profile, CASE WHEN :last_old NOT NULL THEN (
   SELECT old.profile FROM archive.profiles AS old
-  WHERE old.time = new.time AND +old.id < new.id AND old.total = new.total AND old.type = new.type
-    AND pprof_folded(old.profile) = pprof_folded(new.profile)) AS twin
+  WHERE old.time = new.time AND +old.id <= :last_old AND old.total = new.total
+    AND (new.id NOT IN (SELECT value FROM json_each(:with_digest))
+         OR old.profile NOT IN (SELECT profile FROM archive.added_profiles))
+    AND pprof_folded(old.profile) = pprof_folded(new.profile)) END AS twin
 FROM archive.profiles AS new WHERE new.id >= :first"""
+_LAST = "SELECT id FROM archive.profiles ORDER BY id DESC LIMIT 1"
 
 
 class BadProfile(Exception):
@@ -51,7 +54,8 @@ class Archive:
         self._path = path
         self._tags = json.dumps(dict(session.options.tags or []), ensure_ascii=False)
         self._began = 0.0
-        self._new_rows: dict[bytes, int] = {}  # It has the ids of this transaction, by digest.
+        self._new_ids: list[int] = []  # These two are of the rows of this transaction.
+        self._new_digests: dict[bytes, int] = {}
         self.added = self.had = 0
         session.execute("PRAGMA busy_timeout = 500")
         self._patiently("ATTACH :uri AS archive", uri=Path(path).resolve().as_uri())
@@ -62,17 +66,17 @@ class Archive:
             raise ValueError(f"{path}: its `profiles` is not a store; give another database")
         for statement in _TABLES:
             session.execute(statement)
+        self._last_old = session.value(_LAST)
         self.commit()
 
     def passes_over(self, digest: bytes) -> bool:
         """Tells whether it has that profile, and counts it if so."""
         self.begin()
-        has = digest in self._new_rows or bool(self._session.value(_HAS, digest=digest))
+        has = digest in self._new_digests or bool(self._session.value(_HAS, digest=digest))
         self.had += has
         return has
 
     def add(self, profile: Profile, digest: bytes | None) -> None:
-        """Without a digest, the profile is new whatever it holds."""
         self.begin()
         try:
             row = self._session.execute(
@@ -87,25 +91,33 @@ class Archive:
             if not self._session.conn.in_transaction:  # The database has failed, as on a full disk.
                 raise OSError(f"{self._path}: {error}") from None
             raise BadProfile(str(error).removeprefix("profiles: ")) from None
+        self._session.tell_warnings()
         self.added += 1
-        if digest and row:
-            self._new_rows[digest] = row
+        self._new_ids.append(row or 0)
+        if digest:
+            self._new_digests[digest] = self._new_ids[-1]
 
     def _settle(self) -> None:
         """Saves the new rows' digests, and takes back the rows that prove to have been there."""
-        if not self._new_rows:
+        if not self._new_ids:
             return
         session = self._session
-        rows = {row["id"]: row for row in session.rows(_TWINS, first=min(self._new_rows.values()))}
-        digests = []
-        for digest, id in self._new_rows.items():
-            if rows[id]["twin"]:
-                session.execute("DELETE FROM archive.profiles WHERE id = :id", id=id)
+        digests = {id: digest for digest, id in self._new_digests.items()}
+        arguments = {"first": self._new_ids[0], "last_old": self._last_old}
+        rows = session.probe(_TWINS, **arguments, with_digest=json.dumps(list(digests)))
+        for row in rows:
+            if row["twin"]:
+                session.execute("DELETE FROM archive.profiles WHERE id = :id", id=row["id"])
                 self.added -= 1
                 self.had += 1
-            digests.append((digest, rows[id]["twin"] or rows[id]["profile"]))
-        session.conn.executemany("REPLACE INTO archive.added_profiles VALUES (?, ?)", digests)
-        self._new_rows.clear()
+        known = [
+            (digests[row["id"]], row["twin"] or row["profile"])
+            for row in rows
+            if row["id"] in digests
+        ]
+        session.conn.executemany("REPLACE INTO archive.added_profiles VALUES (?, ?)", known)
+        self._new_ids.clear()
+        self._new_digests.clear()
 
     def expire(self, seconds: float) -> tuple[int, str]:
         """Deletes what is older. Returns how many that were, and from before which time."""
@@ -152,13 +164,13 @@ class Archive:
             time.sleep(0.05)
 
 
-def digest_of(profile: Profile) -> bytes:
-    """What tells a profile from all others, by whichever path it comes."""
+def digest_of(profile: Profile) -> bytes | None:
+    """What tells a file from all others, by whichever path it comes. A stored profile has none."""
     digest = hashlib.sha256()
     if isinstance(profile.source, bytes):
         digest.update(profile.source)
-    elif profile.time:  # A stored profile's text ends in the name of its schema, which varies.
-        digest.update(f"{profile.source.partition('@')[0]} {profile.time}".encode())
+    elif profile.time:
+        return None
     else:
         with open(_real_path(profile.source), "rb", buffering=0) as file:
             while piece := file.read(1 << 18):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import sqlite3
+import warnings
 from typing import Any
 
 from .._load import connect
 from .._parameters import with_raw_paths
+from .._warnings import Connection
 from .arguments import Options
 
 Row = dict[str, Any]
@@ -34,6 +36,19 @@ class Session:
         cursor = self.execute(sql, **parameters)
         names = [column[0] for column in cursor.description]
         return [dict(zip(names, row)) for row in cursor.fetchall()]
+
+    def tell_warnings(self) -> None:
+        """A statement that returns no rows and names no table of ours leaves them untold."""
+        if isinstance(self.conn, Connection):
+            self.conn.warn_of_news()
+
+    def probe(self, sql: str, /, **parameters: object) -> list[Row]:
+        """Rows about profiles that the user did not ask for, and so without their warnings."""
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            rows = self.rows(sql, **parameters)
+            self.call("pprof_clear_warnings")
+        return rows
 
     def value(self, sql: str, /, **parameters: object) -> Any:
         """The first column of the first row, or None."""

@@ -125,14 +125,16 @@ class Store:
 
     def _kinds_with(self, sample_type: object, rows: list[Row]) -> list[object]:
         """A kind is a default sample type. Its latest profile says which other types it has."""
-        latest = {row["type"]: row["profile"] for row in rows}
+        # A profile without a type has no samples, so it is only taken where there is no other.
+        typed = [row for row in rows if row["type"] is not None] or rows
+        latest = {row["type"]: row["profile"] for row in typed}
         if len(latest) == 1:
             return list(latest)
         if sample_type in latest:
             return [sample_type]
         query = "SELECT type FROM pprof_sample_types(:profile) WHERE NOT is_default"
         others = {
-            kind: [row["type"] for row in self._session.rows(query, profile=profile)]
+            kind: [row["type"] for row in self._session.probe(query, profile=profile)]
             for kind, profile in latest.items()
         }
         if kinds := [kind for kind in others if sample_type in others[kind]]:
