@@ -34,7 +34,12 @@ function chipOfFilter(option, all) {
 }
 
 const inSeconds = (/** @type {Span} */ span) => `${span.map(decimal).join(" to ")} s`;
-const inTimes = (/** @type {Span} */ span) => span.map(clockTime).join(" to ");
+
+/** Within one day, the date is given once. @param {Span} span */
+function inTimes(span) {
+  const [from, to] = span.map(clockTime);
+  return `${from} to ${to.replace(from.replace(/ .*/, " "), "")}`;
+}
 
 /** @param {Scope} scope */
 export function showFilters({ state: { filter, seconds, baseSeconds, runs, baseRuns } }) {

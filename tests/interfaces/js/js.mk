@@ -27,8 +27,9 @@ test-page: page wasm $(BARE_PAGE) $(EXTENSION) node-tools
 		PPROF_EXTENSION='$(EXTENSION)' PYTHON='$(PYTHON)' SQLITE3='$(SQLITE3)' SCREENSHOTS='$(BUILD)/screenshots' \
 		node --test-reporter=spec tests/interfaces/js/$$suite.test.mjs || exit; done; done
 
-docs/viewer.png: $(EXTENSION) node-tools
+docs/viewer.png: $(EXTENSION) node-tools FORCE
 	@NODE_PATH='$(NODE_MODULES)' PPROF_EXTENSION='$(EXTENSION)' PYTHON='$(PYTHON)' node tests/interfaces/js/picture.mjs $@
+	@convert $@ -strip +dither -colors 256 PNG8:$@
 
 test-npm: npm node-tools $(BETTER_SQLITE3)
 	@TSC='$(NODE_MODULES)/.bin/tsc' sh tests/interfaces/drivers/node.sh '$(abspath $(NODE_DRIVER))/node_modules' \
