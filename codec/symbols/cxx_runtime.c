@@ -12,7 +12,9 @@
 #define RUNTIME "libstdc++.so.6"
 #endif
 
-enum { MAX_EXPANSION = 1 << 22, NO_MEMORY = -1 };
+#define MAX_EXPANSION ((double)(4 << 20))
+
+enum { NO_MEMORY = -1 }; // a status of __cxa_demangle()
 
 struct runtime {
     char *(*demangle)(const char *name, char *buffer, size_t *size, int *status);

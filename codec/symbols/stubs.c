@@ -8,6 +8,10 @@
 
 #ifdef PP_WITH_DW
 
+#ifndef R_AARCH64_IRELATIVE // musl lacks it
+#define R_AARCH64_IRELATIVE 1032
+#endif
+
 pp_stub_sections pp_find_stubs(const pp_elf_file *file) {
     static const char *const names[] = {".plt", ".plt.sec", ".plt.got", ".iplt"};
     pp_stub_sections sections;
