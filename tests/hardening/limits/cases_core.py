@@ -40,7 +40,7 @@ EACH_FRAME = "stack frames find_frame find_stack"
 EACH_SAMPLE = f"{EACH_FRAME} samples"
 # Those that need the frames, which are limited with each inlined call as one.
 ALL_FRAMES = f"""{EACH_SAMPLE} top top_lines top_by edges tree diff compare source rename dot folded
-    rprof flamegraph flame_diff totals packages callers runs"""
+    rprof flamegraph flame_diff totals packages callers"""
 
 
 @refused()
@@ -159,7 +159,7 @@ def huge_name_of_many_mappings():
     return ONE_TYPE + each(100_000, one) + strings(HUGE)
 
 
-@answered("json labels tags totals", samples=100_000, labels=3, keys=2, is_main=True)
+@answered("json labels tags totals tag_totals", samples=100_000, labels=3, keys=2, is_main=True)
 def huge_labels_of_many_samples():
     """tagroot would give each sample a frame with a huge name of its own."""
 

@@ -90,7 +90,7 @@ QUERIES = {
     "top_by": scan("top_by", "label", result=FLAT, arguments="$, 'key'"),
     "totals": scan("totals", "label", result="sum(total)", arguments="$, 'key'"),
     "tag_totals": "SELECT ifnull(sum(total), 0) FROM pprof_tags($) WHERE key = 'key'",
-    "timeline": scan("timeline", "unit", result="sum(total)"),
+    "timeline": scan("timeline", "unit", result="ifnull(sum(total), 0)"),
     "runs": scan("runs", "unit", result="sum(total)", arguments="$, NULL, json_array('noinlines')"),
     "callers": filtered("callers=main"),
     "stacks": scan("stacks", "unit", result="sum(total)"),

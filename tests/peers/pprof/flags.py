@@ -95,10 +95,12 @@ def fraction(clause):
 
 
 @row("-functions")
-def granularity(table):
+def granularity(table, source):
     rows = sql(f"SELECT name, filename, line, flat, cum FROM {fill(table)}")
     ours = [(printed("lines", *each[:3]), *each[3:]) for each in rows]
     yield sorted(ours), cpu_top_of_pprof("-lines")
+    values = sql(f"SELECT flat, cum FROM pprof_top({fill(source)})")
+    yield sorted(values), sorted(each[1:] for each in cpu_top_of_pprof("-lines"))
 
 
 @row("-addresses")
