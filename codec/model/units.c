@@ -51,8 +51,11 @@ static const struct unit *find_unit(pp_str name) {
     return NULL;
 }
 
-// Returns the largest like unit that `amount`, in units of factor 1, is at least one of.
+// Returns the largest like unit that `amount`, in units of factor 1, is at least one of. The
+// parts of a count have no symbol to tell them by, so a count is always given in wholes.
 static const struct unit *best_unit(const struct unit *given, double amount) {
+    if (given->quantity == COUNT)
+        return find_unit(PP_STR("count"));
     const struct unit *best = given;
     for (size_t i = 0; i < PP_COUNT(units); i++)
         if (units[i].quantity == given->quantity && fabs(amount) / units[i].factor >= 1)

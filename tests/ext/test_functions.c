@@ -51,6 +51,12 @@ TEST(humanize_agrees_with_pprof) {
                     cases[i][2]);
 }
 
+TEST(humanize_leaves_a_fraction_of_a_count_below_one) {
+    assert_rows("SELECT pprof_humanize(0.3688, 'count'), pprof_humanize(-0.02, 'count'), "
+                "pprof_humanize(0.004, 'count')",
+                "0.37|-0.02|0");
+}
+
 TEST(humanize_keeps_every_digit_of_a_count) {
     assert_rows("SELECT pprof_humanize(9007199254740993, 'count'), "
                 "pprof_humanize(-9223372036854775807, 'widgets'), "
@@ -143,6 +149,7 @@ int main(void) {
         SQL_TEST(version),
         SQL_TEST(error_is_the_message_of_a_query),
         SQL_TEST(humanize_agrees_with_pprof),
+        SQL_TEST(humanize_leaves_a_fraction_of_a_count_below_one),
         SQL_TEST(humanize_keeps_every_digit_of_a_count),
         SQL_TEST(humanize_takes_any_number),
         SQL_TEST(settings_have_defaults),
