@@ -218,11 +218,12 @@ TEST(the_header_and_the_labels_survive) {
 
 TEST(a_wrong_option_shows_the_right_way) {
     write_proto("p", labelled);
-    assert_error(filter("'-focus=f'"),
-                 "p: no filter option '-focus'; there are focus, ignore, hide, show, show_from, "
-                 "prune_from, callees, callers, tagfocus, tagignore, tagroot, tagleaf, taghide, "
-                 "tagshow, tag, between, sum, "
-                 "noidle, noinlines, lines, reverse, demangle, sample_index and all_frames");
+    assert_error(
+        filter("'-focus=f'"),
+        "p: no filter option '-focus'; there are focus, ignore, hide, show, show_from, "
+        "prune_from, callees, callers, tagfocus, tagignore, tagroot, tagleaf, taghide, "
+        "tagshow, tag, between, sum, "
+        "noidle, noinlines, lines, name_frames, reverse, demangle, sample_index and all_frames");
     assert_error(filter("'focus'"), "p: write the option as 'focus=PATTERN'");
     assert_error(filter("'noinlines=false'"), "p: write the option as 'noinlines'");
     assert_error(filter("'tag=run'"), "p: write the option as 'tag=KEY=VALUE'");
@@ -326,6 +327,17 @@ TEST(lines_tells_a_functions_lines_apart) {
     assert_filtered("'lines', 'focus=:9$'", "f f.c:9;g 2");
 }
 
+TEST(name_frames_lets_patterns_match_the_names_that_reports_show) {
+    write_proto("p", program);
+    assert_filtered("'focus=^\\[lib\\.so]$'", "");
+    assert_filtered("'name_frames', 'focus=^\\[lib\\.so]$'", THIRD);
+    assert_filtered("'name_frames', 'hide=^\\[lib'", FIRST "\n" SECOND "\nmain 4");
+    write_proto("p", "1{} 5{1:1} 5{1:2 3:$'symbol'} 4{1:1 4{1:1} 4{1:2}} 4{1:2}"
+                     "2{1:[1] 2:[1]} 2{1:[2] 2:[2]}");
+    assert_filtered("'name_frames', 'focus=^<unknown>$'", "symbol;<unknown> 1\n<unknown> 2");
+    assert_filtered("'name_frames', 'hide=^symbol$'", "<unknown> 1\n<unknown> 2");
+}
+
 TEST(reverse_turns_inlined_calls_round_too) {
     write_proto("p", program);
     assert_filtered("'reverse'",
@@ -404,6 +416,7 @@ int main(void) {
         SQL_TEST(taghide_and_tagshow_remove_labels_and_no_samples),
         SQL_TEST(tag_replaces_a_key_and_later_options_see_it),
         SQL_TEST(lines_tells_a_functions_lines_apart),
+        SQL_TEST(name_frames_lets_patterns_match_the_names_that_reports_show),
         SQL_TEST(reverse_turns_inlined_calls_round_too),
         SQL_TEST(a_windows_library_is_named_without_its_folders),
         SQL_TEST(what_only_resembles_a_number_is_a_pattern),

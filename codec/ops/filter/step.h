@@ -22,6 +22,7 @@ void pp_filter_show_from(const pp_step *step);
 void pp_filter_prune_from(const pp_step *step);
 void pp_filter_noinlines(const pp_step *step);
 void pp_filter_lines(const pp_step *step);
+void pp_filter_name_frames(const pp_step *step);
 void pp_filter_reverse(const pp_step *step);
 
 // These are in sandwich.c.

@@ -46,8 +46,9 @@ TEST(each_filter) {
         "SELECT pprof_filter(?1, 'focus=(?i)MAIN\\b', 'ignore=^[x-z]{2,3}$', 'hide=\\d|http')");
     survives("SELECT pprof_filter(?1, 'show=a', 'show_from=main', 'prune_from=add', 'noinlines')");
     survives("SELECT pprof_filter(?1, 'tagfocus=route=cart', 'tagignore=bytes=^1')");
-    survives("SELECT pprof_filter(?1, 'all_frames', 'tagroot=route', 'tagleaf=bytes', "
-             "'sample_index=samples')");
+    survives(
+        "SELECT pprof_filter(?1, 'all_frames', 'name_frames', 'tagroot=route', 'tagleaf=bytes', "
+        "'sample_index=samples')");
 }
 
 static void reading_survives(const char *path) {
