@@ -70,7 +70,10 @@ def recording(tmp_path_factory):
     """A new perf.data of a C++ program, which has to be unwound."""
     folder = tmp_path_factory.mktemp("recording")
     run("g++", "-O2", "-g", DATA / "perf/orders.cc", "-o", "app", cwd=folder)
-    run(*"perf record -N -o perf.data -e cpu-clock:u -F 999 --call-graph dwarf ./app".split(), cwd=folder)
+    run(
+        *"perf record -N -o perf.data -e cpu-clock:u -F 999 --call-graph dwarf ./app".split(),
+        cwd=folder,
+    )
     return folder / "perf.data"
 
 
