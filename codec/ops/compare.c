@@ -40,22 +40,64 @@ static void add_row(pp_runs *runs, pp_side side, const uint32_t *numbers, const 
         add_value(runs, series, value);
 }
 
-pp_run *pp_make_run(pp_pool *pool, const pp_frames *frames, uint32_t type) {
-    const pp_profile *profile = frames->profile;
-    pp_run *run = pp_alloc(pool, 1, sizeof *run);
-    if (!run)
-        return NULL;
-    *run = (pp_run){pp_copy(pool, pp_type_unit(profile, type)), pp_type_divisor(profile, type),
-                    .total = pp_type_total(profile, type)};
-    return pp_top_init(pool, frames, type, PP_FUNCTIONS, &run->top) ? run : NULL;
+struct run_top {
+    size_t end; // Its rows end here.
+    pp_sum total, percent_total;
+};
+
+struct pp_run_tops {
+    pp_str unit;
+    uint64_t tick;
+    pp_report_names names;
+    pp_top_rows rows;
+    PP_VEC(struct run_top) runs;
+};
+
+static pp_group group_of_range(const pp_profile *profile, uint32_t type, size_t first, size_t end,
+                               bool may_have_base) {
+    pp_group group = {0};
+    for (size_t i = first; i < end; i++)
+        pp_add_to_group(&group, pp_value_at(profile, i, type),
+                        may_have_base && pp_is_base_sample(profile, i));
+    return group;
 }
 
-bool pp_add_run(pp_runs *runs, pp_side side, const pp_run *run) {
-    add_unit(runs, run->unit, run->tick);
-    uint32_t *numbers = add_names(runs, &run->top.names);
-    for (size_t i = 0; i < run->top.rows.len && pp_proceed(runs->pool->ctx, 32); i++)
-        add_row(runs, side, numbers, &run->top.rows.at[i], run->top.total);
-    add_value(runs, &runs->totals.sides[side], run->total);
+pp_run_tops *pp_make_run_tops(pp_pool *pool, const pp_frames *frames, uint32_t type) {
+    const pp_profile *profile = frames->profile;
+    pp_run_tops *tops = pp_alloc(pool, 1, sizeof *tops);
+    if (!tops)
+        return NULL;
+    *tops = (pp_run_tops){pp_copy(pool, pp_type_unit(profile, type)),
+                          .tick = pp_type_divisor(profile, type)};
+    pp_pool scratch = pp_pool_for(pool->ctx, "the report");
+    pp_top_job *job = pp_top_job_new(&scratch, frames, PP_FUNCTIONS);
+    pp_stack_sums sums = {0};
+    bool may_have_base = pp_may_have_base(profile);
+    for (size_t i = 0, first = 0; i < pp_max(profile->members.len, 1) && pp_ok(pool->ctx); i++) {
+        size_t end = profile->members.len > 0 ? profile->members.at[i].end : profile->sample_count;
+        size_t first_row = tops->rows.len;
+        pp_sum_range_by_stack(&scratch, profile, type, first, end, &sums);
+        pp_add_top_rows(job, &sums, pool, &tops->rows);
+        pp_drop_zero_rows(&tops->rows, first_row);
+        pp_group group = group_of_range(profile, type, first, end, may_have_base);
+        pp_push(pool, &tops->runs,
+                (struct run_top){tops->rows.len, group.total, pp_group_percent_total(&group)});
+        first = end;
+    }
+    pp_top_job_end(job);
+    pp_pool_free(&scratch);
+    return pp_report_names_init(pool, &frames->names, &tops->names) ? tops : NULL;
+}
+
+bool pp_add_run_tops(pp_runs *runs, pp_side side, const pp_run_tops *tops) {
+    add_unit(runs, tops->unit, tops->tick);
+    uint32_t *numbers = add_names(runs, &tops->names);
+    for (size_t i = 0, row = 0; i < tops->runs.len; i++) {
+        const struct run_top *run = &tops->runs.at[i];
+        for (; row < run->end && pp_proceed(runs->pool->ctx, 32); row++)
+            add_row(runs, side, numbers, &tops->rows.at[row], run->percent_total);
+        add_value(runs, &runs->totals.sides[side], run->total);
+    }
     pp_release(runs->pool, numbers);
     return pp_ok(runs->pool->ctx);
 }

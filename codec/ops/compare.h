@@ -32,20 +32,15 @@ static inline pp_runs pp_runs_in(pp_pool *pool, pp_measure measure) {
     return (pp_runs){pool, measure, .names = pp_names_in(pool)};
 }
 
-// A run holds what a comparison needs of one profile. It borrows nothing.
-typedef struct {
-    pp_str unit;
-    uint64_t tick;
-    pp_sum total;
-    pp_top top;
-} pp_run;
+// This is what a comparison needs of a profile, or of each of its members. It borrows nothing.
+typedef struct pp_run_tops pp_run_tops;
 
-// Returns the run, in `pool`, or NULL. Runs may be made on several threads at once.
-pp_run *pp_make_run(pp_pool *pool, const pp_frames *frames, uint32_t type);
+// Returns the tops, in `pool`, or NULL. They may be made on several threads at once.
+pp_run_tops *pp_make_run_tops(pp_pool *pool, const pp_frames *frames, uint32_t type);
 
-// The first adds one run, and the second one for each value of the profile's label `run`. Their
-// units may differ from those of the earlier runs only in scale.
-bool pp_add_run(pp_runs *runs, pp_side side, const pp_run *run);
+// The first adds a run for each top, and the second one for each value of the profile's label
+// `run`. Their units may differ from those of the earlier runs only in scale.
+bool pp_add_run_tops(pp_runs *runs, pp_side side, const pp_run_tops *tops);
 bool pp_add_labelled_runs(pp_runs *runs, pp_side side, const pp_frames *frames, uint32_t type);
 
 typedef struct {

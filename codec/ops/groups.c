@@ -30,12 +30,8 @@ static void join(struct grouping *job, uint32_t number, uint32_t sample) {
     if (!pp_joins_group(&job->grouper, number, sample))
         return;
     pp_push(job->scratch, &job->members, (struct member){sample, number});
-    int64_t value = pp_value_at(job->profile, sample, job->type);
-    pp_group *group = &job->grouper.found.at[number];
-    group->count++;
-    group->total += value;
-    group->size += pp_magnitude(value);
-    group->base_size += job->is_base ? pp_magnitude(value) : 0;
+    pp_add_to_group(&job->grouper.found.at[number], pp_value_at(job->profile, sample, job->type),
+                    job->is_base);
 }
 
 static void place_sample(struct grouping *job, uint32_t index) {

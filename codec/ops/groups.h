@@ -2,6 +2,7 @@
 #ifndef PP_OPS_GROUPS_H
 #define PP_OPS_GROUPS_H
 
+#include "model/types.h"
 #include "ops/grouper.h"
 
 typedef struct {
@@ -9,6 +10,14 @@ typedef struct {
     int64_t step, origin; // Numbers round down to `origin` plus a multiple of `step`, above 0.
     bool joins_values;    // A sample with several values is in the one group of their list.
 } pp_grouping;
+
+// Counts one more sample. `is_base` says whether it has the label pprof::base.
+static inline void pp_add_to_group(pp_group *group, int64_t value, bool is_base) {
+    group->count++;
+    group->total += value;
+    group->size += pp_magnitude(value);
+    group->base_size += is_base ? pp_magnitude(value) : 0;
+}
 
 // Returns what a group's percentages are of, by the rule of pp_percent_total().
 static inline pp_sum pp_group_percent_total(const pp_group *group) {

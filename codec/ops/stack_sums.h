@@ -29,9 +29,11 @@ static inline int64_t pp_stack_sum(const pp_stack_sums *sums, size_t entry) {
 // Adds up all the samples. There are no entries after a failure.
 pp_stack_sums pp_sum_by_stack(pp_pool *pool, const pp_profile *profile, uint32_t type);
 
-// Adds up the listed samples, or the first `count` if the list is NULL. `sums` starts zeroed, and
+// These add up the listed samples, and those from `first` up to `end`. `sums` starts zeroed, and
 // may be used again for other samples of the profile, in a time that only depends on their number.
 void pp_sum_listed_by_stack(pp_pool *pool, const pp_profile *profile, uint32_t type,
                             const uint32_t *samples, size_t count, pp_stack_sums *sums);
+void pp_sum_range_by_stack(pp_pool *pool, const pp_profile *profile, uint32_t type, size_t first,
+                           size_t end, pp_stack_sums *sums);
 
 #endif

@@ -59,8 +59,8 @@ static void open_causes(pp_view *view) {
     pp_pool scratch = pp_pool_for(pool->ctx, "the runs");
     struct runs runs = {.history = pp_history_in(&scratch)};
     pp_causes *causes = pp_new_state(view, sizeof *causes);
-    if (causes && pp_visit_runs(view, (pp_run_visitor){&runs, summarize, take, take_labelled,
-                                                       end_side, .takes_members = true})) {
+    if (causes &&
+        pp_visit_runs(view, (pp_run_visitor){&runs, summarize, take, take_labelled, end_side})) {
         pp_find_causes(pool, &runs.history, runs.base_runs, causes);
         view->rows = causes->len;
         view->unit = pp_repair(pool, pp_copy(pool, runs.history.unit.range.finest));

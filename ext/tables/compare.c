@@ -45,12 +45,12 @@ static pp_cell take_measure(pp_view *view, pp_cell value) {
 }
 
 static void *summarize(pp_pool *pool, const pp_frames *frames, uint32_t type) {
-    return pp_make_run(pool, frames, type);
+    return pp_make_run_tops(pool, frames, type);
 }
 
-static size_t take(void *runs, pp_side side, const pp_run_name *names, const void *run) {
+static size_t take(void *runs, pp_side side, const pp_run_name *names, const void *tops) {
     (void)names;
-    pp_add_run(runs, side, run);
+    pp_add_run_tops(runs, side, tops);
     return 0;
 }
 
@@ -68,8 +68,7 @@ static void open_compare(pp_view *view) {
     pp_pool *pool = &view->derived.pool;
     pp_pool scratch = pp_pool_for(pool->ctx, "the report");
     pp_runs runs = pp_runs_in(&scratch, state->measure);
-    if (pp_visit_runs(view,
-                      (pp_run_visitor){&runs, summarize, take, take_labelled, check, false})) {
+    if (pp_visit_runs(view, (pp_run_visitor){&runs, summarize, take, take_labelled, check})) {
         if (!pp_compare_runs(pool, &runs, &state->changes))
             pp_blame_source(view->source);
         view->rows = state->changes.rows.len;

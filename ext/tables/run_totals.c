@@ -42,8 +42,7 @@ static void open_runs(pp_view *view) {
     if (!state)
         return;
     state->totals.pool = pool;
-    if (pp_visit_runs(view, (pp_run_visitor){view, summarize, take, take_labelled, put_in_order,
-                                             .takes_members = true})) {
+    if (pp_visit_runs(view, (pp_run_visitor){view, summarize, take, take_labelled, put_in_order})) {
         view->rows = state->totals.runs.len;
         view->unit = pp_repair(pool, state->totals.unit.range.finest);
     }

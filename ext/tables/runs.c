@@ -132,8 +132,7 @@ static bool visit_others(struct side *side) {
     pp_context *ctx = &side->view->connection->ctx;
     const pp_listing *listing = &side->whole->listing;
     pp_part_visitor visitor = {side, origin_of_run, summarize_run, take_run};
-    if (!listing->is_stored || !side->visitor->takes_members ||
-        !pp_can_filter_members(side->options.at, side->options.len))
+    if (!listing->is_stored || !pp_can_filter_members(side->options.at, side->options.len))
         return pp_visit_parts(ctx, 1, listing->files.len, visitor);
     pp_files others = {listing->files.at + 1, .len = listing->files.len - 1};
     return pp_visit_members(ctx, &others, visitor);

@@ -7,6 +7,9 @@
 #include "ops/sides.h"
 #include "tables/table.h"
 
+// Stored profiles that share their stacks may come as one profile, with a member for each run. Runs
+// then do not come in their order.
+//
 // In each of these calls, `type` is the view's sample type as a position in that profile.
 typedef struct {
     void *state;
@@ -20,9 +23,6 @@ typedef struct {
     void (*take_labelled)(void *state, pp_side side, const pp_frames *frames, uint32_t type);
     // This is called after a side's last run, and fails if there were too few.
     void (*check)(void *state, pp_side side);
-    // Stored profiles that share their stacks may come as one profile, with a member for each run.
-    // Runs then do not come in their order.
-    bool takes_members;
 } pp_run_visitor;
 
 // Chooses the view's sample type, and visits the runs of its base, if it has one, and then those of

@@ -82,6 +82,19 @@ TEST(real_runs_add_up_as_their_files_do) {
         assert_string_equal(ask(by_row[i], "p.profile"), ask(by_row[i], "p.name"));
 }
 
+TEST(each_stored_run_has_its_own_shares) {
+    const char *base = "2{1:[1] 2:[7] 3{1:$'pprof::base' 2:$'true'}}";
+    for (int i = 0; i < 12; i++)
+        write_proto(format("%02d", i),
+                    format("1{1:$'samples' 2:$'count'}" CALLS "2{1:[2 1] 2:[%d]} %s", i * i,
+                           i % 3 ? base : ""));
+    store("[01]?");
+    const char *sql = "SELECT name, round(base_mean, 6), round(delta_high, 6), runs "
+                      "FROM pprof_compare($, $, NULL, 'flat_pct', '[\"noinlines\"]') ORDER BY name";
+    assert_string_equal(ask(sql, ALL), ask(sql, FILES));
+    assert_non_null(strstr(ask(sql, ALL), "|12\ng|"));
+}
+
 TEST(a_profile_has_none_of_its_neighbours_functions) {
     write_stacks("a", "main;first 1");
     write_stacks("b", "main;second 2");
@@ -302,6 +315,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(every_format_comes_back_whole),
         SQL_TEST(real_runs_add_up_as_their_files_do),
+        SQL_TEST(each_stored_run_has_its_own_shares),
         SQL_TEST(a_profile_has_none_of_its_neighbours_functions),
         SQL_TEST(a_list_may_mix_files_stores_and_repeats),
         SQL_TEST(runs_at_different_addresses_share_their_stacks),

@@ -51,15 +51,13 @@ static void list_run(pp_pool *pool, const pp_stack_sums *sums, int64_t time_nano
 
 static void list_members(pp_pool *pool, const pp_profile *profile, uint32_t type,
                          pp_digest *digest) {
-    pp_indexes samples = {0};
     pp_stack_sums sums = {0};
     pp_reserve(pool, &digest->entries, profile->sample_count);
-    for (uint32_t i = 0, next = 0; i < profile->members.len && pp_ok(pool->ctx); i++) {
+    for (size_t i = 0, first = 0; i < profile->members.len && pp_ok(pool->ctx); i++) {
         pp_member member = profile->members.at[i];
-        for (samples.len = 0; next < member.end; next++)
-            pp_push(pool, &samples, next);
-        pp_sum_listed_by_stack(pool, profile, type, samples.at, samples.len, &sums);
+        pp_sum_range_by_stack(pool, profile, type, first, member.end, &sums);
         list_run(pool, &sums, member.time_nanos, digest);
+        first = member.end;
     }
 }
 
