@@ -15,11 +15,11 @@ WITH changes AS (
                               ELSE abs(first_value(base_mean) OVER ()) END AS base_total
   FROM pprof_compare(coalesce(:base, pprof_raise('parameter :base is not set')),
                      coalesce(:profile, pprof_raise('parameter :profile is not set')),
-                     :sample_type, :measure)
+                     :sample_type, :measure, NULL /* or :filters */)
 ), threshold AS (
   SELECT coalesce(pprof_check_number(':min_pct', :min_pct, 'amount'), 2) AS min_pct
-), sides(runs, mean_total) AS (
-  VALUES (:base, (SELECT base_mean FROM changes)), (:profile, (SELECT mean FROM changes))
+), sides(side, runs) AS (
+  VALUES (1, :base), (2, :profile)
 ), warnings(text) AS (
   SELECT value FROM sides, pprof_meta(runs) WHERE key = 'warning'
   UNION ALL
@@ -35,14 +35,16 @@ WITH changes AS (
   WHERE instr(text, column1)
   UNION ALL
   -- A program that stops early can still write a sound file.
-  SELECT path || ': it has less than half the mean length and total of its side'
-  FROM (SELECT path, mean_total, duration_nanos, avg(duration_nanos) OVER (PARTITION BY pattern) AS mean_duration
-        FROM sides, pprof_files(CASE typeof(runs) WHEN 'text' THEN runs END))
-  WHERE CASE WHEN 2 * duration_nanos < mean_duration
-             THEN 2 * (SELECT total(value) FROM pprof_samples(path, :sample_type)) < mean_total END
+  SELECT source || ': it has less than half the mean length and total of its side'
+  FROM (SELECT source, run.total, avg(run.total) OVER its_side AS mean_total,
+               1.0 * whole.duration_nanos / count(*) OVER its_side AS mean_duration
+        FROM sides CROSS JOIN pprof_info(runs) AS whole
+        CROSS JOIN pprof_runs(CASE typeof(runs) WHEN 'text' THEN runs END, (SELECT sample_type FROM changes)) AS run
+        WINDOW its_side AS (PARTITION BY side))
+  WHERE CASE WHEN 2 * total < mean_total THEN 2 * (SELECT duration_nanos FROM pprof_files(source)) < mean_duration END
 ), causes AS (
   SELECT *, verdict = 'grew' AND impact_pct >= min_pct AS is_regression
-  FROM threshold CROSS JOIN pprof_causes(:base, :profile, :sample_type)
+  FROM threshold CROSS JOIN pprof_causes(:base, :profile, :sample_type, NULL /* or :filters */)
 ), totals AS (
   SELECT *, verdict = 'grew' AND 100 * delta >= min_pct * base_total AS is_regression
   FROM changes, threshold

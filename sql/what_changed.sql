@@ -28,7 +28,7 @@ SELECT name, verdict, round(base_mean, 2) AS before, round(mean, 2) AS after,
        round(100 * (mean - base_mean) / base_mean, 1) AS delta_pct, unit,
        datetime(time_nanos / 1000000000, 'unixepoch') AS since, source
 FROM pprof_changes(CASE WHEN :files IS NULL THEN pprof_raise('parameter :files is not set')
-                        WHEN :at IS NULL THEN :files END, :sample_type)
+                        WHEN :at IS NULL THEN :files END, :sample_type, NULL /* or :filters */)
 UNION ALL
 SELECT name, verdict, round(base_mean, 2), round(mean, 2), round(delta_pct, 1), unit, datetime(:at), NULL
 FROM pprof_compare(
@@ -40,6 +40,6 @@ FROM pprof_compare(
     (SELECT CASE WHEN count(*) >= 2 THEN json_group_array(path)
                  ELSE pprof_raise('fewer than two of the profiles are from just after ' || :at) END
      FROM runs WHERE is_after) END,
-  :sample_type, :measure)
+  :sample_type, :measure, NULL /* or :filters */)
 WHERE verdict <> 'unclear'
 LIMIT coalesce(pprof_check_number(':limit', :limit, 'limit'), -1);

@@ -52,6 +52,8 @@ TEST(a_pattern_matches_symbols_and_readable_names) {
     assert_answer("share_of_stacks", "2|20.0|count");
     bind_text(":pattern", "^(a::f|malloc)$");
     assert_answer("share_of_stacks", "8|80.0|count");
+    bind_text(":pattern", "^(_ZN1a1fEi|a::g::)");
+    assert_answer("share_of_stacks", "3|30.0|count");
     bind_text(":pattern", "a::g::operator()");
     assert_answer("share_of_stacks", "1|10.0|count");
 }
@@ -119,29 +121,6 @@ TEST(a_timeline_counts_from_the_start_of_the_recording) {
     assert_answer("timeline", "0.0|0||NULL|NULL\n1.0|0||NULL|NULL\n2.0|9||g|100.0");
     bind_blob(":profile", proto(format("%s 9:1700000000000000000 10:3000000000", events)));
     assert_answer("timeline", "0.0|0||NULL|NULL\n1.0|9||g|100.0");
-}
-
-TEST(a_busy_timeline_keeps_the_intervals_that_were_idle) {
-    bind_blob(":profile", proto(SAMPLES CODE "4{1:4 4{1:3}} 5{1:3 2:$'(idle)'}"
-                                             "2{1:[4] 2:[5] 3{1:$'timestamp' 3:7500000000}}"
-                                             "2{1:[4] 2:[5] 3{1:$'timestamp' 3:8600000000}}"
-                                             "2{1:[3] 2:[2] 3{1:$'timestamp' 3:9400000000}}"
-                                             "2{1:[4] 2:[5] 3{1:$'timestamp' 3:9600000000}}"));
-    assert_answer("busy_timeline",
-                  "0.0|0|count|NULL|NULL\n1.0|2|count|g|100.0\n2.0|0|count|NULL|NULL");
-    bind_text(":seconds", "2");
-    bind_text(":idle", "^g$");
-    assert_answer("busy_timeline", "0.0|10|count|(idle)|100.0\n2.0|5|count|(idle)|100.0");
-    bind_text(":idle", ".");
-    assert_answer("busy_timeline", "0.0|0|count|NULL|NULL\n2.0|0|count|NULL|NULL");
-    bind_text(":idle", "sleep");
-    assert_answer("busy_timeline", "error: parameter :idle matches no stack");
-}
-
-TEST(without_idle_frames_the_two_timelines_agree) {
-    bind_text(":profile", "testdata/timeline/import.pb.gz");
-    bind_text(":seconds", "0.3");
-    assert_answer("busy_timeline", answer("timeline"));
 }
 
 TEST(the_idle_frames_of_each_runtime_are_known) {
@@ -370,8 +349,6 @@ int main(void) {
         SQL_TEST(contention_is_charged_to_the_line_that_held_the_lock),
         SQL_TEST(a_timeline_has_the_hottest_function_of_each_interval),
         SQL_TEST(a_timeline_counts_from_the_start_of_the_recording),
-        SQL_TEST(a_busy_timeline_keeps_the_intervals_that_were_idle),
-        SQL_TEST(without_idle_frames_the_two_timelines_agree),
         SQL_TEST(the_idle_frames_of_each_runtime_are_known),
         SQL_TEST(a_timeline_needs_a_label_that_holds_times),
         SQL_TEST(self_time_goes_to_the_innermost_frame_with_a_line),

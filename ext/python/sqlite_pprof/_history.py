@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import glob
-import json
 import os
 import sqlite3
 import time
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ._bundled import recipe
+from ._databases import is_database, store_table
 from ._load import Source, connect
 from ._picture import (
     COLOURS,
@@ -45,6 +45,33 @@ MEASURES = {
 DAY = 86400
 CLOCK_STEPS = [1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 7200, 21600, 43200, DAY]
 
+# A kind is a default sample type, and its latest profile says which other types it has.
+STORED = """
+WITH kinds(kind) AS (
+  SELECT latest.type FROM (SELECT type, profile, max(id) FROM {store} GROUP BY type) AS latest
+  CROSS JOIN pprof_sample_types(latest.profile) AS its WHERE :sample_type = its.type)
+SELECT profile AS path FROM {store} WHERE type IN kinds OR NOT EXISTS (SELECT 1 FROM kinds)
+"""
+FILES = """
+SELECT path FROM pprof_files(CASE WHEN EXISTS (SELECT 1 FROM pprof_files(:files)) THEN :files
+                                  ELSE pprof_raise(pprof_error(:files)) END)
+"""
+FAULTS = """
+SELECT path, its.type, CASE WHEN its.type IS NULL THEN coalesce(error, path || ': no such sample type') END AS fault
+FROM pprof_files(:files) LEFT JOIN pprof_sample_types(CASE WHEN error IS NULL THEN path END) AS its
+  ON coalesce(:sample_type IN (its.type, position), is_default)
+"""
+RUNS = "SELECT source, time_nanos, total, unit FROM pprof_runs(:files, :sample_type)"
+# A mangled name stands for one symbol, and a demangled one for all its overloads.
+CUMS = """
+SELECT total FROM pprof_runs(:files, :sample_type,
+  CASE pprof_demangle(:function) WHEN :function THEN json_array('demangle', 'callees=' || :function)
+                                 ELSE json_array('callees=' || :function) END)
+"""
+CHECK_NAME = """
+SELECT pprof_check_name('function', pprof_demangle(:function), json_group_array(name))
+FROM pprof_functions(pprof_readable(:files))
+"""
 # The function's own changes come first, and then the largest.
 CHANGES = """
 SELECT run, pprof_demangle(name) AS name, verdict, base_pct, pct,
@@ -91,18 +118,26 @@ def history(
         raise TypeError("a history needs a folder, a glob, a list or a store's database")
     files = os.path.expanduser(files)
     with ExitStack() as stack:
+        listing = FILES
         if os.path.isdir(files):
             files = os.path.join(glob.escape(files), "**")
-        elif _is_database(files):
+        elif is_database(files):
             uri = f"{Path(files).resolve().as_uri()}?mode=ro"
             conn = stack.enter_context(closing(connect(uri, uri=True)))
-            files = conn.execute("SELECT json_group_array(profile) FROM profiles").fetchone()[0]
+            listing = STORED.format(store=store_table(conn, "main", files))
         db = stack.enter_context(session(conn))
-        values = {"files": files, "function": function, "sample_type": sample_type}
-        runs = _runs(db, values, measure)
+        values: dict[str, Any] = {"files": files, "function": function, "sample_type": sample_type}
+        values["files"] = fetch(db, listing, values)["path"]
+        if not values["files"]:
+            raise ValueError(f"there is no profile to draw: {files} has none")
+        try:
+            totals = fetch(db, RUNS, values)
+        except sqlite3.OperationalError:  # Only now is it worth reading each profile by itself.
+            values["files"] = _usable(db, values)
+            totals = fetch(db, RUNS, values)
+        runs = _runs(db, values, totals, measure)
         changes = []
         if len(runs) >= LEAST_RUNS:
-            values["files"] = json.dumps([run.source for run in runs])
             changes = [Change(*row) for row in fetch(db, CHANGES, values).rows]
         changes = [each for at, each in enumerate(changes) if each.is_own or at < MOST_LABELS]
         top = 54 + 16 * min(len(changes), MOST_LABELS)
@@ -115,33 +150,39 @@ def history(
     return Picture(svg, Result.of(["source", "time_nanos", measure, "unit"], runs))
 
 
-def _is_database(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return file.read(16) == b"SQLite format 3\0"
+def _usable(db: sqlite3.Connection, values: dict[str, Any]) -> list[str]:
+    """The files that load and have the sample type. The others are left out with a warning."""
+    files = fetch(db, FAULTS, values)
+    faults = [fault for fault in files["fault"] if fault]
+    types = sorted(set(files["type"]) - {None})
+    if not types:
+        raise ValueError(f"there is no profile to draw: {faults[0]}")
+    if len(types) > 1:
+        raise ValueError(f"the profiles are of {' and '.join(types)}; choose a sample_type")
+    if faults:
+        warn([(faults[0], f"the history leaves out {len(faults)} of {len(files['path'])} files")])
+    return [path for path, _, fault in files.rows if not fault]
 
 
-def _runs(db: sqlite3.Connection, values: dict[str, Any], measure: str) -> list[Run]:
-    """The profiles that have a value, in the order of pprof_changes."""
-    trend = fetch(db, recipe("function_trend"), values)
-    times = dict(fetch(db, "SELECT path, time_nanos FROM pprof_files(?)", [values["files"]]).rows)
-    errors = [error for error in trend["error"] if error]
-    if len(errors) == len(trend["error"]):
-        raise ValueError(f"there is no profile to draw: {errors[0]}")
-    if errors:
-        warn([(errors[0], f"the history leaves out {len(errors)} of {len(trend['error'])} files")])
-    runs = [
-        Run(path, times.get(path), value, "percent" if measure.endswith("_pct") else unit)
-        for path, value, unit in zip(trend["path"], trend[measure], trend["unit"])
-        if value is not None
+def _runs(
+    db: sqlite3.Connection, values: dict[str, Any], totals: Result, measure: str
+) -> list[Run]:
+    """The function's measure in each of the runs, whose `totals` give their order."""
+    if measure.startswith("flat"):  # No filter gives this, so each profile is read by itself.
+        trend = fetch(db, recipe("function_trend"), {**values, "files": totals["source"]})
+        costs, units = trend["flat"], set(trend["unit"])
+        if len(units) > 1:
+            raise ValueError(f"the profiles are in {' and '.join(sorted(units))}; measure cum")
+    else:
+        costs = fetch(db, CUMS, values)["total"]
+        if not any(costs):
+            fetch(db, CHECK_NAME, values)
+    return [
+        Run(source, time_nanos, 100 * cost / (total or 1), "percent")
+        if measure.endswith("_pct")
+        else Run(source, time_nanos, cost, unit)
+        for (source, time_nanos, total, unit), cost in zip(totals.rows, costs)
     ]
-    units = sorted({run.unit for run in runs})
-    if len(units) > 1:
-        raise ValueError(f"the profiles are in {' and '.join(units)}; choose a sample_type")
-    if all(run.time_nanos for run in runs):
-        runs.sort(key=lambda run: run.time_nanos or 0)
-    return runs
 
 
 def _summary(runs: Sequence[Run], changes: Sequence[Change]) -> str:

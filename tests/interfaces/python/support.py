@@ -1,5 +1,6 @@
 """What the suites share."""
 
+import json
 import os
 import re
 import subprocess
@@ -17,6 +18,17 @@ HOTTEST = ("main.cheapest", 540_000_000)  # by `go tool pprof -top`
 def hottest(conn, source=str(CPU)):
     (row,) = conn.execute(HOTTEST_QUERY, (source,))
     return row
+
+
+def recording(*names):
+    """A V8 profile with a sample of each of these functions, a second apart."""
+    ids = {name: id for id, name in enumerate(dict.fromkeys(names), 2)}
+    nodes = [{"id": 1, "callFrame": {"functionName": "(root)"}, "children": list(ids.values())}]
+    nodes += [{"id": id, "callFrame": {"functionName": name}} for name, id in ids.items()]
+    times = {"startTime": 0, "endTime": len(names) * 10**6}
+    samples = {"samples": [ids[name] for name in names]}
+    deltas = {"timeDeltas": [0] + [10**6] * (len(names) - 1)}
+    return json.dumps({"nodes": nodes, **times, **samples, **deltas}).encode()
 
 
 def run(*command, **options):

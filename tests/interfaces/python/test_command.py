@@ -160,6 +160,29 @@ def test_csv_guards_text_as_the_page_does():
 def test_help():
     assert "hot_functions           Which functions are hottest?\n" in command("--help")
     assert ":sample_type" in command("hot_functions", "--help")
+    assert command("help", "timeline") == command("timeline", "--help")
+    assert "\n  --noidle " in command("help", "timeline")
+
+
+def test_the_hot_functions_answer_to_pprofs_names():
+    assert command("top", "a") == command("-top", "a") == command("a")
+
+
+def test_a_recipe_takes_its_sources_without_names():
+    before, after = DATA / "go-heap-before.pb.gz", DATA / "go-heap-after.pb.gz"
+    named = command("heap_growth", f"base={before}", f"profile={after}")
+    assert command("heap_growth", before, after) == named
+    assert command("heap_growth", before, f"profile={after}") == named
+    goroutines = DATA / "mailer/goroutines-after.pb.gz"
+    assert command("goroutine_leaks", goroutines) == command(
+        "goroutine_leaks", f"profile={goroutines}"
+    )
+
+
+def test_a_dash_is_standard_output(folder):
+    assert "</svg>" in command("flamegraph", "a", "-o", "-")
+    assert command("sql", "SELECT pprof_folded('b')", "-o", "-") == "main;g 5\n"
+    assert not (folder / "-").exists()
 
 
 @pytest.mark.parametrize(
@@ -175,7 +198,13 @@ def test_help():
         ),
         (["a", "--csv", "--json"], 2, "not allowed with"),
         (["hot_function", "profile=a"], 2, "no recipe 'hot_function'; there are"),
-        (["hot_functions", "a"], 2, "expected name=value, not 'a'"),
+        (["hot_functions", "a", "b"], 2, "expected name=value, not 'b'; put a glob in quotes"),
+        (["sql", "SELECT 1", "h.db"], 2, "a database goes after --database"),
+        (["a", "-tree"], 2, "unrecognized arguments: --tree"),
+        (["a", "--symbols", "gone"], 1, "gone: no such file or folder"),
+        (["a", "--binary", "gone"], 1, "gone: no such file or folder"),
+        (["timeline", "a"], 1, "its samples have no times"),
+        (["a", "--between", "1,2"], 1, "a: its samples have no times"),
         (
             ["hot_functions", "profil=a"],
             2,
@@ -188,7 +217,7 @@ def test_help():
         (["sql", "SELEC"], 1, "syntax error"),
         (["sql", "SELECT 1 AS x, 2 AS x", "--json"], 1, "a different name for each column"),
         (["sql", "VALUES ('a'), ('b')", "-o", "out"], 1, "a single row"),
-        (["flamegraph", "a", "-o", "gone/x.svg"], 1, "No such file"),
+        (["flamegraph", "a", "-o", "gone/x.svg"], 1, "sqlite-pprof: gone/x.svg: No such file"),
     ],
 )
 def test_errors(arguments, status, message):

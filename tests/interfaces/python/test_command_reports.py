@@ -4,7 +4,7 @@ import re
 
 import pytest
 from commands import BRANCH, MAIN, command, finished, flats, rows
-from support import CPU, DATA
+from support import CPU, DATA, recording
 
 pytestmark = pytest.mark.usefixtures("here")
 CPU_V2 = DATA / "go-cpu-v2.pb.gz"
@@ -46,6 +46,28 @@ def test_the_top_is_laid_out_as_the_recipe_is():
 def test_between_keeps_those_seconds():
     samples = flats(DATA / "timeline/import.pb.gz", "--between", "1,3")
     assert sum(flat for _, flat in samples) == 2_000_000_000  # It has a sample every 50 ms.
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ([], [(0, "(idle)"), (2, "(idle)"), (4, "(idle)"), (6, "(idle)")]),
+        (["--noidle"], [(0, None), (2, "f"), (4, "g"), (6, None)]),
+        (["--ignore", "(idle)"], [(0, None), (2, "f"), (4, "g"), (6, None)]),
+        (["--focus", "nothing"], [(0, None), (2, None), (4, None), (6, None)]),
+        (["--between", "3,6", "--noidle"], [(2, "f"), (4, "g")]),
+    ],
+)
+def test_filters_do_not_move_a_timelines_clock(here, flags, expected):
+    (here / "p").write_bytes(recording(*["(idle)"] * 3, "f", "g", *["(idle)"] * 3))
+    timeline = rows("timeline", "p", "seconds=2", "-t", "samples", *flags)
+    assert [(row["second"], row["hottest"]) for row in timeline] == expected
+
+
+def test_a_sample_type_may_be_given_by_its_position():
+    assert command("diff", CPU, CPU_V2, "-t", 0) == command("diff", CPU, CPU_V2, "-t", "samples")
+    by_name = command("compare", MAIN, BRANCH, "-t", "samples", status=3)
+    assert command("compare", MAIN, BRANCH, "-t", 0, status=3) == by_name
 
 
 def test_a_filter_that_leaves_nothing_says_so():
@@ -99,6 +121,12 @@ def test_compare_filters_each_run():
     assert re.fullmatch(r"main\.\w+ example.com/shop/main.go:\d+", report["causes"][0]["name"])
 
 
+def test_the_recipes_of_runs_filter_each_run():
+    assert "passed" in command("regression_test", MAIN, BRANCH, "--focus", "^main.cheapest")
+    changes = rows("what_changed", DATA / "runs/*/*", "--show", "^main", "--lines")
+    assert re.fullmatch(r"main\.\w+ example.com/shop/main.go:\d+", changes[0]["name"])
+
+
 def test_a_run_may_lack_the_label_that_the_others_have(here):
     command("sql", "SELECT pprof_filter(:p, 'taghide=route')", f"p={CPU}", "-o", "idle.pb")
     files = f'files=["{CPU}", "idle.pb"]'
@@ -112,6 +140,7 @@ def test_runs_that_cannot_show_it_are_an_error(here):
     write_runs(here / "go", "testing.(*B).runN;BenchmarkSort 1001\ngc 1")
     done = finished("compare", "go", "go", "--markdown", status=1)
     assert done.stdout == "" and done.stderr.endswith("and add --measure cum\n")
+    assert command("compare", "go", "go", "--cum", status=1) == done.stderr
     assert "no regression" in command("compare", "go", "go", "--markdown", "--measure", "cum")
 
 
@@ -186,6 +215,7 @@ def test_symbols_from_a_folder():
         (["compare", *MAIN.iterdir()], 2, "put a glob in quotes"),
         (["compare", MAIN, BRANCH, "--json", "--markdown"], 2, "is not allowed with"),
         (["changes", MAIN, BRANCH, "--tagfocus", "rout=x"], 1, "no sample passes the filters"),
+        (["compare", MAIN, BRANCH, "--tagfocus", "rout=x"], 1, "no label key 'rout'; it has route"),
         (["list", "nothing", CPU], 1, "`sqlite-pprof SOURCE -n 0` lists the names"),
         (["flamegraph", CPU, "-o", "x.png"], 1, "draw it with --static,"),
         (["flamegraph", CPU, "-o", "x.svg", "-n", 5], 2, "-n does not apply"),

@@ -19,7 +19,7 @@ from commands import (
     started,
     stored,
 )
-from support import CPU, DATA, HOTTEST
+from support import CPU, DATA, HOTTEST, run_python
 
 pytestmark = pytest.mark.usefixtures("here")
 HEAP = DATA / "go-heap-after.pb.gz"
@@ -59,6 +59,9 @@ def test_narrowing(ages, arguments, names):
         (["h.db", "--since", "yesterday"], 2, "or an age, such as 2h"),
         (["h.db@v7"], 2, "expected KEY=VALUE or SINCE..UNTIL, not 'v7'"),
         (["compare", "h.db", "h.db"], 2, "h.db@version=v7 h.db@version=v8"),
+        (["regression_test", "h.db", "h.db"], 2, "both sides are the same profiles"),
+        (["h*.db"], 1, "name it as a SOURCE of its own"),
+        (["add", "gone/h.db", CPU], 1, "its folder does not exist"),
         (["h.db", "-t", "cpu"], 1, "h.db: no sample type 'cpu'"),
         (["add", "h.db", CPU, "--keep", "30"], 2, "not a duration"),
         (["add", "h.db", CPU, "--keep", "0d"], 2, "not a duration"),
@@ -156,6 +159,34 @@ def test_add_keeps_profiles_that_differ_only_in_labels():
     for host in "ab":
         command("sql", f"SELECT pprof_filter(:p, 'tag=host={host}')", f"p={CPU}", "-o", "p")
         assert command("add", "h.db", "p") == "h.db: added 1 profile\n"
+
+
+def test_runs_of_several_services_get_a_warning():
+    command("add", "h.db", MAIN, "--tag", "service=a")
+    command("add", "h.db", BRANCH, "--tag", "service=b")
+    assert "the runs are of the services a, b;" in finished("changes", "h.db").stderr
+    assert finished("compare", "h.db@service=a", "h.db@service=b", status=3).stderr == ""
+
+
+def test_add_refuses_a_file_that_grows_while_it_is_read(here):
+    (here / "p").write_text("f 1\n")
+    script = """
+import sys
+from sqlite_pprof._cli import add, main
+
+def digest_and_write(profile, digest_of=add.digest_of):
+    digest = digest_of(profile)
+    with open("p", "a") as file:
+        file.write("g 1\\n")
+    return digest
+
+add.digest_of = digest_and_write
+sys.argv[1:], sys.stderr = ["add", "h.db", "p"], sys.stdout
+assert main() == 1
+"""
+    assert "p: it is still being written" in run_python(script)
+    assert command("add", "h.db", "p") == "h.db: added 1 profile\n"
+    assert flats("h.db") == [("f", 1), ("g", 1)]
 
 
 def test_a_kind_that_is_not_chosen_gives_no_warning():

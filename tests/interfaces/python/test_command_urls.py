@@ -102,7 +102,7 @@ def test_secrets_reach_only_the_server(server, here):
     server.serve(lambda request: request.send(f"{request.path} {request.headers}".encode(), 403))
     texts = [
         command(url, status=1),
-        command("hot_functions", url, status=2),
+        command("hot_functions", CPU, url, status=2),
         command("add", url, CPU, status=2),
         command(f"http://me:hun/ter2@{server.address}/p", status=2),
         (here / "h.db").read_text("latin1"),

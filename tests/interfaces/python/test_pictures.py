@@ -1,6 +1,5 @@
 """The timeline and the history. The profiles that are written here are synthetic."""
 
-import json
 import sqlite3
 from contextlib import closing
 from xml.etree import ElementTree
@@ -8,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 import sqlite_pprof
 from sqlite_pprof import ProfileWarning, history, timeline
-from support import CPU, DATA
+from support import CPU, DATA, recording
 
 SVG = "{http://www.w3.org/2000/svg}"
 ODD = "<b>&\"'$x$\x1b\uffff"
@@ -20,17 +19,6 @@ def shapes(picture, tag):
 
 def words(picture):
     return ["".join(each.itertext()) for each in shapes(picture, "text")]
-
-
-def recording(*names):
-    """A V8 profile with a sample of each of these functions, a second apart."""
-    ids = {name: id for id, name in enumerate(dict.fromkeys(names), 2)}
-    nodes = [{"id": 1, "callFrame": {"functionName": "(root)"}, "children": list(ids.values())}]
-    nodes += [{"id": id, "callFrame": {"functionName": name}} for name, id in ids.items()]
-    times = {"startTime": 0, "endTime": len(names) * 10**6}
-    samples = {"samples": [ids[name] for name in names]}
-    deltas = {"timeDeltas": [0] + [10**6] * (len(names) - 1)}
-    return json.dumps({"nodes": nodes, **times, **samples, **deltas}).encode()
 
 
 BUSY = recording(*["(idle)"] * 4, "f", "f", "g", "(idle)")
@@ -143,11 +131,29 @@ def test_a_stores_long_history_stays_small(tmp_path):
     assert "1972-09-27" in words(picture)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_history_takes_the_stores_profiles_that_have_the_type(tmp_path):
+    path = tmp_path / "h.db"
+    with closing(sqlite_pprof.connect(path)) as db, db:
+        db.execute("CREATE VIRTUAL TABLE only_one USING pprof_store")
+        with pytest.raises(ValueError, match="h.db has none"):
+            history(path, "main.checkout")
+        files = [[CPU], [DATA / "go-heap-after.pb.gz"]]
+        db.executemany("INSERT INTO only_one(profile) VALUES (?)", files)
+    # The figures are those of `go tool pprof -top`.
+    assert history(path, "main.checkout", "samples").data["cum"] == [80]
+    assert history(path, "main.checkout", "inuse_space", measure="flat").data["flat"] == [2298581]
+    with pytest.raises(ValueError, match="of alloc_space and cpu; choose a sample_type"):
+        history(path, "main.checkout")
+    with pytest.raises(sqlite3.Error, match="the nearest: 'main.checkout'"):
+        history(path, "checkout", "cpu")
+
+
 @pytest.mark.parametrize(
     ("source", "options", "message"),
     [
         (CPU, {"measure": "self"}, "no measure 'self'; there are cum, "),
-        ([CPU, DATA / "go-heap-after.pb.gz"], {}, "in bytes and nanoseconds; choose a sample_type"),
+        ([CPU, DATA / "go-heap-after.pb.gz"], {}, "of alloc_space and cpu; choose a sample_type"),
         (DATA / "README.md", {}, "no profile to draw: .*README.md"),
         (b"f 1", {}, "needs a folder, a glob"),
     ],

@@ -10,7 +10,7 @@ from importlib import import_module
 
 from .._warnings import ProfileWarning
 from .arguments import parse
-from .messages import Misuse, complain, warn
+from .messages import Misuse, complain, described, warn
 
 
 def main() -> int:
@@ -23,6 +23,6 @@ def main() -> int:
         module, options = parse(sys.argv[1:])
         status: int | None = import_module(f".{module}", __name__).run(options)
     except (Misuse, sqlite3.Error, OSError, ValueError, OverflowError, MemoryError) as error:
-        complain(str(error) or "out of memory")
+        complain(described(error))
         return 2 if isinstance(error, Misuse) else 1
     return status or 0

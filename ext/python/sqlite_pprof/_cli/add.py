@@ -8,12 +8,13 @@ import sqlite3
 from datetime import datetime, timezone
 from typing import TYPE_CHECKING
 
+from .._databases import is_database
 from .._output import printable
-from .archive import Archive, BadProfile, digest_of
+from .archive import Archive, BadProfile, digest_of, version_of
 from .arguments import Options, refuse
 from .messages import Misuse, complain, counted, name_source, progress, reworded, without_secrets
 from .session import Session
-from .sources import Profile, Sources, is_database, is_url, split_database
+from .sources import Profile, Sources, is_url, split_database
 from .values import stored_time
 
 if TYPE_CHECKING:
@@ -52,6 +53,8 @@ def _check(options: Options, path: str, words: list[str], urls: list[str]) -> No
     """Mistakes in the command line are found before the database is touched."""
     if is_url(path) or path == "-" or (os.path.exists(path) and not _can_be_database(path)):
         raise Misuse(f"{path}: not a database; the usage is `sqlite-pprof add DB SOURCE...`")
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise OSError(f"{path}: its folder does not exist")
     if not words:
         raise Misuse(f"{path} cannot be added to itself")
     if len(dict(options.tags or [])) < len(options.tags or []):
@@ -115,12 +118,12 @@ class _Job:
             signal.signal(each, signal.SIG_DFL)
 
     def add_file(self, profile: Profile) -> None:
+        """A file that changes meanwhile is refused, as its digest may not be that of its row."""
         try:
-            digest = digest_of(profile)
-        except OSError as error:
-            return self._fail(f"{profile.name}: {error.strerror}")
-        try:
-            self._add(profile, digest)
+            before = version_of(profile)
+            if self._add(profile, digest_of(profile)) and version_of(profile) != before:
+                self.archive.take_back_last()
+                self._fail(f"{profile.name}: it is still being written; add it once it is whole")
         except BadProfile as error:
             self._fail(str(error))
         self.archive.commit_if_due()
@@ -151,13 +154,15 @@ class _Job:
         digest = digest_of(profile) if has_time or not self._options.every else None
         self._add(profile._replace(time=None if has_time else time), digest)
 
-    def _add(self, profile: Profile, digest: bytes | None) -> None:
+    def _add(self, profile: Profile, digest: bytes | None) -> bool:
+        """Tells whether the profile was new."""
         if digest and self.archive.passes_over(digest):
-            return
+            return False
         if self._options.symbols or self._options.binary:
             profile = self._with_symbols(profile)
         name_source(profile.source, profile.name)
         self.archive.add(profile, digest)
+        return True
 
     def _has_time(self, profile: Profile) -> bool:
         name_source(profile.source, profile.name)

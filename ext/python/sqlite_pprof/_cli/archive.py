@@ -9,13 +9,14 @@ import os
 import re
 import sqlite3
 import time
+from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
+from .._databases import stores_in
 from .messages import complain
 from .session import Session
 from .sources import Profile
-from .stores import stores_in
 from .values import stored_time
 
 _COMMIT_SECONDS = 1
@@ -40,6 +41,7 @@ _TWINS = """SELECT new.id, new.profile, CASE WHEN :last_old NOT NULL THEN (
          OR old.profile NOT IN (SELECT profile FROM archive.added_profiles))
     AND pprof_folded(old.profile) = pprof_folded(new.profile)) END AS twin
 FROM archive.profiles AS new WHERE new.id >= :first"""
+_DELETE = "DELETE FROM archive.profiles WHERE id = :id"
 _LAST = "SELECT id FROM archive.profiles ORDER BY id DESC LIMIT 1"
 
 
@@ -61,7 +63,7 @@ class Archive:
         self._patiently("ATTACH :uri AS archive", uri=Path(path).resolve().as_uri())
         self.begin()
         is_taken = "SELECT 1 FROM archive.sqlite_master WHERE name = 'profiles' COLLATE NOCASE"
-        stores = [name.lower() for name in stores_in(session, "archive", path)]
+        stores = [name.lower() for name in stores_in(session.conn, "archive", path)]
         if session.value(is_taken) and "profiles" not in stores:
             raise ValueError(f"{path}: its `profiles` is not a store; give another database")
         for statement in _TABLES:
@@ -97,6 +99,13 @@ class Archive:
         if digest:
             self._new_digests[digest] = self._new_ids[-1]
 
+    def take_back_last(self) -> None:
+        """Undoes the `add` that came just before."""
+        last = self._new_ids.pop()
+        self._new_digests = {digest: id for digest, id in self._new_digests.items() if id != last}
+        self._session.execute(_DELETE, id=last)
+        self.added -= 1
+
     def _settle(self) -> None:
         """Saves the new rows' digests, and takes back the rows that prove to have been there."""
         if not self._new_ids:
@@ -107,7 +116,7 @@ class Archive:
         rows = session.probe(_TWINS, **arguments, with_digest=json.dumps(list(digests)))
         for row in rows:
             if row["twin"]:
-                session.execute("DELETE FROM archive.profiles WHERE id = :id", id=row["id"])
+                session.execute(_DELETE, id=row["id"])
                 self.added -= 1
                 self.had += 1
         known = [
@@ -172,10 +181,22 @@ def digest_of(profile: Profile) -> bytes | None:
     elif profile.time:
         return None
     else:
-        with open(_real_path(profile.source), "rb", buffering=0) as file:
-            while piece := file.read(1 << 18):
-                digest.update(piece)
+        try:
+            with open(_real_path(profile.source), "rb", buffering=0) as file:
+                while piece := file.read(1 << 18):
+                    digest.update(piece)
+        except OSError as error:
+            raise BadProfile(f"{profile.name}: {error.strerror}") from None
     return digest.digest()[:16]
+
+
+def version_of(profile: Profile) -> tuple[int, int] | None:
+    """What changes as a file is written to. Anything but a file has None."""
+    with suppress(OSError):
+        if isinstance(profile.source, str):
+            status = os.stat(_real_path(profile.source))
+            return status.st_size, status.st_mtime_ns
+    return None
 
 
 def _real_path(path: str) -> bytes:

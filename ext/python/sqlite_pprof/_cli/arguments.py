@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from typing import Any, NamedTuple, NoReturn
 
@@ -28,6 +29,7 @@ class Command(NamedTuple):
     flags: str
     least: int = 1  # These two bound the number of words.
     most: int = sys.maxsize
+    details: str = ""  # The command's own --help adds this.
 
 
 def _pattern(spellings: str, help: str, value: str = "RE") -> Flag:
@@ -37,6 +39,7 @@ def _pattern(spellings: str, help: str, value: str = "RE") -> Flag:
 # These are options of pprof_filter, in the order in which pprof applies them.
 FILTERS = {
     "between": Flag("--between", "FROM,TO", "keep these seconds of a recording"),
+    "noidle": Flag("--noidle --no-idle", "", "drop idle time, such as Node's (idle)"),
     "focus": _pattern("--focus", "keep the stacks that have a matching function"),
     "ignore": _pattern("--ignore", "drop those stacks"),
     "hide": _pattern("--hide", "take matching functions out of the stacks"),
@@ -51,12 +54,13 @@ FILTERS = {
 FLAGS = {
     "type": Flag("-t --type --sample_index", "TYPE", "the sample type", values.typed),
     "limit": Flag("-n --nodecount", "N", "how many rows to print; 0 for all", values.count),
+    "top": Flag("--top --text", "", "pprof's name for this report"),
     "cum": Flag("--cum", "", "go by the cost with callees"),
     "lines": Flag("--lines", "", "go by lines of source, not by functions"),
     "csv": Flag("--csv", "", "print CSV, with exact numbers"),
     "json": Flag("--json", "", "print JSON, with exact numbers"),
     "markdown": Flag("--markdown", "", "print a comment for a pull request"),
-    "output": Flag("-o --output", "FILE", "save the graph, or a query's last value"),
+    "output": Flag("-o --output", "FILE", "save the graph, or a query's last value; - prints it"),
     "base": Flag("--base", "SOURCE", "colour the graph by the change from this"),
     "title": Flag("--title", "TEXT", "the graph's heading"),
     "static": Flag("--static", "", "draw only the picture, for reports and converters"),
@@ -64,12 +68,18 @@ FLAGS = {
     "measure": Flag("--measure", "NAME", "cum or flat; cum_pct if runs differ in length"),
     "min_pct": Flag("--min-pct", "PERCENT", "the least growth that counts (2)", values.percent),
     "source_path": Flag("--source-path --source_path", "FOLDER", "where the source files are (.)"),
-    "every": Flag("--every", "DURATION", "fetch the URLs again and again", values.seconds),
-    "keep": Flag("--keep", "DURATION", "delete the profiles that are older", values.duration),
+    "every": Flag("--every", "DURATION", "fetch the URLs again and again: 60s", values.seconds),
+    "keep": Flag("--keep", "DURATION", "delete the store's older profiles: 30d", values.duration),
     "no_browser": Flag("--no-browser", "", "only print the address"),
     "port": Flag("--port", "N", "the port to listen on (any that is free)", values.port),
     **FILTERS,
-    "tags": Flag("--tag", "KEY=VALUE", "a tag of a store's profiles", values.tag, repeats=True),
+    "tags": Flag(
+        "--tag",
+        "KEY=VALUE",
+        "choose a store's profiles; `add` gives it to the new ones",
+        values.tag,
+        repeats=True,
+    ),
     "since": Flag("--since", "TIME", "a store's profiles from this time or age on", values.moment),
     "until": Flag("--until", "TIME", "a store's profiles from before it", values.moment),
     "symbols": Flag("--symbols", "FOLDER", "where to look for binaries", repeats=True),
@@ -83,8 +93,9 @@ SOURCES = "type tags since until symbols binary timeout max_bytes"
 READING = f"{SOURCES} database {' '.join(FILTERS)}"
 ROWS = "limit csv json"
 
-TOP = Command("top", "SOURCE...", "print the hot functions", f"{READING} {ROWS} cum lines")
+TOP = Command("top", "SOURCE...", "print the hot functions", f"{READING} {ROWS} top cum lines")
 COMMANDS = {
+    "top": TOP,
     "diff": Command(
         "diff", "OLD NEW", "what grew and shrank", f"{READING} {ROWS} cum lines", least=2, most=2
     ),
@@ -95,9 +106,15 @@ COMMANDS = {
         f"{READING} {ROWS} cum lines markdown measure min_pct",
         least=2,
         most=2,
+        details="Each profile is a run; give five a side.\n"
+        "The exit status is 0 without a regression, 3 with one, and 1 on an error.",
     ),
     "changes": Command(
-        "changes", "SOURCE...", "when it changed, and who did it", f"{READING} {ROWS} cum lines"
+        "changes",
+        "SOURCE...",
+        "when it changed, and who did it",
+        f"{READING} {ROWS} cum lines",
+        details="Each profile is a run; it takes ten or more.",
     ),
     "list": Command(
         "listing",
@@ -119,15 +136,28 @@ COMMANDS = {
         f"{SOURCES} {' '.join(FILTERS)} source_path no_browser port",
     ),
     "add": Command(
-        "add", "DB SOURCE...", "add profiles to a store", f"{SOURCES} every keep", least=2
+        "add",
+        "DB SOURCE...",
+        "add profiles to a store",
+        f"{SOURCES} every keep",
+        least=2,
+        details="It makes DB if need be, and passes over what that has already.",
     ),
     "sql": Command(
-        "sql", "QUERY [name=value ...]", "run any SQL", f"type database max_bytes {ROWS} output"
+        "sql",
+        "QUERY [name=value ...]",
+        "run any SQL",
+        f"type database max_bytes {ROWS} output",
+        details="In QUERY, :name is that value. It has readfile() and writefile().",
     ),
     "shell": Command("shell", "[ARGUMENT ...]", "open sqlite3 with the extension loaded", "", 0),
 }
 RECIPE = Command(
-    "recipes", "[name=value ...]", "run a ready query", f"{READING} {ROWS} cum lines output", 0
+    "recipes",
+    "SOURCE [name=value ...]",
+    "run a ready query",
+    f"{READING} {ROWS} cum lines output",
+    0,
 )
 
 
@@ -140,27 +170,43 @@ def parse(arguments: list[str]) -> tuple[str, Options]:
     """The module to run, and its options: each flag, `command`, and the `words` after that."""
     if arguments[:1] == ["shell"]:
         return "shell", Options(words=arguments[1:])
+    if arguments[:1] == ["help"] and not os.path.exists("help"):
+        arguments = [*arguments[1:], "--help"]
     options = _make_parser().parse_intermixed_args([_with_two_dashes(word) for word in arguments])
     first = options.words[0] if options.words else ""
-    command = COMMANDS.get(first) or (RECIPE if first in recipe_names() else TOP)
-    options.command = "" if command is TOP else options.words.pop(0)
+    options.command = options.words.pop(0) if first in (*COMMANDS, *recipe_names()) else ""
     if options.help or options.version or not first:
         return "about", options
-    usage = " ".join(filter(None, ["sqlite-pprof", options.command, command.words]))
+    command = command_named(options.command)
+    _check(command, options)
+    return command.module, options
+
+
+def command_named(name: str) -> Command:
+    """`name` is that of a command or a recipe, or empty."""
+    return COMMANDS.get(name or "top", RECIPE)
+
+
+def usage(name: str) -> str:
+    return " ".join(filter(None, ["sqlite-pprof", name, command_named(name).words]))
+
+
+def _check(command: Command, options: Options) -> None:
+    form = usage(options.command)
     if len(options.words) < command.least:
-        raise Misuse(f"usage: {usage}")
+        raise Misuse(f"usage: {form}")
     if len(options.words) > command.most:
-        raise Misuse(f"usage: {usage}; put a glob in quotes, or give its folder")
-    for name in FLAGS:
-        if name not in command.flags.split():
-            takers = [each for each in COMMANDS if name in COMMANDS[each].flags.split()]
-            refuse(options, name, f"does not apply to `{usage}`, but to {', '.join(takers)}")
+        raise Misuse(f"usage: {form}; put a glob in quotes, or give its folder")
+    for flag in FLAGS:
+        if given(options, flag) and flag not in command.flags.split():
+            commands = {**COMMANDS, "recipes": RECIPE}.items()
+            takers = ", ".join(name for name, each in commands if flag in each.flags.split())
+            refuse(options, flag, f"does not apply to `{form}`, but to {takers}")
     formats = [
         spelling(name) for name in ("csv", "json", "markdown", "output") if given(options, name)
     ]
     if len(formats) > 1:
         raise Misuse(f"{formats[1]} is not allowed with {formats[0]}")
-    return command.module, options
 
 
 def _make_parser() -> argparse.ArgumentParser:
@@ -179,7 +225,12 @@ def _make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-_SPELLINGS = {"--help", "--version", *" ".join(f.spellings for f in FLAGS.values()).split()}
+# We lack these flags of pprof's, which would pass for -t, -n or -h with a value.
+_LACKING = """--tags --tagroot --tagleaf --taghide --tagshow --traces --tree --trim --trim_path
+--nodefraction --normalize --http"""
+_SPELLINGS = " ".join(
+    ["--help --version", _LACKING, *(f.spellings for f in FLAGS.values())]
+).split()
 
 
 def _with_two_dashes(word: str) -> str:

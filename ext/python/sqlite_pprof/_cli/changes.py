@@ -24,13 +24,14 @@ name verdict base_mean mean unit base_pct pct impact_pct p alike"""
 def run(options: Options) -> None:
     session = Session(options)
     reader = Reader(session, options.words, by_lines=bool(options.lines))
-    runs, filters = reader.runs_and_options(*options.words)
-    arguments = {"runs": runs, "sample_type": options.type, "filters": filters}
+    runs = reader.runs(*options.words)
+    arguments = {"runs": runs, "sample_type": options.type, "filters": reader.run_filters}
     rows = session.rows(_CHANGES, **arguments, limit=options.limit or -1)
     if not rows and reader.filters and not session.value(_HAS_SAMPLES, **arguments):
         raise ValueError("no sample passes the filters")
+    tags = {each.source: each.tags for each in reader.found[0]}
     for row in rows:
-        row.update(source=name_of(row["source"]), tags=reader.tags.get(row["source"], "{}"))
+        row.update(source=name_of(row["source"]), tags=tags.get(row["source"], "{}"))
         if not options.csv:
             row.update(tags=json.loads(row["tags"]), alike=json.loads(row["alike"]))
     if is_exact(options):

@@ -10,6 +10,7 @@ from datetime import datetime, timezone
 from typing import NamedTuple
 
 from .fetch import fetch
+from .messages import described
 from .values import stored_time
 
 
@@ -50,7 +51,7 @@ class Collector:
             try:
                 self._arrivals.put(Arrival(url, now, fetch(url, *self._limits)))
             except Exception as error:  # Nothing may end the thread in silence.
-                self._arrivals.put(Arrival(url, now, OSError(str(error) or "out of memory")))
+                self._arrivals.put(Arrival(url, now, OSError(described(error))))
             if not self._every:
                 return
             due = max(due + self._every, time.monotonic())  # Turns that were missed are dropped.

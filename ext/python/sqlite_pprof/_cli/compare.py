@@ -9,7 +9,7 @@ from .._bundled import recipe
 from .._output import printable
 from .arguments import Options, refuse
 from .display import first, show, table, write
-from .filters import Reader
+from .filters import Reader, taking_filters
 from .messages import Misuse
 from .session import Row, Session
 
@@ -35,8 +35,8 @@ FROM causes"""
 def run(options: Options) -> int:
     if options.measure not in (None, *_MEASURES):
         raise Misuse(f"--measure must be one of {', '.join(_MEASURES)}")
-    if options.measure:
-        refuse(options, "cum", "is not allowed with --measure")
+    if (options.measure or "").startswith("flat"):
+        refuse(options, "cum", f"is not allowed with --measure {options.measure}")
     session = Session(options)
     report = _report(session)
     # -n must not cut what the verdict rests on in favour of what it does not.
@@ -61,12 +61,13 @@ def _report(session: Session) -> Row:
     reader = Reader(session, options.words, by_lines=bool(options.lines))
     reader.sources.check_sides(*options.words)
     base, profile = map(reader.runs, options.words)
-    tables = recipe("regression_test").rpartition("\nSELECT ")[0]
+    tables = taking_filters(recipe("regression_test")).rpartition("\nSELECT ")[0]
     parameters = {
         "base": base,
         "profile": profile,
         "sample_type": options.type,
-        "measure": "cum" if options.cum else options.measure,
+        "measure": options.measure,
+        "filters": reader.run_filters,
         "min_pct": options.min_pct,
     }
 
@@ -75,8 +76,11 @@ def _report(session: Session) -> Row:
 
     (summary,) = rows(_SUMMARY)
     if failure := summary.pop("failure"):
+        for side in base, profile:
+            reader.filtered(side)  # This tells whether the filters are at fault.
         failure = re.sub("|".join(_TERMS), lambda term: _TERMS[term[0]], failure)
         raise ValueError(f"these runs cannot show a regression: {failure}")
+    summary["sample_type"] = session.type_name(profile, summary["sample_type"])
     totals = [{**row, "is_regression": bool(row["is_regression"])} for row in rows(_TOTAL)]
     causes = [
         {**row, "is_regression": bool(row["is_regression"]), "alike": json.loads(row["alike"])}

@@ -30,17 +30,18 @@ def run(options: Options) -> None:
         granularity="lines" if options.lines else None,
         limit=options.limit or (-1 if is_exact(options) else 20),
     )
-    if len(set(reader.counts)) > 1:
+    old_count, new_count = map(len, reader.found)
+    if old_count != new_count:
         warn(
-            f"OLD is the sum of {counted(reader.counts[0], 'profile')} and NEW of"
-            f" {reader.counts[1]}; `sqlite-pprof compare` goes by the mean of each side"
+            f"OLD is the sum of {counted(old_count, 'profile')} and NEW of {new_count};"
+            " `sqlite-pprof compare` goes by the mean of each side"
         )
     if is_exact(options):
         show_columns(options, _COLUMNS + " filename line" * bool(options.lines), rows)
     elif not rows:
         write("No function differs.\n")
     else:
-        sample_type = rows[0]["sample_type"]
+        sample_type = session.type_name(profile, rows[0]["sample_type"])
         totals = (
             session.rows(_TOTAL, source=side, type=sample_type)[0] for side in (base, profile)
         )

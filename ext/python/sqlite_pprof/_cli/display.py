@@ -18,6 +18,12 @@ def write(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
+def save(path: str, data: bytes) -> None:
+    """Writes the file of -o, which is standard output for `-`."""
+    with open(sys.stdout.fileno() if path == "-" else path, "wb", closefd=path != "-") as file:
+        file.write(data)
+
+
 def is_exact(options: Options) -> bool:
     return bool(options.csv or options.json)
 

@@ -14,7 +14,7 @@ from contextlib import closing, suppress
 from typing import BinaryIO, cast
 from urllib.parse import SplitResult, parse_qs, quote, unquote, urlsplit
 
-from .messages import Misuse, without_secrets
+from .messages import Misuse, described, without_secrets
 from .sources import read_all
 
 _SPARE_SECONDS = 30
@@ -49,7 +49,7 @@ def fetch(url: str, timeout: float | None, max_bytes: int) -> bytes:
     except http.client.HTTPException:
         cause = "the answer is not HTTP"
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or str(error)
+        cause = described(error)
     raise OSError(f"{without_secrets(url)}: {cause}")
 
 

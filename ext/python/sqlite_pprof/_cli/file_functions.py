@@ -37,7 +37,7 @@ class FileFunctions:
             try:
                 return None if path is None else function(str(path), *rest)
             except OSError as error:
-                self.failure = OSError(f"{path}: {error.strerror}")
+                self.failure = error
                 raise
 
         return call

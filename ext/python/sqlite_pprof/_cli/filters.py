@@ -1,14 +1,15 @@
-"""SOURCEs as a query's argument: demangled, and filtered as the flags say."""
+"""SOURCEs as a query's arguments: demangled, and filtered as the flags say."""
 
 from __future__ import annotations
 
 import json
+import re
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from .arguments import FILTERS
-from .messages import name_source, warn, without_secrets
+from .messages import name_of, name_source, warn, without_secrets
 from .session import Session
 from .sources import Profile, Sources
 
@@ -16,6 +17,14 @@ _MANGLED = """SELECT EXISTS (
   SELECT 1 FROM pprof_functions(:source) WHERE pprof_demangle(name) <> name)"""
 _HAS_LABEL = "SELECT EXISTS (SELECT 1 FROM pprof_labels(:source) WHERE key = :key)"
 _IS_EMPTY = "SELECT samples = 0 FROM pprof_info(:source)"
+
+
+def taking_filters(recipe: str) -> str:
+    """The recipe with `:filters` in place of each `NULL /* or :filters */`, and so on.
+
+    A ready query cannot gain a parameter, since drivers make their callers bind every one.
+    """
+    return re.sub(r":?\w+ /\* or (:\w+) \*/", r"\1", recipe)
 
 
 class Reader:
@@ -29,92 +38,95 @@ class Reader:
     ):
         """`words` are all the command's SOURCEs. `by_lines` makes each line a function."""
         self._session = session
-        self._demangles = demangles
         self.sources = Sources(session, words)
         self.filters = _filters(session) + ["lines"] * by_lines
-        self.counts: list[int] = []  # It has the number of profiles in each source that was made.
-        self.tags: dict[object, str] = {}  # It has the tags of each run, by its item in the list.
+        # Names are demangled first, so that patterns match what is shown.
+        self._options = ["demangle"] * demangles + self.filters
+        self.found: list[list[Profile]] = []  # It has the profiles of each source that was made.
 
-    def merged(self, *words: str, with_times: bool = False) -> str | bytes:
-        """One source for all of `words`. Without times, a filtered copy is far smaller."""
-        profiles, name = self._profiles(words)
-        source = profiles[0].source if len(profiles) == 1 else self.sources.listed(profiles, name)
-        if filters := self._filters_for(source):
-            sums = [] if with_times else ["taghide=^timestamp$", "sum"]
-            source = self._session.call("pprof_filter", source, *filters, *sums)
-            name_source(source, name)
-            self._warn_if_empty(source, name)
-        return source
+    def whole(self, *words: str) -> str | bytes:
+        """One source for all of `words`, unfiltered."""
+        profiles = self._find(words)
+        if len(profiles) == 1:
+            return profiles[0].source
+        return self.sources.listed(profiles, _name(words))
 
-    def runs(self, *words: str, skips_bad: bool = False) -> str:
+    def filtered(self, source: str | bytes, *, with_times: bool = False) -> str | bytes:
+        """What the filters leave of a source. Without times, the copy is far smaller."""
+        session = self._session
+        if not self.filters and not (self._options and session.value(_MANGLED, source=source)):
+            return source
+        sums = [] if with_times else ["taghide=^timestamp$", "sum"]
+        copy: bytes = session.call("pprof_filter", source, *self._options, *sums)
+        if self.filters and session.value(_IS_EMPTY, source=copy):
+            warn(f"{name_of(source)}: no sample passes the filters")
+        name_source(copy, name_of(source))
+        return copy
+
+    def merged(self, *words: str) -> str | bytes:
+        return self.filtered(self.whole(*words))
+
+    def runs(self, *words: str) -> str:
+        """A list of the profiles, unfiltered, for a table that takes `run_filters`."""
+        runs = self.found[-1] = self._as_items(self._find(words))
+        tags = map(json.loads, {each.tags for each in runs})
+        services = sorted({str(each["service"]) for each in tags if "service" in each})
+        if len(services) > 1:
+            warn(
+                f"{_name(words)}: the runs are of the services {', '.join(services)};"
+                f" choose one, as with --tag service={services[0]}"
+            )
+        return self._list(runs, words)
+
+    @property
+    def run_filters(self) -> str:
+        """The argument `options` of the tables of runs."""
+        return json.dumps(self._options, ensure_ascii=False)
+
+    def filtered_files(self, word: str) -> str:
         """A list of the profiles, each filtered by itself and with its own time and name.
 
-        With `skips_bad`, one that does not load is passed on for the query to report.
+        One that does not load is passed on for the query to report.
         """
-        profiles, name = self._profiles(words)
-        profiles = self._as_items(profiles)
-        runs = self._list(profiles, name)
-        if filters := self._filters_for(runs, may_fail=True):
-            filtered = (self._filtered(each, filters, runs, skips_bad) for each in profiles)
-            runs = self._list(self._as_items(filtered), name)
-        return runs
+        files = self._as_items(self._find([word]))
+        if self.filters:
+            whole = self._list(files, [word])
+            files = self._as_items(self._filtered_file(each, whole) for each in files)
+        return self._list(files, [word])
 
-    def runs_and_options(self, *words: str) -> tuple[str, str]:
-        """The same for a table that takes `options`, which saves a copy of each run."""
-        profiles, name = self._profiles(words)
-        profiles = self._as_items(profiles)
-        self.tags.update((each.source, each.tags) for each in profiles)
-        return self._list(profiles, name), json.dumps(
-            ["demangle", *self.filters], ensure_ascii=False
-        )
+    def _find(self, words: Sequence[str]) -> list[Profile]:
+        self.found.append([each for word in words for each in self.sources.profiles(word)])
+        return self.found[-1]
 
     def _as_items(self, profiles: Iterable[Profile]) -> list[Profile]:
         return [each._replace(source=self.sources.item(each)) for each in profiles]
 
-    def _list(self, items: Sequence[Profile], name: str) -> str:
+    def _list(self, items: Sequence[Profile], words: Sequence[str]) -> str:
         """A lone profile is passed as it is, since it holds its runs in the label `run`."""
-        return str(items[0].source) if len(items) == 1 else self.sources.listed(items, name)
+        return str(items[0].source) if len(items) == 1 else self.sources.listed(items, _name(words))
 
-    def _profiles(self, words: Sequence[str]) -> tuple[list[Profile], str]:
-        profiles = [each for word in words for each in self.sources.profiles(word)]
-        self.counts.append(len(profiles))
-        name = profiles[0].name if len(profiles) == 1 else without_secrets(words[0])
-        return profiles, name + " and the rest" * (len(words) > 1)
+    def _filtered_file(self, file: Profile, whole: str) -> Profile:
+        if self._session.call("pprof_error", file.source):
+            return file
+        options = [self._for_file(each, file, whole) for each in self._options]
+        return file._replace(source=self._session.call("pprof_filter", file.source, *options))
 
-    def _filters_for(self, source: str | bytes, *, may_fail: bool = False) -> list[str]:
-        """Names are demangled first, so that patterns match what is shown."""
-        if not self._demangles:
-            return self.filters
-        if self.filters:
-            return ["demangle", *self.filters]
-        try:
-            return ["demangle"] if self._session.value(_MANGLED, source=source) else []
-        except sqlite3.OperationalError:
-            if not may_fail:
-                raise
-            return ["demangle"]  # The runs cannot be merged, so each is asked by itself.
-
-    def _filtered(self, run: Profile, filters: list[str], runs: str, skips_bad: bool) -> Profile:
-        if skips_bad and self._session.call("pprof_error", run.source):
-            return run
-        filters = [self._for_run(each, run, runs) for each in filters]
-        return run._replace(source=self._session.call("pprof_filter", run.source, *filters))
-
-    def _for_run(self, option: str, run: Profile, runs: str) -> str:
+    def _for_file(self, option: str, file: Profile, whole: str) -> str:
         """An idle run may lack a label that the others have, which is no mistake of the user's."""
         name, *key_and_values = option.split("=", 2)
         if name in ("tagfocus", "tagignore") and len(key_and_values) == 2:
             key = key_and_values[0]
             value = self._session.value
             with suppress(sqlite3.OperationalError):
-                if not value(_HAS_LABEL, source=run.source, key=key):
-                    if value(_HAS_LABEL, source=runs, key=key):
+                if not value(_HAS_LABEL, source=file.source, key=key):
+                    if value(_HAS_LABEL, source=whole, key=key):
+                        # Then no sample matches: the first drops all, and the second none.
                         return "ignore=^" if name == "tagfocus" else "ignore="
         return option
 
-    def _warn_if_empty(self, source: str | bytes, name: str) -> None:
-        if self.filters and self._session.value(_IS_EMPTY, source=source):
-            warn(f"{name}: no sample passes the filters")
+
+def _name(words: Sequence[str]) -> str:
+    return without_secrets(words[0]) + " and the rest" * (len(words) > 1)
 
 
 def _filters(session: Session) -> list[str]:

@@ -26,6 +26,8 @@ _ADVICE = {
     r"such as 'between=([\d.,]+)'": r"such as --between \1",
     r"\bsample_type must be": "-t must be",
     r"static=True": "--static",
+    r"attach it, and pass the column .*": "name it as a SOURCE of its own",
+    r"(no label key|parameter :key:) 'timestamp'.*": "its samples have no times",
 }
 # The extension calls a source by its text, cut short if it is a list, or else by its size.
 _LIST = r'\[".*?(?:"\]|\.\.\.\])(?=: )'
@@ -51,11 +53,16 @@ def keep_advice_in_sql() -> None:
 
 def name_source(source: str | bytes, name: str) -> None:
     """Has messages and rows call `source` by that name."""
-    _names[source if isinstance(source, str) else f"BLOB of {len(source)} bytes"] = name
+    _names[_as_the_extension_calls(source)] = name
 
 
-def name_of(source: str) -> str:
-    return _names.get(source, source)
+def name_of(source: str | bytes) -> str:
+    key = _as_the_extension_calls(source)
+    return _names.get(key, key)
+
+
+def _as_the_extension_calls(source: str | bytes) -> str:
+    return source if isinstance(source, str) else f"BLOB of {len(source)} bytes"
 
 
 def _named(match: re.Match[str]) -> str:
@@ -80,6 +87,13 @@ def reworded(message: str) -> str:
     for pattern, advice in _ADVICE.items():
         message = re.sub(pattern, advice, message)
     return without_secrets(re.sub(_SOURCE, _named, message))
+
+
+def described(error: BaseException) -> str:
+    """An error as its place and its cause, without the number that Python gives the system's."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error) or "out of memory"
 
 
 def progress(text: str) -> None:

@@ -61,5 +61,10 @@ class Session:
         marks = ", ".join(f":{name}" for name in parameters)
         return self.value(f"SELECT {function}({marks})", **parameters)
 
+    def type_name(self, source: str | bytes, sample_type: object) -> str:
+        """The name of a sample type that may have been given by its position."""
+        query = "SELECT type FROM pprof_sample_types(:source) WHERE :type IN (type, position)"
+        return str(self.value(query, source=source, type=sample_type))
+
     def humanize(self, value: float, unit: str, *, signed: bool = False) -> str:
         return "+" * (signed and value > 0) + str(self.call("pprof_humanize", value, unit))

@@ -7,11 +7,11 @@ import os
 import re
 import sqlite3
 import stat
-import sys
 from collections.abc import Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
+from .._databases import is_database
 from .arguments import refuse
 from .messages import Misuse, name_source, without_secrets
 from .session import Session
@@ -29,17 +29,6 @@ class Profile(NamedTuple):
 
 def is_url(word: str) -> bool:
     return word.lower().startswith(("http://", "https://"))
-
-
-def is_database(path: str) -> bool:
-    """Only a regular file is looked into, since a pipe can be read but once."""
-    try:
-        if not os.path.isfile(path):
-            return False
-        with open(path, "rb") as file:
-            return file.read(16) == b"SQLite format 3\0"
-    except OSError:  # The extension gives the cause when it meets the file.
-        return False
 
 
 def split_database(word: str) -> tuple[str, str] | None:
@@ -74,10 +63,13 @@ class Sources:
                 refuse(session.options, name, f"narrows a store, but no SOURCE is one{hint}")
         if not any(map(is_url, words)):
             refuse(session.options, "timeout", "limits a fetch, but no SOURCE is a URL")
+        for place in filter(None, [*(session.options.symbols or []), session.options.binary]):
+            if not os.path.exists(os.path.expanduser(place)):
+                raise OSError(f"{place}: no such file or folder")
 
-    def check_sides(self, base: str, other: str) -> None:
+    def check_sides(self, base: str | None, other: str | None) -> None:
         """The flags narrow both sides alike, so a store against itself could only seem unchanged."""
-        if base == other and (database := split_database(base)):
+        if base and base == other and (database := split_database(base)):
             path = database[0]
             raise Misuse(
                 f"both sides are the same profiles; name two parts of the store, such as"
@@ -133,7 +125,7 @@ class Sources:
     def _stream(self, word: str) -> Profile:
         name = "standard input" if word == "-" else word
         if word not in self._streams:
-            with open(sys.stdin.fileno() if word == "-" else word, "rb") as file:
+            with open(0 if word == "-" else word, "rb") as file:
                 try:
                     self._streams[word] = read_all(file, self.max_bytes())
                 except ValueError as error:

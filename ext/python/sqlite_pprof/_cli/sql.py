@@ -22,7 +22,7 @@ def run(options: Options) -> None:
         words.append(f"sample_type={options.type}")
     parameters = {
         name: "/dev/stdin" if value == "-" else typed(value)
-        for name, value in parameters_of(sql, words).items()
+        for name, value in parameters_of(sql, words, "a database goes after --database").items()
     }
     keep_advice_in_sql()
     session = Session(options)

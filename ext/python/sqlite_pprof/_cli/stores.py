@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
 import sqlite3
 from argparse import ArgumentTypeError
 from collections import Counter
 from pathlib import Path
 
+from .._databases import store_table
 from . import values
 from .messages import Misuse, counted
 from .session import Row, Session
 from .sources import Profile
 
-# The whole statement must match: any other table could have paths in its column `profile`.
-_STORE = re.compile(
-    r"""CREATE VIRTUAL TABLE (?:\w+|"(?:[^"]|"")*"|'(?:[^']|'')*'|`[^`]*`|\[[^]]*])"""
-    r"""\s*USING\s*["'`[]?pprof_store["'`\]]?\s*(?:\(\s*\))?""",
-    re.IGNORECASE,
-)
 _LEFT_MIDWAY = (
     "a writer was killed midway, and a reader may not undo its work;"
     " the next `add` does, or `sqlite-pprof sql 'PRAGMA quick_check' --database {}`"
@@ -27,19 +21,6 @@ _LEFT_MIDWAY = (
 _TAG_VALUE = (
     "CASE WHEN tag.type IN ('true', 'false') THEN tag.type ELSE CAST(tag.value AS TEXT) END"
 )
-
-
-def stores_in(session: Session, schema: str, path: str) -> list[str]:
-    """Refuses a database whose own tables would answer in place of those that we ask."""
-    tables = session.rows(
-        f"SELECT name, sql FROM {schema}.sqlite_master WHERE type IN ('table', 'view')"
-    )
-    modules = [row["name"] for row in session.rows("PRAGMA module_list")]
-    ours = {"json_each", *(name for name in modules if name.startswith("pprof_"))} - {"pprof_store"}
-    for table in tables:
-        if str(table["name"]).lower() in ours:
-            raise ValueError(f"{path}: its table {table['name']} would hide the one of that name")
-    return [table["name"] for table in tables if _STORE.fullmatch(str(table["sql"]))]
 
 
 class Store:
@@ -70,18 +51,7 @@ class Store:
         if not schema:
             schema = f"db{len(schemas)}"
             self._session.execute(f"ATTACH :uri AS {schema}", uri=f"{path.as_uri()}?mode=ro")
-        names = stores_in(self._session, schema, self.path)
-        if not names:
-            raise ValueError(
-                f"{self.path}: the database has no store; `sqlite-pprof add` makes one"
-            )
-        if len(names) > 1 and "profiles" not in names:
-            raise ValueError(
-                f"{self.path}: the database has the stores {', '.join(names)}, and none is called"
-                " profiles; query them with `sqlite-pprof sql --database`"
-            )
-        name = "profiles" if "profiles" in names else names[0]
-        return f'''{schema}."{name.replace('"', '""')}"'''
+        return store_table(self._session.conn, schema, self.path)
 
     def _conditions(self, part: str, by_tag: bool) -> list[str]:
         options = self._session.options

@@ -22,7 +22,7 @@ def run(options: Options) -> None:
     if re.fullmatch(r"\w+", first) and not os.path.exists(first):
         if any(re.match(r"\w+=", word) for word in rest):
             raise Misuse(f"no recipe {first!r}; there are {', '.join(recipe_names())}")
-        if rest:
+        if rest and not options.command:
             raise OSError(f"{first}: no such file or command; `sqlite-pprof --help` lists those")
     session = Session(options)
     rows = session.rows(
