@@ -30,14 +30,18 @@ bool pp_clock_init(pp_pool *pool, const pp_labels *labels, pp_clock *clock) {
     return pp_ok(pool->ctx);
 }
 
-pp_time_span pp_time_span_of(const pp_clock *clock) {
+pp_time_span pp_time_span_of(pp_pool *pool, const pp_labels *labels) {
     pp_time_span span = {PP_NEVER, -PP_NEVER};
+    pp_clock clock;
+    if (!pp_clock_init(pool, labels, &clock))
+        return span;
     pp_sum time;
-    for (size_t i = 0; i < clock->profile->labels_of.len; i++) {
-        if (pp_read_time(clock, i, &time)) {
+    for (size_t i = 0; i < clock.profile->labels_of.len; i++) {
+        if (pp_read_time(&clock, i, &time)) {
             span.first = time < span.first ? time : span.first;
             span.last = time > span.last ? time : span.last;
         }
     }
+    pp_release(pool, clock.dials);
     return span;
 }

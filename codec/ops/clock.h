@@ -7,6 +7,7 @@
 // No two times of 64 bits in any unit are this many nanoseconds apart.
 #define PP_NEVER ((pp_sum)1 << 120)
 
+// A clock knows where each set of labels has its time, so that no sample's labels are searched.
 typedef struct {
     const pp_profile *profile;
     struct pp_dial {
@@ -44,7 +45,7 @@ static inline pp_time_span pp_overlap(pp_time_span a, pp_time_span b) {
     return (pp_time_span){a.first > b.first ? a.first : b.first, a.last < b.last ? a.last : b.last};
 }
 
-// `first` is PP_NEVER if no sample has a time.
-pp_time_span pp_time_span_of(const pp_clock *clock);
+// Returns the span of the samples' times. Its `first` is PP_NEVER if there is none, and on failure.
+pp_time_span pp_time_span_of(pp_pool *pool, const pp_labels *labels);
 
 #endif

@@ -121,24 +121,20 @@ static bool edited_stack(void *owner, uint32_t number, pp_pool *pool, pp_indexes
     return true;
 }
 
-// The draft is thrown away, so its builder need not finish.
-static void end_editor(pp_editor *editor) {
-    pp_pool_free(editor->pool);
-    pp_profile_free(editor->draft);
-}
-
 pp_profile *pp_editor_finish(pp_editor *editor) {
     pp_sample_route route = {editor->is_removed, edited_stack, editor, editor->grown_stacks.count,
                              .sums = editor->sums};
     pp_profile *result = pp_copy_profile(editor->builder.ctx, editor->draft, &route);
-    end_editor(editor);
+    pp_pool_free(editor->pool); // The draft is thrown away, so its builder need not finish.
+    pp_profile_free(editor->draft);
     return result;
 }
 
 // The draft's struct is copied, so that the compiler can keep its fields in registers.
-static void remove_by_stack(pp_editor *editor, bool *is_removed) {
+static void remove_by_stack(pp_editor *editor) {
     enum { UNSEEN, KEPT, REMOVED };
     const pp_profile draft = *editor->draft;
+    bool *is_removed = editor->is_removed;
     uint8_t *fates =
         pp_alloc_zeroed(editor->pool, pp_stack_count(&draft) + editor->grown_stacks.count, 1);
     pp_indexes list = {0};
@@ -154,12 +150,9 @@ static void remove_by_stack(pp_editor *editor, bool *is_removed) {
     }
 }
 
-const bool *pp_editor_removals(pp_editor *editor, pp_pool *pool) {
-    bool *is_removed = pp_alloc(pool, editor->draft->sample_count, sizeof *is_removed);
-    if (is_removed)
-        memcpy(is_removed, editor->is_removed, editor->draft->sample_count);
-    if (is_removed && editor->steps.len > 0)
-        remove_by_stack(editor, is_removed);
-    end_editor(editor);
-    return pp_ok(pool->ctx) ? is_removed : NULL;
+void pp_editor_keep_draft(pp_editor *editor, pp_pool *pool) {
+    if (editor->steps.len > 0)
+        remove_by_stack(editor);
+    pp_pool_move(pool, editor->pool);
+    pp_pool_move(pool, &editor->draft->pool);
 }

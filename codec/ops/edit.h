@@ -29,15 +29,16 @@ typedef struct {
     pp_keys grown_stacks; // Each is a stack and an added location, numbered after the source's.
 } pp_editor;
 
-// If this succeeds, pp_editor_finish() must follow, and the editor must not move.
+// If this succeeds, one of the next two must follow, and the editor must not move.
 bool pp_editor_init(pp_editor *editor, pp_context *ctx, const pp_profile *source);
 
 // Returns a profile for the caller to free, or NULL. The samples keep their order.
 pp_profile *pp_editor_finish(pp_editor *editor);
 
-// Ends the editor in place of pp_editor_finish(), with no copy. Returns in `pool` a flag for each
-// sample, which is set if the edits remove it; or NULL.
-const bool *pp_editor_removals(pp_editor *editor, pp_pool *pool);
+// Ends the editor in place of pp_editor_finish(), with no copy. `is_removed` then flags every
+// sample that the edits remove. It and the draft, whose stacks may not be read, last as long as
+// `pool`.
+void pp_editor_keep_draft(pp_editor *editor, pp_pool *pool);
 
 // Removes the frames that drop_frames names, and then that pattern. It must be the first edit.
 void pp_edit_drop_frames(pp_editor *editor);

@@ -64,24 +64,34 @@ static void add_by_labels(struct job *job, uint32_t index, uint32_t slot, int64_
         job->sole_groups[sample.labels] = group;
 }
 
-static void add_samples(struct job *job, pp_interval_rule rule) {
-    pp_context *ctx = job->pool->ctx;
-    const pp_labels *labels = &job->grouper.labels;
-    pp_clock clock;
-    job->sole_groups = pp_alloc_none(job->scratch, labels->profile->label_starts.len - 1);
-    if (!pp_clock_init(job->scratch, labels, &clock))
-        return;
-    pp_time_span span = pp_time_span_of(&clock);
+// Sets the job's key and the intervals, and returns the time at which those start. It returns
+// PP_NEVER if there are none.
+static pp_sum plan(struct job *job, pp_interval_rule rule) {
+    pp_labels original;
+    pp_labels_init(job->scratch, rule.choice.original, &original);
+    pp_time_span span = pp_time_span_of(job->scratch, &original);
     if (span.first == PP_NEVER)
-        return;
-    job->key = rule.key ? pp_label_key_named(ctx, labels, *rule.key) : PP_NONE;
+        return PP_NEVER;
+    job->key = rule.key ? pp_names_find(&job->grouper.labels.keys, *rule.key) : PP_NONE;
+    if (rule.key && job->key == PP_NONE) // It is no error if an option has removed the key.
+        pp_label_key_named(job->pool->ctx, &original, *rule.key);
     job->unlabelled = pp_unlabelled_group(&job->grouper, job->key);
     pp_time_span shown = pp_overlap((pp_time_span){0, span.last - span.first}, rule.choice.window);
     if (shown.first > shown.last)
-        return;
+        return PP_NEVER;
     divide(shown, rule.slots, job->intervals);
+    return span.first + job->intervals->start;
+}
+
+static void add_samples(struct job *job, pp_interval_rule rule) {
+    pp_context *ctx = job->pool->ctx;
+    const pp_labels *labels = &job->grouper.labels;
+    pp_sum origin = plan(job, rule);
     pp_sum width = job->intervals->width;
-    pp_sum origin = span.first + job->intervals->start;
+    pp_clock clock;
+    job->sole_groups = pp_alloc_none(job->scratch, labels->profile->label_starts.len - 1);
+    if (origin == PP_NEVER || !pp_clock_init(job->scratch, labels, &clock))
+        return;
     const pp_profile profile = *labels->profile; // The compiler keeps a copy's fields in registers.
     clock.profile = &profile;
     uint32_t slot = 0;
@@ -113,12 +123,11 @@ static int compare_rows(const void *items, uint32_t a, uint32_t b) {
                                                           &intervals->groups.at[second->group]);
 }
 
-bool pp_intervals_init(pp_pool *pool, const pp_profile *profile, pp_interval_rule rule,
-                       pp_intervals *intervals) {
+bool pp_intervals_init(pp_pool *pool, pp_interval_rule rule, pp_intervals *intervals) {
     *intervals = (pp_intervals){0};
     pp_pool scratch = pp_pool_for(pool->ctx, "the report");
     struct job job = {pool, &scratch, intervals, .rows = pp_keys_in(&scratch, 1)};
-    if (pp_grouper_init(pool, &scratch, profile, &job.grouper))
+    if (pp_grouper_init(pool, &scratch, rule.choice.profile, &job.grouper))
         add_samples(&job, rule);
     pp_append(pool, &intervals->groups, job.grouper.found.at, job.grouper.found.len);
     pp_pool_free(&scratch);

@@ -10,7 +10,7 @@ typedef struct {
     uint32_t type;
     const pp_str *key;       // If it is NULL, all the samples are one group.
     uint32_t slots;          // There are at most this many intervals, and at least one.
-    pp_sample_choice choice; // Only these count, and the intervals cover their window.
+    pp_sample_choice choice; // The intervals cover the original's times within its window.
 } pp_interval_rule;
 
 typedef struct {
@@ -29,7 +29,6 @@ typedef struct {
 
 // A profile without times has no rows; in any other, a key that no sample has is an error. A sample
 // counts once under each value that it has. `intervals` must not move.
-bool pp_intervals_init(pp_pool *pool, const pp_profile *profile, pp_interval_rule rule,
-                       pp_intervals *intervals);
+bool pp_intervals_init(pp_pool *pool, pp_interval_rule rule, pp_intervals *intervals);
 
 #endif

@@ -20,7 +20,7 @@ static void add_set(pp_grouper *grouper, uint32_t set, struct share share, uint3
         uint32_t group = pp_group_of_label(grouper, labels.at[i]);
         if (pp_joins_group(grouper, group, set))
             grouper->found.at[group].total += share.total;
-        if (of_key[key].last_set != set)
+        if (of_key[key].count == 0 || of_key[key].last_set != set)
             of_key[key] = (struct share){of_key[key].total + share.total,
                                          of_key[key].count + share.count, set};
     }
@@ -35,21 +35,23 @@ static void find_groups(pp_grouper *grouper, pp_pool *scratch, uint32_t type,
     size_t sets = profile->label_starts.len - 1;
     struct share *of_set = pp_alloc_zeroed(scratch, sets, sizeof *of_set);
     struct share *of_key = pp_alloc_zeroed(scratch, grouper->labels.keys.len, sizeof *of_key);
-    if (!of_set || !of_key)
+    uint32_t *used = pp_alloc(scratch, sets, sizeof *used); // They go by their first samples.
+    if (!of_set || !of_key || !used)
         return;
+    size_t used_count = 0;
     struct share all = {0};
     for (size_t i = 0; i < profile->sample_count; i++) {
         if (is_removed[i])
             continue;
         pp_sample sample = pp_sample_at(profile, i);
         of_set[sample.labels].total += sample.values[type];
-        of_set[sample.labels].count++;
+        if (of_set[sample.labels].count++ == 0)
+            used[used_count++] = sample.labels;
         all.total += sample.values[type];
         all.count++;
     }
-    for (uint32_t set = 1; set < sets; set++)
-        if (of_set[set].count > 0)
-            add_set(grouper, set, of_set[set], time_key, of_key);
+    for (size_t i = 0; i < used_count; i++)
+        add_set(grouper, used[i], of_set[used[i]], time_key, of_key);
     for (uint32_t key = 0; key < grouper->labels.keys.len; key++) {
         if (of_key[key].count == 0 || of_key[key].count == all.count)
             continue;
@@ -88,16 +90,15 @@ static int compare_groups(const void *items, uint32_t a, uint32_t b) {
     return order ? order : pp_group_order(first, second);
 }
 
-bool pp_tags_init(pp_pool *pool, const pp_profile *profile, uint32_t type, const bool *is_removed,
-                  pp_tags *tags) {
+bool pp_tags_init(pp_pool *pool, pp_sample_choice choice, uint32_t type, pp_tags *tags) {
     *tags = (pp_tags){0};
     pp_pool scratch = pp_pool_for(pool->ctx, "the report");
     pp_grouper grouper;
-    if (pp_grouper_init(pool, &scratch, profile, &grouper))
-        find_groups(&grouper, &scratch, type, is_removed);
+    if (pp_grouper_init(pool, &scratch, choice.profile, &grouper))
+        find_groups(&grouper, &scratch, type, choice.is_removed);
     pp_append(pool, &tags->groups, grouper.found.at, grouper.found.len);
     if (tags->groups.len > 0)
-        tags->total = pp_percent_total_of(profile, type, is_removed);
+        tags->total = pp_percent_total_of(choice.profile, type, choice.is_removed);
     copy_text(pool, &scratch, &grouper.labels, tags);
     pp_pool_free(&scratch);
     return pp_ranking_init(pool, &tags->ranking, tags->groups.len, compare_groups, tags);

@@ -3,6 +3,7 @@
 #define PP_OPS_TAGS_H
 
 #include "base/ranking.h"
+#include "ops/filter/filter.h"
 #include "ops/grouper.h"
 
 // It borrows nothing from the profile.
@@ -14,9 +15,8 @@ typedef struct {
     pp_sum total;       // Percentages are of this.
 } pp_tags;
 
-// The label `timestamp` is left out, and so are the samples that `is_removed` flags. A sample
-// counts once under each value that it has. `tags` must not move.
-bool pp_tags_init(pp_pool *pool, const pp_profile *profile, uint32_t type, const bool *is_removed,
-                  pp_tags *tags);
+// The label `timestamp` is left out. A sample counts once under each value that it has. `tags` must
+// not move.
+bool pp_tags_init(pp_pool *pool, pp_sample_choice choice, uint32_t type, pp_tags *tags);
 
 #endif

@@ -9,10 +9,12 @@ struct side {
     pp_side which;
     pp_view *view;
     const pp_run_visitor *visitor;
-    pp_option_list options;
+    pp_filter_list options;
     pp_source *whole;
     pp_source *first;            // This is its first part, or the whole if it has no parts.
     pp_hold hold;                // It holds the first part.
+    const pp_profile *filtered;  // This is what the options leave of the first part.
+    pp_pool pool;                // It holds that, if it is a copy.
     const pp_profile *reference; // The view's type is a position in this profile.
 };
 
@@ -27,24 +29,27 @@ static bool decode_first(struct side *side) {
     const pp_files *further = &side->first->further_files.files;
     for (size_t i = 0; i < further->len; i++)
         pp_log_file(connection->ctx.file_log, further->at[i]);
+    side->pool = pp_pool_for(&connection->ctx, "the filtered profile");
+    side->filtered = pp_filter_run(&side->pool, side->first->profile, side->options);
+    pp_blame_source(side->first);
     return pp_ok(&connection->ctx);
 }
 
 // The first run of each side decides. `base` may be NULL.
-static bool choose_type(pp_view *view, const pp_source *base, const pp_source *source) {
+static bool choose_type(pp_view *view, const struct side *base, const struct side *side) {
     pp_context *ctx = &view->connection->ctx;
     pp_cell *argument = &view->arguments[base ? 2 : 1];
     pp_type_pair pair;
     if (argument->type != PP_NULL || !base) {
-        pair.type = pp_source_type(source, *argument);
-    } else if (!pp_pair_types(ctx, base->profile, source->profile, PP_NONE, &pair)) {
-        pp_blame_source(base);
+        pair.type = pp_chosen_type(ctx, side->filtered, *argument);
+    } else if (!pp_pair_types(ctx, base->filtered, side->filtered, PP_NONE, &pair)) {
+        pp_blame_source(base->first);
         return false;
     }
-    pp_cell chosen = pp_choose_type(view, source->profile, pair.type, PP_STR(""));
+    pp_cell chosen = pp_choose_type(view, side->filtered, pair.type, PP_STR(""));
     if (argument->type == PP_NULL)
         *argument = chosen;
-    pp_blame_source(source);
+    pp_blame_source(side->first);
     return pp_ok(ctx);
 }
 
@@ -61,27 +66,16 @@ static pp_origin origin_of_run(void *side, size_t number) {
     return (pp_origin){.file = ((struct side *)side)->whole->listing.files.at[number]};
 }
 
-// Returns in `pool` the frames of what the side's options leave of a profile, or NULL.
-static const pp_frames *filtered_frames(pp_pool *pool, const struct side *side,
-                                        const pp_profile *profile) {
-    if (side->options.len > 0) {
-        pp_profile *kept = pp_filter_run(pool->ctx, profile, side->options.at, side->options.len);
-        if (kept)
-            pp_pool_move(pool, &kept->pool);
-        profile = kept;
-    }
-    pp_frames *frames = pp_alloc(pool, 1, sizeof *frames);
-    return frames && pp_frames_init(pool, profile, frames) ? frames : NULL;
-}
-
 static void summarize_run(const void *opaque, pp_part *part) {
     const struct side *side = opaque;
     pp_pool pool = pp_pool_for(part->pool.ctx, "the profile's frames");
-    const pp_frames *frames;
+    const pp_profile *filtered;
+    pp_frames frames;
     uint32_t type;
     if (find_type(pool.ctx, side, part->profile, &type) &&
-        (frames = filtered_frames(&pool, side, part->profile)))
-        part->summary = side->visitor->summarize(&part->pool, frames, type);
+        (filtered = pp_filter_run(&pool, part->profile, side->options)) &&
+        pp_frames_init(&pool, filtered, &frames))
+        part->summary = side->visitor->summarize(&part->pool, &frames, type);
     if (pp_is_group(&part->origin))
         pp_blame(pool.ctx, "%s", part->origin.file.path);
     pp_pool_free(&pool);
@@ -112,9 +106,12 @@ static void take_run(void *opaque, pp_part *part) {
 static void visit_first(const struct side *side) {
     const pp_run_visitor *visitor = side->visitor;
     pp_pool scratch = pp_pool_for(&side->view->connection->ctx, "the report");
-    const pp_frames *frames = side->options.len > 0
-                                  ? filtered_frames(&scratch, side, side->first->profile)
-                                  : pp_source_frames(side->first);
+    pp_frames own;
+    const pp_frames *frames = NULL;
+    if (side->filtered == side->first->profile)
+        frames = pp_source_frames(side->first);
+    else if (pp_frames_init(&scratch, side->filtered, &own))
+        frames = &own;
     uint32_t type;
     if (frames && find_type(scratch.ctx, side, frames->profile, &type)) {
         const void *summary;
@@ -132,7 +129,7 @@ static bool visit_others(struct side *side) {
     pp_context *ctx = &side->view->connection->ctx;
     const pp_listing *listing = &side->whole->listing;
     pp_part_visitor visitor = {side, origin_of_run, summarize_run, take_run};
-    if (!listing->is_stored || !pp_can_filter_members(side->options.at, side->options.len))
+    if (!listing->is_stored || !pp_can_filter_members(side->options))
         return pp_visit_parts(ctx, 1, listing->files.len, visitor);
     pp_files others = {listing->files.at + 1, .len = listing->files.len - 1};
     return pp_visit_members(ctx, &others, visitor);
@@ -149,18 +146,23 @@ static bool visit_side(struct side *side, const pp_profile *reference) {
     return pp_ok(ctx);
 }
 
+static void end_side(struct side *side) {
+    pp_pool_free(&side->pool);
+    pp_let_go(side->view->connection, &side->hold);
+}
+
 bool pp_visit_runs(pp_view *view, pp_run_visitor visitor) {
     pp_pool scratch = pp_pool_for(&view->connection->ctx, "the report");
-    pp_option_list options = pp_options_of(view, &scratch);
+    pp_filter_list options = pp_options_of(view, &scratch);
     pp_blame_source(view->source);
     struct side base = {PP_BASE_SIDE, view, &visitor, options, .whole = view->base};
     struct side other = {PP_PROFILE_SIDE, view, &visitor, options, .whole = view->source};
     bool ok = pp_ok(scratch.ctx) && (!base.whole || decode_first(&base)) && decode_first(&other) &&
-              choose_type(view, base.first, other.first) &&
+              choose_type(view, base.whole ? &base : NULL, &other) &&
               (!base.whole || visit_side(&base, other.first->profile)) &&
               visit_side(&other, other.first->profile);
-    pp_let_go(view->connection, &base.hold);
-    pp_let_go(view->connection, &other.hold);
+    end_side(&base);
+    end_side(&other);
     pp_pool_free(&scratch);
     return ok;
 }

@@ -26,8 +26,8 @@ typedef struct {
 } pp_run_visitor;
 
 // Chooses the view's sample type, and visits the runs of its base, if it has one, and then those of
-// its profile. `sample_type` is the argument after the sources, and `options` the last, which
-// filter each run. An error names the source at fault.
+// its profile. `sample_type` is the argument after the sources, and `filter_options`, which
+// apply to each run, the last. An error names the source at fault.
 bool pp_visit_runs(pp_view *view, pp_run_visitor visitor);
 
 // A table of runs has these arguments, which decode nothing.

@@ -6,13 +6,14 @@
 #include "tables/options.h"
 
 enum { KEY, LABEL, TOTAL, PCT, UNIT, NUM_UNIT };
+enum { PROFILE, SAMPLE_TYPE, OPTIONS };
 
 static void open_tags(pp_view *view) {
     pp_pool scratch = pp_pool_for(&view->connection->ctx, "the report");
-    pp_sample_choice choice = pp_chosen_samples(view, &scratch);
+    pp_sample_choice choice;
     pp_tags *tags = pp_new_state(view, sizeof *tags);
-    if (tags && pp_tags_init(&view->derived.pool, pp_shared_profile(view->source), view->type,
-                             choice.is_removed, tags))
+    if (tags && pp_choose_by_options(view, SAMPLE_TYPE, &scratch, &choice) &&
+        pp_tags_init(&view->derived.pool, choice, view->type, tags))
         view->rows = tags->groups.len;
     pp_pool_free(&scratch);
 }
@@ -41,7 +42,9 @@ const pp_table pp_tags_table = {
     .name = "pprof_tags",
     .summary = "The total and the share of each value of each label.",
     .example = "SELECT key, label, pct FROM pprof_tags('cpu.pb.gz')",
-    .arguments = {&pp_profile_argument, &pp_sample_type_argument, &pp_options_argument},
+    .arguments = {[PROFILE] = &pp_profile_argument,
+                  [SAMPLE_TYPE] = &pp_sample_type_argument,
+                  [OPTIONS] = &pp_options_argument},
     .columns =
         {
             [KEY] = {"key", PP_TEXT, PP_BY_VALUE},

@@ -29,14 +29,15 @@ static void open_timeline(pp_view *view) {
     pp_pool scratch = pp_pool_for(&view->connection->ctx, "the report");
     int64_t slots;
     pp_whole_number(view->arguments[SLOTS], &slots);
-    pp_interval_rule rule = {.type = view->type, .slots = (uint32_t)slots};
+    pp_interval_rule rule = {.slots = (uint32_t)slots};
     if (view->arguments[KEY].type != PP_NULL)
         rule.key = &view->grouping.key;
-    rule.choice = pp_chosen_samples(view, &scratch);
     pp_intervals *intervals = pp_new_state(view, sizeof *intervals);
-    if (intervals &&
-        pp_intervals_init(&view->derived.pool, pp_shared_profile(view->source), rule, intervals))
-        view->rows = intervals->rows.len;
+    if (intervals && pp_choose_by_options(view, SAMPLE_TYPE, &scratch, &rule.choice)) {
+        rule.type = view->type;
+        if (pp_intervals_init(&view->derived.pool, rule, intervals))
+            view->rows = intervals->rows.len;
+    }
     pp_pool_free(&scratch);
 }
 

@@ -51,13 +51,13 @@ static const struct {
     {"pprof_top_by", "profile, key, sample_type, granularity, step",
      "label, name TEXT, flat INTEGER, flat_pct REAL, cum INTEGER, cum_pct REAL, unit TEXT, "
      "filename TEXT, line INTEGER, total INTEGER"},
-    {"pprof_compare", "base, profile, sample_type, measure, options",
+    {"pprof_compare", "base, profile, sample_type, measure, filter_options",
      "name TEXT, verdict TEXT, base_mean REAL, mean REAL, delta REAL, delta_pct REAL, delta_low "
      "REAL, delta_high REAL, p REAL, q REAL, unit TEXT, base_runs INTEGER, runs INTEGER"},
-    {"pprof_causes", "base, profile, sample_type, options",
+    {"pprof_causes", "base, profile, sample_type, filter_options",
      "name TEXT, verdict TEXT, base_mean REAL, mean REAL, unit TEXT, base_pct REAL, pct REAL, "
      "impact_pct REAL, p REAL, alike TEXT"},
-    {"pprof_changes", "profile, sample_type, options",
+    {"pprof_changes", "profile, sample_type, filter_options",
      "run INTEGER, source TEXT, time_nanos INTEGER, runs INTEGER, name TEXT, verdict TEXT, "
      "base_mean REAL, mean REAL, unit TEXT, base_pct REAL, pct REAL, impact_pct REAL, p REAL, "
      "alike TEXT"},
@@ -68,12 +68,12 @@ static const struct {
     {"pprof_totals", "profile, key, sample_type, step, origin",
      "label, total INTEGER, abs_total REAL, unit TEXT, hottest TEXT, flat INTEGER, min_num "
      "INTEGER, num_unit TEXT"},
-    {"pprof_tags", "profile, sample_type, options",
+    {"pprof_tags", "profile, sample_type, filter_options",
      "key TEXT, label, total INTEGER, pct REAL, unit TEXT, num_unit TEXT"},
-    {"pprof_timeline", "profile, key, sample_type, slots, options",
+    {"pprof_timeline", "profile, key, sample_type, slots, filter_options",
      "label, slot INTEGER, from_second REAL, to_second REAL, total INTEGER, unit TEXT, last_slot "
      "INTEGER"},
-    {"pprof_runs", "profile, sample_type, options",
+    {"pprof_runs", "profile, sample_type, filter_options",
      "run INTEGER, source TEXT, time_nanos INTEGER, total INTEGER, unit TEXT"},
     {"pprof_help", NULL, "name TEXT, kind TEXT, signature TEXT, summary TEXT, example TEXT"},
     {"pprof_warnings", NULL, "source TEXT, message TEXT"},

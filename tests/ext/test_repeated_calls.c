@@ -1,6 +1,7 @@
 // What makes further questions about a large profile quick: the memos of calls, and shared stacks
 // and labels. The profiles are synthetic.
 #include "support/stacks.h"
+#include "support/store.h"
 
 enum { SAMPLES = 40000 };
 
@@ -28,6 +29,38 @@ TEST(a_memo_goes_by_each_option_and_by_the_version_of_the_file) {
     assert_stacks("pprof_filter('p', 'hide=a', 'reverse')", "b 100");
     assert_rows("SELECT pprof_readable('p'), typeof(pprof_filter('p')), pprof_readable('p')",
                 "p|blob|p");
+}
+
+TEST(a_memo_follows_a_glob_and_a_stored_row) {
+    write_stacks("a1", "a;b 1");
+    assert_stacks("pprof_filter('a?', 'hide=a')", "b 1");
+    write_stacks("a2", "a;b 2");
+    assert_stacks("pprof_filter('a?', 'hide=a')", "b 3");
+    const char *stored = "pprof_filter((SELECT profile FROM p), 'hide=a')";
+    run(CREATE_STORE "INSERT INTO p(profile) VALUES ('a1')");
+    assert_stacks(stored, "b 1");
+    run("BEGIN; DELETE FROM p; INSERT INTO p(rowid, profile) VALUES (1, 'a2')");
+    assert_stacks(stored, "b 2");
+    run("ROLLBACK");
+    assert_stacks(stored, "b 1");
+}
+
+TEST(a_memo_lets_no_call_past_a_new_setting) {
+    const char *call = "SELECT typeof(pprof_filter('testdata/go-cpu.pb.gz', 'focus=none'))";
+    assert_rows(call, "blob");
+    query("SELECT pprof_config('max_bytes', 2000)");
+    assert_non_null(strstr(query(call), "max_bytes"));
+    query("SELECT pprof_config('max_bytes', 100000000)");
+    assert_rows(call, "blob");
+    query("SELECT pprof_config('sandbox', 1)");
+    assert_non_null(strstr(query(call), "sandbox"));
+}
+
+TEST(options_that_differ_after_a_zero_byte_have_their_own_memos) {
+    write_stacks("p", "a 1");
+    assert_rows("SELECT pprof_filter('p', 'tag=k=' || char(0) || 'x')"
+                " = pprof_filter('p', 'tag=k=' || char(0) || 'y')",
+                "0");
 }
 
 TEST(a_result_that_has_left_the_cache_is_made_again) {
@@ -69,6 +102,9 @@ TEST(a_long_recording_reads_the_same_whatever_its_samples_share) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SQL_TEST(a_memo_goes_by_each_option_and_by_the_version_of_the_file),
+        SQL_TEST(a_memo_follows_a_glob_and_a_stored_row),
+        SQL_TEST(a_memo_lets_no_call_past_a_new_setting),
+        SQL_TEST(options_that_differ_after_a_zero_byte_have_their_own_memos),
         SQL_TEST(a_result_that_has_left_the_cache_is_made_again),
         SQL_TEST(a_remembered_call_repeats_its_sources_warnings),
         SQL_TEST(a_long_recording_reads_the_same_whatever_its_samples_share),

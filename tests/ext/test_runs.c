@@ -59,8 +59,40 @@ TEST(options_apply_to_each_run_alone_even_in_a_store) {
         assert_rows(format(TOTALS(WHOLE_STORE, "%s"), cases[i][0]), cases[i][1]);
     }
     assert_error(TOTALS("'run?'", "'focus'"), "run1: write the option as 'focus=PATTERN'");
-    assert_error(TOTALS("'run?'", "1"),
-                 "run?: options must be a JSON array of text, such as json_array('focus=main')");
+    assert_error(
+        TOTALS("'run?'", "1"),
+        "run?: filter_options must be a JSON array of text, such as json_array('focus=main')");
+}
+
+// In each run alone, the number without a unit has that of the other.
+TEST(a_range_takes_no_unit_from_another_run_of_a_store) {
+    run(CREATE_STORE);
+    for (int i = 0; i < 12; i++) {
+        write_proto("run", format(MS "2{1:1 2:1 3{1:$'k' 3:5}} 2{1:2 2:2 3{1:$'k' 3:5 4:$'%s'}}",
+                                  i < 6 ? "ms" : "s"));
+        bind_blob(":run", query_bytes("SELECT pprof_filter('run')"));
+        run("INSERT INTO p(profile) VALUES (:run)");
+    }
+    assert_rows(TOTALS(WHOLE_STORE, "'tagfocus=1s:'"), "0,0,0,0,0,0,3,3,3,3,3,3");
+    assert_rows(TOTALS(WHOLE_STORE, "'tagignore=k=1s:'"), "3,3,3,3,3,3,0,0,0,0,0,0");
+    assert_rows(TOTALS(WHOLE_STORE, "'tagfocus=k=.', 'focus=g'"), "2,2,2,2,2,2,2,2,2,2,2,2");
+}
+
+TEST(sample_index_sets_the_default_type_of_runs) {
+    const char *runs = "'testdata/runs/main/*', 'testdata/runs/branch/*'";
+    assert_rows(format("SELECT DISTINCT unit, sample_type"
+                       " FROM pprof_compare(%s, NULL, NULL, '[\"sample_index=0\"]')",
+                       runs),
+                "count|samples");
+    assert_rows("SELECT DISTINCT unit FROM pprof_runs('testdata/runs/main/*', 'cpu',"
+                " '[\"sample_index=0\"]')",
+                "nanoseconds");
+}
+
+TEST(a_users_own_column_may_be_called_options) {
+    assert_rows("SELECT DISTINCT options FROM (SELECT '-O2' AS options),"
+                " pprof_compare('testdata/runs/main/*', 'testdata/runs/branch/*')",
+                "-O2");
 }
 
 #define OPTIONS "'hide=^regexp', 'ignore=search'"
@@ -97,6 +129,9 @@ int main(void) {
         SQL_TEST(runs_come_by_time_if_all_have_one_and_in_the_finest_unit),
         SQL_TEST(in_one_profile_a_run_is_a_value_of_the_label),
         SQL_TEST(options_apply_to_each_run_alone_even_in_a_store),
+        SQL_TEST(a_range_takes_no_unit_from_another_run_of_a_store),
+        SQL_TEST(sample_index_sets_the_default_type_of_runs),
+        SQL_TEST(a_users_own_column_may_be_called_options),
         SQL_TEST(options_give_the_verdicts_of_the_filtered_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -64,6 +64,22 @@ TEST(each_change_of_the_schema_is_searched_for_triggers) {
     assert_error(insert, doubted("p", "a", TRIGGER_T));
 }
 
+TEST(a_trigger_from_another_connection_is_noticed) {
+    const char *insert = "INSERT INTO p(profile) VALUES ('a'), ('a')";
+    write_stacks("a", "f 1");
+    sqlite3 *own = open_connection("shared.db");
+    sqlite3 *other = open_connection("shared.db");
+    assert_string_equal(query_on(own, CREATE), "");
+    assert_string_equal(query_on(own, insert), "");
+    assert_string_equal(query_on(other, "CREATE TRIGGER t AFTER INSERT ON notes BEGIN"
+                                        " INSERT INTO p(profile) VALUES ('a'); END"),
+                        "");
+    assert_string_equal(query_on(own, "INSERT INTO notes DEFAULT VALUES"),
+                        format("error: %s", doubted("p", "a", TRIGGER_T)));
+    assert_int_equal(sqlite3_close(other), SQLITE_OK);
+    assert_int_equal(sqlite3_close(own), SQLITE_OK);
+}
+
 TEST(doubled_quotes_do_not_hide_the_name) {
     write_stacks("secret", "f 1");
     run(CREATE "ALTER TABLE p RENAME TO [a\"b]; CREATE TRIGGER t AFTER INSERT ON notes BEGIN "
@@ -143,6 +159,7 @@ int main(void) {
         SQL_TEST(the_sandbox_reads_and_writes_stores_but_no_file),
         SQL_TEST(a_stored_trigger_cannot_insert_a_path),
         SQL_TEST(each_change_of_the_schema_is_searched_for_triggers),
+        SQL_TEST(a_trigger_from_another_connection_is_noticed),
         SQL_TEST(doubled_quotes_do_not_hide_the_name),
         SQL_TEST(a_stored_trigger_may_insert_bytes_that_need_no_file),
         SQL_TEST(other_triggers_do_not_stand_in_the_way),

@@ -96,13 +96,49 @@ TEST(options_choose_samples_and_leave_the_intervals) {
     assert_rows(CHOSEN("'[]'"), "0|22\n1|8\n2|1");
     assert_rows(CHOSEN("json_array('ignore=g')"), "0|20\n1|8\n2|1");
     assert_rows(CHOSEN("json_array('tagfocus=k=7')"), "1|8");
-    assert_rows(CHOSEN("json_array('taghide=.', 'sum', 'focus=g')"), "0|2");
+    assert_rows(CHOSEN("json_array('taghide=k', 'sum', 'focus=g')"), "0|2");
     assert_rows(CHOSEN("json_array('tagroot=k', 'focus=^y$')"), "0|18\n2|1");
     assert_rows(CHOSEN("json_array('callers=none')"), "");
     assert_rows("SELECT sum(total) FROM pprof_timeline('testdata/v8/app.cpuprofile', NULL, NULL,"
                 " NULL, json_array('hide=^[a-m]', 'focus=e'))",
                 query("SELECT total FROM pprof_info(pprof_filter('testdata/v8/app.cpuprofile',"
                       " 'hide=^[a-m]', 'focus=e'))"));
+}
+
+#define TIMELINE(arguments)                                                                        \
+    "SELECT label, sum(total), unit, sample_type FROM pprof_timeline(" arguments ") GROUP BY 1"
+
+TEST(each_option_gives_the_rows_of_the_filtered_profile) {
+    write_proto("p", format("1{1:$'m' 2:$'ms'}" HEAD "%s",
+                            "2{1:[1 2] 2:[1 -2] " K("x") AT(1) "} 2{1:[1 2] 2:[4 8] " K("x")
+                                AT(1) "}"
+                                      "2{1:2 2:[16 32] 3{1:$'b' 3:8 4:$'kb'} " K("y")
+                                          AT(5) "} 2{2:[64 128]}"
+                                                "2{1:1 2:[256 512] 3{1:$'b' 3:8 4:$'bytes'} " K("y")
+                                                    AT(9) "}"));
+    const char *const options[] = {"'tag=k=z'",
+                                   "'tag=new='",
+                                   "'taghide=b'",
+                                   "'taghide=timestamp'",
+                                   "'sum'",
+                                   "'sample_index=m'",
+                                   "'sum', 'between=,5e-9'",
+                                   "'ignore=g'",
+                                   "'callers=f'",
+                                   "'callees=g'",
+                                   "'lines', 'name_frames'",
+                                   "'tagleaf=k', 'focus=y'"};
+    for (size_t i = 0; i < PP_COUNT(options); i++) {
+        const char *each = options[i];
+        assert_rows(
+            format("SELECT *, sample_type FROM pprof_tags('p', NULL, json_array(%s))", each),
+            query(format("SELECT *, sample_type FROM pprof_tags(pprof_filter('p', %s))", each)));
+        assert_rows(format(TIMELINE("'p', 'k', NULL, 3, json_array(%s)"), each),
+                    query(format(TIMELINE("pprof_filter('p', %s), 'k'"), each)));
+    }
+    assert_rows(TIMELINE("'p', 'k', 'n', 3, json_array('taghide=k', 'sample_index=m')"),
+                "NULL|550|count|n");
+    assert_error(CHOSEN("json_array('sum', 'focus')"), "p: write the option as 'focus=PATTERN'");
 }
 
 #define ZOOMED(options)                                                                            \
@@ -137,8 +173,9 @@ TEST(a_wrong_argument_of_a_timeline_shows_the_right_way) {
                      "pprof_timeline: slots must be a whole number from 1 to 1000000");
     const char *const options[] = {"'focus=f'", "1", "'[1]'", "json_array(NULL)"};
     for (size_t i = 0; i < PP_COUNT(options); i++)
-        assert_error(format(CHOSEN("%s"), options[i]),
-                     "p: options must be a JSON array of text, such as json_array('focus=main')");
+        assert_error(
+            format(CHOSEN("%s"), options[i]),
+            "p: filter_options must be a JSON array of text, such as json_array('focus=main')");
     assert_error(CHOSEN("json_array('focus')"), "p: write the option as 'focus=PATTERN'");
 }
 
@@ -153,6 +190,7 @@ int main(void) {
         SQL_TEST(the_width_is_the_least_round_one_that_covers_the_times),
         SQL_TEST(between_keeps_just_the_samples_of_an_interval),
         SQL_TEST(options_choose_samples_and_leave_the_intervals),
+        SQL_TEST(each_option_gives_the_rows_of_the_filtered_profile),
         SQL_TEST(the_intervals_cover_only_the_window_of_between),
         SQL_TEST(a_profile_without_times_has_no_timeline),
         SQL_TEST(a_wrong_argument_of_a_timeline_shows_the_right_way),

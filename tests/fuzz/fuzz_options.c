@@ -22,14 +22,15 @@ static size_t samples_after(pp_context *ctx, const pp_profile *profile, const ch
     pp_buffer option = pp_buffer_in(&pool);
     pp_put(&option, pp_cstr(prefix));
     pp_put(&option, text);
-    pp_profile *result = pp_filter(ctx, profile, (pp_str[]){pp_contents(&option)}, 1);
+    pp_str whole = pp_contents(&option);
+    pp_profile *result = pp_filter(ctx, profile, &whole, 1);
     size_t samples = result ? result->sample_count : 0;
-    const bool *is_removed =
-        pp_choose_samples(&pool, profile, (pp_str[]){pp_contents(&option)}, 1).is_removed;
+    pp_sample_choice choice;
+    bool is_chosen = pp_choose_samples(&pool, profile, (pp_filter_list){&whole, 1}, &choice);
     size_t kept = 0;
-    for (size_t i = 0; is_removed && i < profile->sample_count; i++)
-        kept += !is_removed[i];
-    if (is_removed && kept != samples)
+    for (size_t i = 0; is_chosen && i < choice.profile->sample_count; i++)
+        kept += !choice.is_removed[i];
+    if (is_chosen && kept != samples)
         report("the samples that an option is said to keep are not those of its result");
     pp_pool_free(&pool);
     report(flaw_in_outcome(ctx, result));

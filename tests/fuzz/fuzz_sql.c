@@ -39,6 +39,17 @@ static const char *const statements[] = {
     "SELECT * FROM pprof_tags(?1) LIMIT 200",
     "SELECT * FROM pprof_runs(?1, 0, '[\"tagignore=k=v\"]') LIMIT 200",
     "SELECT * FROM pprof_timeline(?1, NULL, 0, 7, '[\"ignore=z\"]')",
+    "SELECT * FROM (SELECT key AS first FROM pprof_labels(?1) LIMIT 1), "
+    "pprof_timeline(?1, first, 0, 3, '[\"sum\", \"between=1e-9,1\"]') LIMIT 200",
+    "WITH given(option) AS (VALUES ('focus=a'), ('taghide=e'), ('tag=k=v'), ('noidle')) "
+    "SELECT (SELECT group_concat(key || ifnull(label, '') || total) FROM "
+    "pprof_tags(?1, 0, json_array(option))) IS (SELECT group_concat(key || ifnull(label, '') || "
+    "total) FROM pprof_tags(pprof_filter(?1, option), 0)) AS holds FROM given",
+    "SELECT pprof_folded(pprof_filter(pprof_readable(?1), 'name_frames', 'lines'))",
+    "WITH runs(merged) AS (SELECT pprof_merge(pprof_filter(?1, 'tag=run=' || column1)) FROM "
+    "(VALUES (1), (2))) SELECT * FROM runs, pprof_compare(merged, merged, 0, NULL, '[\"lines\"]'), "
+    "pprof_runs(merged, 0, '[\"hide=a\"]') LIMIT 20",
+    "SELECT pprof_clear_warnings()",
     "SELECT cum = (SELECT total FROM pprof_info(pprof_filter(?1, column1 || name))) AS holds "
     "FROM (SELECT * FROM pprof_top(?1) LIMIT 2), (VALUES ('callees='), ('callers='))",
     "SELECT pprof_folded(pprof_filter(?1, 'tagroot=' || key, 'tagleaf=' || key, "

@@ -17,9 +17,7 @@ static pp_sum first_time(const pp_step *step) {
     pp_labels labels;
     if (pp_labels_init(step->editor->pool, step->original, &labels) && !step->may_lack_labels)
         pp_label_key_named(ctx, &labels, PP_TIME_KEY);
-    pp_clock clock;
-    pp_sum first =
-        pp_clock_init(step->editor->pool, &labels, &clock) ? pp_time_span_of(&clock).first : 0;
+    pp_sum first = pp_time_span_of(step->editor->pool, &labels).first;
     if (first == PP_NEVER && !step->may_lack_labels)
         pp_fail(ctx, PP_BAD_ARGUMENT, "between needs times, but the label 'timestamp' is text");
     return first;

@@ -138,27 +138,35 @@ static const pp_filter_option *parse_option(pp_context *ctx, pp_str *text) {
     return pp_ok(ctx) ? option : NULL;
 }
 
+static bool has_option(pp_filter_list options, pp_str name) {
+    for (size_t i = 0; i < options.len; i++) {
+        pp_str option = options.at[i];
+        if (pp_equal(pp_split(&option, '='), name))
+            return true;
+    }
+    return false;
+}
+
 static bool start_editing(pp_editor *editor, pp_context *ctx, const pp_profile *profile,
-                          const pp_str *options, size_t count) {
-    bool all_frames = false;
-    for (size_t i = 0; i < count; i++)
-        all_frames |= pp_equal(options[i], PP_STR("all_frames"));
+                          pp_filter_list options) {
     if (!pp_editor_init(editor, ctx, profile))
         return false;
-    if (!all_frames)
+    if (!has_option(options, PP_STR("all_frames")))
         pp_edit_drop_frames(editor);
     editor->draft->header.drop_frames = editor->draft->header.keep_frames = 0;
     return true;
 }
 
-static void apply(pp_step step) {
-    const pp_filter_option *option = parse_option(step.editor->builder.ctx, &step.argument);
+// `step` has what is common to all the options.
+static void apply(pp_step step, pp_editor *editor, pp_str text) {
+    step.editor = editor;
+    step.argument = text;
+    const pp_filter_option *option = parse_option(editor->builder.ctx, &step.argument);
     if (option && option->apply)
         option->apply(&step);
 }
 
-static pp_profile *filter(pp_context *ctx, const pp_profile *profile, const pp_str *options,
-                          size_t count, bool may_lack_labels) {
+static pp_profile *filter(pp_context *ctx, pp_step step, pp_filter_list options) {
     pp_profile *result = NULL;
     size_t next = 0;
     pp_editor editor;
@@ -166,44 +174,60 @@ static pp_profile *filter(pp_context *ctx, const pp_profile *profile, const pp_s
     do {
         pp_profile *source = result;
         result = NULL;
-        if (start_editing(&editor, ctx, source ? source : profile, options, count)) {
-            while (next < count && !editor.sums && pp_ok(ctx))
-                apply((pp_step){&editor, profile, options[next++],
-                                .may_lack_labels = may_lack_labels});
+        if (start_editing(&editor, ctx, source ? source : step.original, options)) {
+            while (next < options.len && !editor.sums && pp_ok(ctx))
+                apply(step, &editor, options.at[next++]);
             result = pp_editor_finish(&editor);
         }
         pp_profile_free(source);
-    } while (result && next < count);
+    } while (result && next < options.len);
     return result;
 }
 
 pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *options,
                       size_t count) {
-    return filter(ctx, profile, options, count, false);
+    return filter(ctx, (pp_step){.original = profile}, (pp_filter_list){options, count});
 }
 
-pp_profile *pp_filter_run(pp_context *ctx, const pp_profile *profile, const pp_str *options,
-                          size_t count) {
-    return filter(ctx, profile, options, count, true);
+static const pp_profile *filter_into(pp_pool *pool, pp_step step, pp_filter_list options) {
+    if (options.len == 0)
+        return step.original;
+    pp_profile *result = filter(pool->ctx, step, options);
+    if (result)
+        pp_pool_move(pool, &result->pool);
+    return result;
 }
 
-bool pp_can_filter_members(const pp_str *options, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (pp_equal(options[i], PP_STR("sum")) || pp_starts_with(options[i], PP_STR("between=")))
+const pp_profile *pp_filter_run(pp_pool *pool, const pp_profile *profile, pp_filter_list options) {
+    return filter_into(pool, (pp_step){.original = profile, .may_lack_labels = true}, options);
+}
+
+// A sum would cross members. So would the first time, and the unit that a range finds for a key.
+bool pp_can_filter_members(pp_filter_list options) {
+    for (size_t i = 0; i < options.len; i++) {
+        pp_str rest = options.at[i];
+        if ((pp_take_prefix(&rest, PP_STR("tagfocus=")) ||
+             pp_take_prefix(&rest, PP_STR("tagignore="))) &&
+            pp_asks_for_range(rest))
             return false;
-    return true;
+    }
+    return !has_option(options, PP_STR("sum")) && !has_option(options, PP_STR("between"));
 }
 
-pp_sample_choice pp_choose_samples(pp_pool *pool, const pp_profile *profile, const pp_str *options,
-                                   size_t count) {
-    pp_sample_choice choice = {.window = PP_ALWAYS};
+bool pp_choose_samples(pp_pool *pool, const pp_profile *profile, pp_filter_list options,
+                       pp_sample_choice *choice) {
+    *choice = (pp_sample_choice){.original = profile, .window = PP_ALWAYS};
+    pp_step step = {.original = profile, .window = &choice->window};
     pp_editor editor;
-    if (count == 0) {
-        choice.is_removed = pp_alloc_zeroed(pool, profile->sample_count, sizeof(bool));
-    } else if (start_editing(&editor, pool->ctx, profile, options, count)) {
-        for (size_t i = 0; i < count && pp_ok(pool->ctx); i++)
-            apply((pp_step){&editor, profile, options[i], .window = &choice.window});
-        choice.is_removed = pp_editor_removals(&editor, pool);
+    if (options.len == 0 || has_option(options, PP_STR("sum"))) { // A sum needs the copy.
+        if ((choice->profile = filter_into(pool, step, options)))
+            choice->is_removed = pp_alloc_zeroed(pool, choice->profile->sample_count, sizeof(bool));
+    } else if (start_editing(&editor, pool->ctx, profile, options)) {
+        for (size_t i = 0; i < options.len && pp_ok(pool->ctx); i++)
+            apply(step, &editor, options.at[i]);
+        pp_editor_keep_draft(&editor, pool);
+        choice->profile = editor.draft;
+        choice->is_removed = editor.is_removed;
     }
-    return choice;
+    return pp_ok(pool->ctx);
 }

@@ -23,21 +23,28 @@ extern const pp_filter_option pp_filter_options[];
 pp_profile *pp_filter(pp_context *ctx, const pp_profile *profile, const pp_str *options,
                       size_t count);
 
-// Does the same for one of several runs, where it is no error if an option's label is missing.
-pp_profile *pp_filter_run(pp_context *ctx, const pp_profile *profile, const pp_str *options,
-                          size_t count);
+typedef struct {
+    const pp_str *at;
+    size_t len;
+} pp_filter_list;
+
+// Filters one of several runs, where it is no error if an option's label is missing. Returns a copy
+// in `pool`, or `profile` itself if there are no options; or NULL.
+const pp_profile *pp_filter_run(pp_pool *pool, const pp_profile *profile, pp_filter_list options);
 
 // Tells whether the options would do to each member of a group just what they do to it alone.
-bool pp_can_filter_members(const pp_str *options, size_t count);
+bool pp_can_filter_members(pp_filter_list options);
 
-// These are the samples that some options keep.
+// This is what pp_filter() would give, for a report that reads no stacks.
 typedef struct {
-    const bool *is_removed; // Each sample has a flag.
-    pp_time_span window;    // `between` keeps these times, which count from the profile's first.
+    const pp_profile *original;
+    const pp_profile *profile; // It has the result's header and labels, and perhaps more samples.
+    const bool *is_removed;    // Each of those has a flag, which is set if the result lacks it.
+    pp_time_span window;       // `between` keeps these times, counted from the original's first.
 } pp_sample_choice;
 
-// Finds what pp_filter() would keep, without a copy. The flags are in `pool`, or NULL on failure.
-pp_sample_choice pp_choose_samples(pp_pool *pool, const pp_profile *profile, const pp_str *options,
-                                   size_t count);
+// This copies no samples unless they are to be summed. What it makes is in `pool`.
+bool pp_choose_samples(pp_pool *pool, const pp_profile *profile, pp_filter_list options,
+                       pp_sample_choice *choice);
 
 #endif

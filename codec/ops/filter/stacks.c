@@ -1,7 +1,5 @@
 // The options that look at stacks. Each marks the locations that match, and then edits the stacks
 // by those marks. As in pprof, a line that is removed from a location is gone from every stack.
-#include "base/buffer.h"
-#include "model/frames.h"
 #include "model/matcher.h"
 #include "ops/filter/step.h"
 
@@ -167,60 +165,6 @@ void pp_filter_noinlines(const pp_step *step) {
     for (size_t i = 0; i < draft->locations.len; i++)
         if (draft->locations.at[i].line_count > 1)
             remove_inner_lines(&draft->locations.at[i], draft->locations.at[i].line_count - 1);
-}
-
-void pp_filter_lines(const pp_step *step) {
-    pp_builder *builder = &step->editor->builder;
-    pp_profile *draft = step->editor->draft;
-    pp_buffer name = pp_buffer_in(step->editor->pool);
-    for (size_t i = 0; i < draft->lines.len && pp_proceed(builder->ctx, 1 + name.len); i++) {
-        pp_line *line = &draft->lines.at[i];
-        pp_function function = draft->functions.at[line->function];
-        name.len = 0;
-        pp_put(&name, pp_string_at(draft, function.name));
-        if (name.len == 0 || line->line <= 0)
-            continue;
-        pp_put_char(&name, ' ');
-        pp_put(&name, pp_string_at(draft, function.filename));
-        pp_put_char(&name, ':');
-        pp_put_int(&name, line->line);
-        function.name = pp_add_string(builder, pp_contents(&name));
-        line->function = pp_add_function(builder, function);
-    }
-}
-
-// Adds a copy of `function`, with the name that reports give to its frame in that location.
-static uint32_t add_named(const pp_step *step, pp_function function, const pp_location *location,
-                          pp_buffer *name) {
-    const pp_profile *draft = step->editor->draft;
-    pp_str binary = pp_string_at(draft, pp_mapping_file(draft, location));
-    name->len = 0;
-    pp_put(name, pp_string_at(draft, function.system_name));
-    if (name->len == 0 && binary.len > 0)
-        pp_put_binary_name(name, binary);
-    else if (name->len == 0)
-        pp_put(name, PP_UNKNOWN_NAME);
-    function.name = pp_add_string(&step->editor->builder, pp_contents(name));
-    return pp_add_function(&step->editor->builder, function);
-}
-
-void pp_filter_name_frames(const pp_step *step) {
-    pp_context *ctx = step->editor->pool->ctx;
-    pp_profile *draft = step->editor->draft;
-    pp_buffer name = pp_buffer_in(step->editor->pool);
-    for (size_t i = 0; i < draft->locations.len && pp_proceed(ctx, 1 + name.len); i++) {
-        pp_location *location = &draft->locations.at[i];
-        size_t end = (size_t)location->first_line + location->line_count;
-        for (size_t at = location->first_line; at < end && pp_proceed(ctx, 1 + name.len); at++)
-            if (pp_string_at(draft, function_of(draft, at)->name).len == 0)
-                draft->lines.at[at].function =
-                    add_named(step, *function_of(draft, at), location, &name);
-        if (location->line_count > 0)
-            continue;
-        pp_line line = {.function = add_named(step, (pp_function){0}, location, &name)};
-        location->first_line = (uint32_t)draft->lines.len;
-        location->line_count = pp_push(&draft->pool, &draft->lines, line);
-    }
 }
 
 static bool turn_round(pp_indexes *stack, const void *notes) {

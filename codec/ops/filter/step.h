@@ -21,9 +21,11 @@ void pp_filter_show(const pp_step *step);
 void pp_filter_show_from(const pp_step *step);
 void pp_filter_prune_from(const pp_step *step);
 void pp_filter_noinlines(const pp_step *step);
+void pp_filter_reverse(const pp_step *step);
+
+// These are in names.c.
 void pp_filter_lines(const pp_step *step);
 void pp_filter_name_frames(const pp_step *step);
-void pp_filter_reverse(const pp_step *step);
 
 // These are in sandwich.c.
 void pp_filter_callees(const pp_step *step);
@@ -32,6 +34,7 @@ void pp_filter_callers(const pp_step *step);
 // These are in tagfocus.c.
 void pp_filter_tagfocus(const pp_step *step);
 void pp_filter_tagignore(const pp_step *step);
+bool pp_asks_for_range(pp_str argument);
 
 // These are in tags.c.
 void pp_filter_tagroot(const pp_step *step);

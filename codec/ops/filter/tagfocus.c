@@ -192,6 +192,13 @@ static bool parse_query(const pp_step *step, struct query *query) {
     return pp_ok(step->editor->pool->ctx);
 }
 
+bool pp_asks_for_range(pp_str argument) {
+    struct query query = {.values = argument};
+    if (pp_contains(argument, PP_STR("=")))
+        pp_split(&query.values, '=');
+    return pp_parse_range(query.values, &query.range);
+}
+
 static void remove_samples(const pp_step *step, bool that_match) {
     struct query query;
     if (step->argument.len == 0 || !parse_query(step, &query))
