@@ -2,16 +2,16 @@
 // is vetted before it is handed over.
 #include "symbols/demangle.h"
 
+#include "symbols/cxx_libiberty.h"
 #include "symbols/cxx_runtime.h"
 #include "symbols/rust_legacy.h"
 #include "symbols/rust_v0.h"
 
 enum {
-    MAX_CXX_NAME = 1024, // libiberty's own limit, which bounds its stack
     MAX_RUST_NAME = 16 << 10,
     MAX_OUTPUT = 64 << 10,
-    MAX_VISITS = 20000, // to the nodes of a C++ name; real ones take under 2,000
     MAX_AMBIGUITIES = 8,
+    WORK_PER_NAME = 20000, // as pp_proceed() counts it
 };
 
 // macOS puts one more underscore before every symbol.
@@ -38,91 +38,8 @@ static bool is_too_ambiguous(const char *name) {
 
 #ifdef PP_WITH_IBERTY
 
-#include <errno.h>
-#include <setjmp.h>
-#include <stdlib.h>
-
-#include <libiberty/demangle.h>
-
-typedef const struct demangle_component *node;
-
-// Stores a node's children, which may be NULL, and returns how many.
-static size_t children_of(node parent, pp_str nodes, node *children) {
-    switch (parent->type) {
-    case DEMANGLE_COMPONENT_NAME:
-    case DEMANGLE_COMPONENT_OPERATOR:
-    case DEMANGLE_COMPONENT_BUILTIN_TYPE:
-    case DEMANGLE_COMPONENT_EXTENDED_OPERATOR:
-    case DEMANGLE_COMPONENT_SUB_STD:
-    case DEMANGLE_COMPONENT_TEMPLATE_PARAM:
-    case DEMANGLE_COMPONENT_FUNCTION_PARAM:
-    case DEMANGLE_COMPONENT_CHARACTER:
-    case DEMANGLE_COMPONENT_NUMBER:
-    case DEMANGLE_COMPONENT_UNNAMED_TYPE:
-    case DEMANGLE_COMPONENT_FIXED_TYPE:
-    case DEMANGLE_COMPONENT_CTOR:
-    case DEMANGLE_COMPONENT_DTOR:
-        return 0;
-    case DEMANGLE_COMPONENT_LAMBDA:
-    case DEMANGLE_COMPONENT_DEFAULT_ARG:
-        children[0] = parent->u.s_unary_num.sub;
-        return 1;
-    default:
-        children[0] = parent->u.s_binary.left;
-        children[1] = parent->u.s_binary.right;
-        // Leaves of kinds that only some releases have point to a table.
-        return !children[0] || (uintptr_t)children[0] - (uintptr_t)nodes.at < nodes.len ? 2 : 0;
-    }
-}
-
-// Substitutions share nodes, so a tree may be exponentially larger than its name.
-static bool is_small_tree(node root, pp_str nodes) {
-    node waiting[2 * MAX_CXX_NAME + 2] = {root};
-    size_t count = 1;
-    for (size_t visits = 0; count > 0 && count < PP_COUNT(waiting) && visits < MAX_VISITS;) {
-        node next = waiting[--count];
-        if (next) {
-            count += children_of(next, nodes, waiting + count);
-            visits++;
-        }
-    }
-    return count == 0;
-}
-
-// To expand a parameter pack, libiberty searches the tree without printing.
-static bool has_quick_packs(pp_context *ctx, const char *name, int options) {
-    if (!strstr(name, "Dp") && !strstr(name, "sp") && !strstr(name, "sZ"))
-        return true;
-    void *memory = NULL;
-    errno = 0;
-    node root = cplus_demangle_v3_components(name, options, &memory);
-    if (!root)
-        return errno == ENOMEM && pp_out_of_memory(ctx);
-    bool is_small = is_small_tree(root, (pp_str){memory, 2 * strlen(name) * sizeof *root});
-    free(memory);
-    return is_small;
-}
-
-struct printer {
-    pp_buffer *out;
-    jmp_buf escape;
-};
-
-static void print(const char *bytes, size_t length, void *opaque) {
-    struct printer *printer = opaque;
-    pp_put(printer->out, (pp_str){bytes, length});
-    if (printer->out->len > MAX_OUTPUT || !pp_ok(printer->out->pool->ctx))
-        longjmp(printer->escape, 1);
-}
-
 static bool run_demangler(pp_buffer *out, char *name, bool with_parameters) {
-    const int options = with_parameters ? DMGL_PARAMS | DMGL_ANSI : 0;
-    struct printer printer = {.out = out};
-    out->len = 0;
-    if (setjmp(printer.escape))
-        return false;
-    return has_quick_packs(out->pool->ctx, name, options) &&
-           cplus_demangle_v3_callback(name, options, print, &printer);
+    return pp_demangle_by_libiberty(out, name, with_parameters, MAX_OUTPUT);
 }
 
 bool pp_wants_libiberty(pp_str name) {
@@ -137,16 +54,18 @@ static bool run_demangler(pp_buffer *out, char *name, bool with_parameters) {
 }
 
 bool pp_wants_libiberty(pp_str name) {
-    return name.len <= MAX_CXX_NAME && pp_starts_with(without_extra_underscore(name), PP_STR("_Z"));
+    return name.len <= PP_MAX_CXX_NAME &&
+           pp_starts_with(without_extra_underscore(name), PP_STR("_Z"));
 }
 
 #endif
 
 static bool demangle_cxx(pp_buffer *out, pp_str name, pp_name_style style) {
-    char copy[MAX_CXX_NAME + 1];
-    if (style == PP_STYLE_FULL) // It would describe the suffixes.
+    char copy[PP_MAX_CXX_NAME + 1];
+    // With the parameters, a demangler would also describe suffixes such as .cold.
+    if (style == PP_STYLE_FULL)
         name.len = pp_min(pp_find(name, PP_STR(".")), pp_find(name, PP_STR("@")));
-    if (name.len > MAX_CXX_NAME)
+    if (name.len > PP_MAX_CXX_NAME)
         return false;
     memcpy(copy, name.at, name.len);
     copy[name.len] = '\0';
@@ -170,7 +89,7 @@ static bool demangle(pp_buffer *out, pp_str name, pp_name_style style) {
     bool is_done = name.at[1] == 'R'
                        ? demangle_rust_v0(out, name, style)
                        : pp_demangle_legacy_rust(out, name) || demangle_cxx(out, name, style);
-    return pp_proceed(out->pool->ctx, MAX_VISITS) && is_done && out->len > 0;
+    return pp_proceed(out->pool->ctx, WORK_PER_NAME) && is_done && out->len > 0;
 }
 
 bool pp_demangle(pp_buffer *out, pp_str name, pp_name_style style) {

@@ -8,9 +8,9 @@
 #define PP_STUB_SUFFIX PP_STR("@plt")
 
 #define PP_STAYS_MANGLED                                                                           \
-    "some C++ names stay mangled, because this build has no libiberty, and the system's "          \
-    "libstdc++ "                                                                                   \
-    "is missing or cannot be trusted with them; install libiberty-dev and build again"
+    "some C++ names stay mangled, because this build has no libiberty, and the system's C++ "      \
+    "library is missing or cannot be trusted with them; on Debian or Ubuntu, install "             \
+    "libiberty-dev and build again"
 
 // Whether a name that pp_demangle() refuses deserves that warning.
 bool pp_wants_libiberty(pp_str name);

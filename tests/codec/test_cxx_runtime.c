@@ -51,10 +51,19 @@ TEST(a_name_that_could_expand_without_end_is_refused) {
     assert_string_equal(demangled(format("_Z1fIJiiiiiiiiiiEEv%s", packs), true), "refused");
 }
 
+// The identifier looks like back references, and each start of it is tried.
+TEST(all_the_tries_at_one_name_share_a_limit) {
+    const char *identifier = repeated(PP_STR("S_"), 400).at;
+    const char *name = format("_Z800%sv", identifier);
+    assert_string_equal(demangled(name, true), format("%s()", identifier));
+    assert_string_equal(demangled(name, false), "refused");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_can_be_left_out),
         cmocka_unit_test(a_name_that_could_expand_without_end_is_refused),
+        cmocka_unit_test(all_the_tries_at_one_name_share_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

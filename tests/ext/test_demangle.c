@@ -121,6 +121,14 @@ TEST(each_style_shows_more) {
     }
 }
 
+// libiberty's parser of trees takes only one of the two spellings of A<T>::x, and which is chance.
+// The expected name is that of c++filt.
+TEST(a_name_with_a_pack_may_have_an_unresolved_name_in_either_spelling) {
+    const char *expected = "void f<int>(B<A<int>::x>, int)";
+    assert_string_equal(demangled("_Z1fIJiEEv1BIXsr1AIiEE1xEEDpT_", "full"), expected);
+    assert_string_equal(demangled("_Z1fIJiEEv1BIXsr1AIiE1xEEDpT_", "full"), expected);
+}
+
 static const char *times(const char *piece, size_t count) {
     return repeated(pp_cstr(piece), count).at;
 }
@@ -192,8 +200,8 @@ TEST(a_refused_name_is_a_warning_only_where_libiberty_might_do_better) {
     assert_rows(
         format(WARNINGS, "full"),
         "some C++ names stay mangled, because this build has no libiberty, and the system's "
-        "libstdc++ is missing or cannot be trusted with them; install libiberty-dev and build "
-        "again");
+        "C++ library is missing or cannot be trusted with them; on Debian or Ubuntu, install "
+        "libiberty-dev and build again");
 #endif
     assert_rows(format(WARNINGS, "none"), "");
     assert_rows(format(WARNINGS, "simple"), "");
@@ -208,6 +216,7 @@ int main(void) {
         SQL_TEST(it_is_allowed_in_a_schema_and_in_the_sandbox),
         SQL_TEST(names_are_those_of_pprof),
         SQL_TEST(each_style_shows_more),
+        SQL_TEST(a_name_with_a_pack_may_have_an_unresolved_name_in_either_spelling),
         SQL_TEST(a_name_that_would_take_for_ever_is_kept),
         SQL_TEST(a_name_that_is_malformed_or_too_long_is_kept),
         SQL_TEST(the_filter_names_functions_that_have_only_a_system_name),
