@@ -1,4 +1,4 @@
-// The names are those of section 6 of the RFC.
+// The constants and variables are named as in section 6 of the RFC.
 #include "symbols/punycode.h"
 
 #include "base/utf8.h"

@@ -5,14 +5,15 @@
 
 #include "symbols/punycode.h"
 
-enum { MAX_DEPTH = 512, MAX_STEPS = 1 << 20 };
+enum { MAX_DEPTH = 512, MAX_STEPS = 1 << 20, MAX_LIFETIMES = 64 };
 
 // After a failure, the rest of the name reads as empty.
 struct reader {
     pp_str name; // It lacks the _R, as back references do not count that.
     size_t at, steps, depth, limit;
     pp_buffer *out;
-    bool is_quiet, has_failed;
+    bool is_quiet; // What is read is then not printed.
+    bool has_failed;
     uint64_t lifetimes; // how many the enclosing binders declare
 };
 
@@ -26,7 +27,7 @@ static char peek(const struct reader *in) {
 
 static char next(struct reader *in) {
     char c = peek(in);
-    require(in, c != '\0' && in->steps++ < MAX_STEPS);
+    require(in, c != '\0' && in->steps++ < MAX_STEPS && in->out->len <= in->limit);
     in->at += c != '\0';
     return c;
 }
@@ -38,7 +39,6 @@ static bool take(struct reader *in, char c) {
 static void put_str(struct reader *in, pp_str text) {
     if (!in->is_quiet && !in->has_failed)
         pp_put(in->out, text);
-    require(in, in->out->len <= in->limit);
 }
 
 static void put(struct reader *in, const char *text) {
@@ -88,9 +88,10 @@ static struct identifier read_identifier(struct reader *in) {
 }
 
 static void put_identifier(struct reader *in, struct identifier identifier) {
-    if (identifier.is_punycode && !in->is_quiet)
+    if (!identifier.is_punycode)
+        put_str(in, identifier.text);
+    else if (!in->is_quiet)
         require(in, pp_put_punycode(in->out, identifier.text, '_'));
-    put_str(in, identifier.is_punycode ? PP_STR("") : identifier.text);
 }
 
 // Index 1 is the lifetime that was declared last.
@@ -105,8 +106,9 @@ static void put_lifetime(struct reader *in, uint64_t index) {
 
 static void read_binder(struct reader *in) {
     uint64_t count = read_tagged(in, 'G');
+    require(in, count <= MAX_LIFETIMES);
     for (uint64_t i = 0; i < count && !in->has_failed; i++) {
-        require(in, in->steps++ < MAX_STEPS);
+        in->steps++;
         put(in, i == 0 ? "for<" : ", ");
         in->lifetimes++;
         put_lifetime(in, 1);
@@ -224,7 +226,7 @@ static void read_nested_path(struct reader *in, rule *read_parent) {
     put(in, "}");
 }
 
-// `self` is the caller. Only the path of a value has :: before its arguments.
+// `self` is the rule for this kind of path. Only that of a value has :: before its arguments.
 static void read_path(struct reader *in, rule *self) {
     char tag = next(in);
     if (tag == 'C') {
@@ -239,7 +241,7 @@ static void read_path(struct reader *in, rule *self) {
         put(in, ">");
     } else {
         require(in, tag == 'M' || tag == 'X' || tag == 'Y');
-        if (tag != 'Y') { // It says where the impl block is.
+        if (tag != 'Y') { // This path only says where the impl block is.
             read_tagged(in, 's');
             pass_over(in, read_type_path);
         }
@@ -300,7 +302,7 @@ static void read_trait_object(struct reader *in) {
     uint64_t outer = in->lifetimes;
     put(in, "dyn ");
     read_binder(in);
-    // Not read_list(): a trait's path may be a back reference, with more of the trait after it.
+    // read_list() will not do, as a trait may start with a back reference and go on after it.
     for (const char *separator = ""; !in->has_failed && !take(in, 'E'); separator = " + ") {
         put(in, separator);
         read_trait(in);
@@ -367,7 +369,8 @@ bool pp_demangle_rust_v0(pp_buffer *out, pp_str name, size_t limit) {
     struct reader in = {pp_split(&name, '.'), .limit = limit, .out = out};
     out->len = 0;
     descend(&in, read_value_path);
-    if (peek(&in)) // That is the crate which instantiated it.
+    if (peek(&in)) // What follows names the crate that instantiated the function.
         pass_over(&in, read_type_path);
-    return pp_proceed(out->pool->ctx, in.steps) && !in.has_failed && in.at == in.name.len;
+    require(&in, in.at == in.name.len && out->len <= limit);
+    return pp_proceed(out->pool->ctx, in.steps) && !in.has_failed;
 }
