@@ -219,7 +219,9 @@ pp_decompressor pp_open_decompressor(pp_context *ctx, const pp_compression *comp
     if (!compression->open)
         pp_fail(ctx, PP_COMPRESSION,
                 "it is compressed with %s, and this build lacks %s; "
-                "decompress it first, or install %s-dev and build again",
+                "decompress it first, or use a build that has it: on Debian or Ubuntu, install "
+                "%s-dev and build again; "
+                "elsewhere, `make deps all` builds the extension with it",
                 compression->name, compression->library, compression->library);
     else if (!(in.stream = compression->open(&in.pool)))
         pp_out_of_memory(ctx);

@@ -17,6 +17,8 @@ bool pp_load_elfutils(pp_elfutils *lib, pp_context *ctx) {
     if (outcome == PP_LIBRARY_ABSENT)
         lib->obstacle = NEEDS "whose libdw.so.1 cannot be loaded; install the package libdw1 "
                               "(Debian, Ubuntu), elfutils-libs (Fedora) or so:libdw.so.1 (Alpine)";
+    if (outcome == PP_LIBRARY_NO_LOADER)
+        lib->obstacle = NEEDS "which a static program cannot load; link it without -static";
     if (outcome == PP_LIBRARY_TOO_OLD)
         lib->obstacle = NEEDS "and this system's is too old; install version 0.165 or later";
     lib->is_loaded = outcome == PP_LIBRARY_LOADED;

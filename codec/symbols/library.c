@@ -9,6 +9,7 @@
 enum { ROOM = 4 << 20 };
 
 bool pp_has_room_for_library(pp_context *ctx) {
+    // Without `volatile`, a compiler may drop the allocation and take it to succeed.
     void *volatile room = pp_system_has_room(ROOM) ? malloc(ROOM) : NULL;
     if (!room)
         return pp_out_of_memory(ctx);
@@ -18,6 +19,8 @@ bool pp_has_room_for_library(pp_context *ctx) {
 
 pp_loading pp_load_library(pp_context *ctx, const char *file, const char *const *names,
                            void *functions) {
+    if (!pp_system_has_loader())
+        return PP_LIBRARY_NO_LOADER;
     void *library = pp_system_load_library(file);
     // The loader gives no code for its failure, which may be for want of memory.
     if (!library)

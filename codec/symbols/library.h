@@ -7,8 +7,9 @@
 typedef enum {
     PP_LIBRARY_LOADED,
     PP_LIBRARY_ABSENT,
-    PP_LIBRARY_TOO_OLD, // it lacks one of the functions
-    PP_LIBRARY_FAILED,  // the context has an error
+    PP_LIBRARY_NO_LOADER, // this program can load none
+    PP_LIBRARY_TOO_OLD,   // it lacks one of the functions
+    PP_LIBRARY_FAILED,    // the context has an error
 } pp_loading;
 
 // Stores the address of each function of `names`, which end with NULL, in `functions`. That is a
@@ -16,7 +17,8 @@ typedef enum {
 pp_loading pp_load_library(pp_context *ctx, const char *file, const char *const *names,
                            void *functions);
 
-// Whether a few megabytes more can be had. If not, it records a want of memory.
+// Whether the few megabytes can be had that loading or calling a library may take. If not, it
+// records a want of memory.
 bool pp_has_room_for_library(pp_context *ctx);
 
 #endif

@@ -114,10 +114,12 @@ static void *without_message(void *result) {
 
 // A static program exports no malloc(). A library would get a second C library there, with a heap
 // of its own.
-void *pp_system_load_library(const char *name) {
+bool pp_system_has_loader(void) {
     void *program = FROM_LOADER(dlopen(NULL, RTLD_NOW));
-    if (!program || !pp_system_find_function(program, "malloc"))
-        return NULL;
+    return program && pp_system_find_function(program, "malloc");
+}
+
+void *pp_system_load_library(const char *name) {
     return FROM_LOADER(dlopen(name, RTLD_NOW | RTLD_LOCAL));
 }
 

@@ -33,6 +33,9 @@ bool pp_system_has_room(size_t bytes);
 // The ELF header of this process's vDSO, or NULL. Only Linux has one.
 const void *pp_system_vdso(void);
 
+// Whether this program can load libraries. A static one cannot.
+bool pp_system_has_loader(void);
+
 // Loads a shared library from where the system's loader looks, and gives NULL if it cannot. The
 // library is never unloaded, so loading it again is quick.
 void *pp_system_load_library(const char *name);

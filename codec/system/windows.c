@@ -83,6 +83,10 @@ const void *pp_system_vdso(void) {
 }
 
 // None of the libraries that are loaded at run time exists for Windows.
+bool pp_system_has_loader(void) {
+    return false;
+}
+
 void *pp_system_load_library(const char *name) {
     (void)name;
     return NULL;

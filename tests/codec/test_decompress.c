@@ -81,7 +81,8 @@ TEST(a_stream_that_was_never_ended_gives_what_it_has) {
 
 #define LACKS(name, library)                                                                       \
     "it is compressed with " name ", and this build lacks " library                                \
-    "; decompress it first, or install " library "-dev and build again"
+    "; decompress it first, or use a build that has it: on Debian or Ubuntu, install " library     \
+    "-dev and build again; elsewhere, `make deps all` builds the extension with it"
 
 TEST(zstd_frames) {
 #ifdef PP_WITH_ZSTD

@@ -15,7 +15,7 @@ static struct {
 __attribute__((visibility("default"))) void *dlopen(const char *name, int flags) {
     void *(*real)(const char *, int);
     *(void **)&real = dlsym(RTLD_NEXT, "dlopen");
-    bool is_replaced = name && replaced.name && strstr(name, replaced.name);
+    bool is_replaced = replaced.name && strstr(name ? name : "the program", replaced.name);
     replaced.requests += is_replaced;
     return real(is_replaced ? replaced.stand_in : name, flags);
 }
@@ -104,6 +104,18 @@ TEST(an_elfutils_that_lacks_a_function_is_not_used) {
                         "later");
 }
 
+// Its handle then leads to no malloc(), like the vDSO's, or it has none.
+TEST(a_static_program_is_not_told_to_install_anything) {
+    const char *handles[] = {"linux-vdso.so.1", NULL};
+    const char *paths[] = {"testdata/perf/fp.data", "testdata/perf/dwarf.data"};
+    for (size_t i = 0; i < PP_COUNT(handles); i++) {
+        replace("the program", handles[i]);
+        assert_string_equal(strstr(warnings_of(paths[i]), "because"),
+                            "because naming and unwinding native code takes elfutils, which a "
+                            "static program cannot load; link it without -static");
+    }
+}
+
 TEST(a_later_try_with_elfutils_takes_the_warning_back) {
     replace("libdw", NULL);
     query("CREATE TABLE saved AS SELECT pprof_encode('testdata/perf/fp.data') AS p");
@@ -138,6 +150,7 @@ int main(void) {
         SQL_TEST(rust_is_demangled_without_any_library_and_cxx_with_either),
 #ifdef PP_WITH_DW
         SQL_TEST(an_elfutils_that_lacks_a_function_is_not_used),
+        SQL_TEST(a_static_program_is_not_told_to_install_anything),
         SQL_TEST(a_later_try_with_elfutils_takes_the_warning_back),
 #ifdef PP_WITH_LZMA
         SQL_TEST(without_liblzma_only_the_embedded_symbols_are_missing),
