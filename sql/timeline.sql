@@ -1,8 +1,8 @@
 -- What was the program doing in each second?
 -- A row for each interval, with its cost and its hottest function. `second` counts from the start of
 -- the recording, whatever the sample type, and is NULL for the samples without a time.
--- To leave idle frames out, such as Node's (idle), give the command --noidle or --ignore; in SQL, give
--- pprof_filter(profile, 'noidle') as :profile.
+-- To leave idle frames out, such as Node's (idle), give the command --noidle or --ignore, or Python
+-- idle=False. In SQL, give pprof_filter(profile, 'noidle') as :profile.
 --
 -- :profile      required  a path, glob, list or BLOB, whose samples have times
 -- :seconds      optional  the length of an interval; 1 if unset

@@ -5,13 +5,12 @@ from __future__ import annotations
 import base64
 import os
 import shutil
-import sqlite3
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ._load import Source
-from ._session import drawing
+from ._session import Database, drawing
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def callgraph(
     sample_type: str | int | None = None,
     nodes: int = 80,
     *,
-    conn: sqlite3.Connection | None = None,
+    conn: Database | None = None,
 ) -> CallGraph:
     """The calls among the `nodes` costliest functions of a file, a glob or a profile's bytes.
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 import html
 import os
 import re
-import sqlite3
 from dataclasses import dataclass, field
 
 from ._load import Source
 from ._picture import save_svg
-from ._session import drawing
+from ._session import Database, drawing
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ def flamegraph(
     width: int | None = None,
     static: bool = False,
     absolute: bool = False,
-    conn: sqlite3.Connection | None = None,
+    conn: Database | None = None,
 ) -> FlameGraph:
     """Draws a file, a glob or a profile's bytes; with `base`, coloured by the change from that.
 

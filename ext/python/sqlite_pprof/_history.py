@@ -7,14 +7,12 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing
 from itertools import groupby
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ._bundled import recipe
 from ._databases import is_database, store_table
-from ._load import Source, connect
+from ._load import Source
 from ._picture import (
     COLOURS,
     GREY,
@@ -29,7 +27,7 @@ from ._picture import (
     value_scale,
 )
 from ._result import Result
-from ._session import fetch, plain, session
+from ._session import Database, fetch, plain, session
 from ._warnings import warn
 
 LEFT, RIGHT, PLOT = 72, WIDTH - 36, 200
@@ -104,7 +102,7 @@ def history(
     sample_type: str | int | None = None,
     *,
     measure: str = "cum",
-    conn: sqlite3.Connection | None = None,
+    conn: Database | None = None,
 ) -> Picture:
     """What `function` cost in each profile of a folder, a glob, a list or a store's database.
 
@@ -117,23 +115,20 @@ def history(
     if not isinstance(files, str):
         raise TypeError("a history needs a folder, a glob, a list or a store's database")
     files = os.path.expanduser(files)
-    with ExitStack() as stack:
-        listing = FILES
-        if os.path.isdir(files):
-            files = os.path.join(glob.escape(files), "**")
-        elif is_database(files):
-            uri = f"{Path(files).resolve().as_uri()}?mode=ro"
-            conn = stack.enter_context(closing(connect(uri, uri=True)))
-            listing = STORED.format(store=store_table(conn, "main", files))
-        db = stack.enter_context(session(conn))
+    is_store = is_database(files)
+    if os.path.isdir(files):
+        files = os.path.join(glob.escape(files), "**")
+    with session(files if is_store else conn) as db:
+        listing = STORED.format(store=store_table(db, "main", files)) if is_store else FILES
         values: dict[str, Any] = {"files": files, "function": function, "sample_type": sample_type}
         values["files"] = fetch(db, listing, values)["path"]
         if not values["files"]:
             raise ValueError(f"there is no profile to draw: {files} has none")
         try:
             totals = fetch(db, RUNS, values)
-        except sqlite3.OperationalError:  # Only now is it worth reading each profile by itself.
-            values["files"] = _usable(db, values)
+        except sqlite3.OperationalError as error:
+            # Only now is it worth reading each profile by itself.
+            values["files"] = _usable(db, values, error)
             totals = fetch(db, RUNS, values)
         runs = _runs(db, values, totals, measure)
         changes = []
@@ -150,13 +145,13 @@ def history(
     return Picture(svg, Result.of(["source", "time_nanos", measure, "unit"], runs))
 
 
-def _usable(db: sqlite3.Connection, values: dict[str, Any]) -> list[str]:
+def _usable(db: sqlite3.Connection, values: dict[str, Any], error: Exception) -> list[str]:
     """The files that load and have the sample type. The others are left out with a warning."""
     files = fetch(db, FAULTS, values)
     faults = [fault for fault in files["fault"] if fault]
     types = sorted(set(files["type"]) - {None})
     if not types:
-        raise ValueError(f"there is no profile to draw: {faults[0]}")
+        raise ValueError(f"there is no profile to draw: {error}")
     if len(types) > 1:
         raise ValueError(f"the profiles are of {' and '.join(types)}; choose a sample_type")
     if faults:

@@ -94,6 +94,14 @@ def names_in(sql: str) -> list[str]:
     return list(dict.fromkeys(filter(None, _TOKEN.findall(sql))))
 
 
+def taking_filters(recipe: str) -> str:
+    """The recipe with `:filters` in place of each `NULL /* or :filters */`, and so on.
+
+    A ready query cannot gain a parameter, since drivers make their callers bind every one.
+    """
+    return re.sub(r":?\w+ /\* or (:\w+) \*/", r"\1", recipe)
+
+
 def count_positions(sql: str) -> int:
     """How many values the query's `?` and `?N` take."""
     count = 0

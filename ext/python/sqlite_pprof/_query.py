@@ -9,21 +9,21 @@ from collections.abc import Mapping, Sequence
 from typing import Any, overload
 
 from . import _bundled
-from ._parameters import count_positions, names_in, no_parameter
+from ._parameters import count_positions, names_in, no_parameter, taking_filters
 from ._result import Result
-from ._session import fetch, session
+from ._session import Database, fetch, session
 
 _DECLARED = re.compile(r"^-- :(\w+) +(?:required|optional) ", re.MULTILINE)
 
 
-def query(
-    sql: str, /, *values: Any, conn: sqlite3.Connection | None = None, **named: Any
-) -> Result:
+def query(sql: str, /, *values: Any, conn: Database | None = None, **named: Any) -> Result:
     """Runs one statement, and returns its columns for `pandas.DataFrame` or a notebook to show.
 
     `values` go to its `?`s, or to its named parameters in order. A Path or a list of them is a
     source. Without `conn` it runs on the thread's own connection, which keeps profiles decoded.
     """
+    if "params" in named and "params" not in names_in(sql):  # This is how pandas takes them.
+        values = (*values, named.pop("params"))
     if len(values) == 1 and isinstance(values[0], Mapping):
         named = {**values[0], **named}
         values = ()
@@ -31,6 +31,8 @@ def query(
         sql = _bundled.recipe("cost_by_function")
         if len(values) < 3:  # The third is the limit.
             named = {"limit": 20, **named}
+    if "idle" in named and sql == _bundled.recipe("timeline") and not named.pop("idle"):
+        sql = taking_filters(sql).replace(":filtered", "pprof_filter(:profile, 'noidle')")
     is_named = named or names_in(sql)
     bound = _by_name(sql, values, named) if is_named else _by_position(sql, values)
     with session(conn) as db:
@@ -40,12 +42,8 @@ def query(
 @overload
 def recipe(name: str, /) -> str: ...
 @overload
-def recipe(
-    name: str, *values: Any, conn: sqlite3.Connection | None = None, **named: Any
-) -> Result: ...
-def recipe(
-    name: str, *values: Any, conn: sqlite3.Connection | None = None, **named: Any
-) -> str | Result:
+def recipe(name: str, *values: Any, conn: Database | None = None, **named: Any) -> Result: ...
+def recipe(name: str, *values: Any, conn: Database | None = None, **named: Any) -> str | Result:
     """Runs a ready query, such as "hot_functions", as `query` does. With no values, gives its text.
 
     The text's head comment lists its parameters, in the order in which `values` go to them.

@@ -7,13 +7,16 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from typing import Any
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any, Union
 
 from ._load import connect
 from ._parameters import bindable, with_raw_paths
 from ._result import Result
 from ._warnings import Connection, warn, warnings_of
+
+Database = Union[sqlite3.Connection, str, "os.PathLike[str]"]
 
 _threads = threading.local()
 
@@ -42,14 +45,21 @@ def _own_connection() -> sqlite3.Connection:
 
 
 @contextmanager
-def session(conn: sqlite3.Connection | None) -> Iterator[sqlite3.Connection]:
-    """Gives `conn`, or else the thread's own connection, and issues its warnings afterwards."""
-    db = conn or _own_connection()
-    try:
-        yield db
-    finally:
-        if not isinstance(db, Connection):
-            warn(warnings_of(db))
+def session(conn: Database | None) -> Iterator[sqlite3.Connection]:
+    """Gives `conn`, or else the thread's own connection, and issues its warnings afterwards.
+
+    A database's path is opened read-only for the while.
+    """
+    with ExitStack() as stack:
+        if isinstance(conn, (str, os.PathLike)):
+            uri = f"{Path(conn).expanduser().resolve(strict=True).as_uri()}?mode=ro"
+            conn = stack.enter_context(closing(connect(uri, uri=True)))
+        db = conn or _own_connection()
+        try:
+            yield db
+        finally:
+            if not isinstance(db, Connection):
+                warn(warnings_of(db))
 
 
 def plain(value: Any) -> Any:
@@ -71,7 +81,7 @@ def fetch(db: sqlite3.Connection, sql: str, values: Mapping[str, Any] | Sequence
         return Result.of([column[0] for column in cursor.description or ()], cursor.fetchall())
 
 
-def drawing(call: str, arguments: Mapping[str, object], conn: sqlite3.Connection | None) -> str:
+def drawing(call: str, arguments: Mapping[str, object], conn: Database | None) -> str:
     """What the SQL `call` of a drawing function gives."""
     with session(conn) as db:
         text: str | None = fetch(db, f"SELECT {call} AS text", arguments)["text"][0]

@@ -24,7 +24,7 @@ from ._picture import (
     value_scale,
 )
 from ._result import Result
-from ._session import fetch, plain, session
+from ._session import Database, fetch, plain, session
 
 LEFT, RIGHT = 24, WIDTH - 24
 LANE, BARS = 62, 36  # A lane's height includes its bars and its label.
@@ -54,7 +54,7 @@ def timeline(
     functions: int | str | Iterable[str] = 6,
     idle: bool = True,
     between: tuple[float | None, float | None] | None = None,
-    conn: sqlite3.Connection | None = None,
+    conn: Database | None = None,
 ) -> Picture:
     """The total over time, and below it the cost of some functions, with what they call.
 

@@ -13,6 +13,17 @@ from commands import BRANCH, MAIN, command, execute, started, stored, wait_until
 from support import CPU, examples, lines, run, with_tools
 
 
+def arguments_of(line):
+    return shlex.split(line.replace("\\\n", ""), comments=True)[1:]
+
+
+def assert_it_serves(line):
+    with started(*arguments_of(line), "--no-browser") as viewing:
+        address = viewing.stdout.readline()
+        viewing.terminate()
+    assert address.startswith("http://127.0.0.1:") and viewing.returncode == 0
+
+
 def test_the_manual(here, server):
     server.serve(lambda request: request.send(CPU.read_bytes()))
     for commands, expected in examples("command.md", "sh"):
@@ -20,20 +31,30 @@ def test_the_manual(here, server):
         if "--every" in commands:
             # Its profiles must have no time, or --keep would delete them once they are old.
             server.serve(lambda request: request.send(b"f 1"))
-            with started(*shlex.split(commands.replace("\\\n", ""))[1:]) as adding:
+            with started(*arguments_of(commands)) as adding:
                 try:
                     wait_until(lambda: len(stored("live.db")) == 2)
                 finally:
                     adding.send_signal(signal.SIGINT)
                 assert adding.stdout.read() == "live.db: added 2 profiles\n"
         elif commands.startswith("sqlite-pprof view"):
-            with started(*shlex.split(commands)[1:], "--no-browser") as viewing:
-                address = viewing.stdout.readline()
-                viewing.terminate()
-            assert address.startswith("http://127.0.0.1:") and viewing.returncode == 0
+            assert_it_serves(commands)
         else:
             output = run("sh", "-ec", commands, env=with_tools())
             assert lines(output.rstrip()) == lines(expected or "")
+
+
+def test_the_readme(here):
+    _, (commands, _), *_ = examples("../README.md", "sh")
+    top, compare, view = commands.splitlines()
+    assert "main.cheapest" in command(*arguments_of(top))
+    assert "main.validateCoupon" in command(*arguments_of(compare), status=3)
+    assert_it_serves(view)
+
+
+def test_the_guide_to_histories(here):
+    ((commands, _),) = examples("history.md", "sh")
+    assert "main.validateCoupon" in run("sh", "-ec", commands, env=with_tools())
 
 
 @pytest.mark.parametrize("page", ["functions.md", "sources.md", "history.md", "flamegraph.md"])

@@ -155,6 +155,7 @@ def test_a_history_takes_the_stores_profiles_that_have_the_type(tmp_path):
         (CPU, {"measure": "self"}, "no measure 'self'; there are cum, "),
         ([CPU, DATA / "go-heap-after.pb.gz"], {}, "of alloc_space and cpu; choose a sample_type"),
         (DATA / "README.md", {}, "no profile to draw: .*README.md"),
+        (CPU, {"sample_type": "wall"}, "no sample type 'wall'; it has samples, cpu"),
         (b"f 1", {}, "needs a folder, a glob"),
     ],
 )

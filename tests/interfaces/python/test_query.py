@@ -14,7 +14,7 @@ import pytest
 import sqlite_pprof
 import sqlite_pprof.dask
 from sqlite_pprof import Parameters, query, recipe
-from support import CPU, DATA, HOTTEST, HOTTEST_QUERY, run_python
+from support import CPU, DATA, HOTTEST, HOTTEST_QUERY, recording, run_python
 
 NAMED = HOTTEST_QUERY.replace("?", ":profile")
 TWICE = (HOTTEST[0], 2 * HOTTEST[1])
@@ -55,6 +55,8 @@ def test_a_result_shows_as_a_table_of_text():
         lambda: query(HOTTEST_QUERY, memoryview(CPU.read_bytes())),
         lambda: query(HOTTEST_QUERY, [str(DATA / "go-cpu.pb.*")]),
         lambda: query("SELECT name, flat FROM pprof_top(?2) WHERE '?' <> '' LIMIT ?1", (1, CPU)),
+        lambda: query(HOTTEST_QUERY, params=[CPU]),
+        lambda: query(NAMED, params={"profile": CPU}),
         lambda: query(NAMED, CPU),
         lambda: query(NAMED, profile=CPU),
         lambda: query(NAMED, {"profile": CPU}),
@@ -101,6 +103,25 @@ def test_a_recipes_values_are_in_the_order_of_its_head_comment():
     assert recipe("timeline", DATA / "timeline/import.pb.gz", 2)["second"] == [0, 2, 4]
     with pytest.raises(sqlite3.Error, match="parameter :function is not set"):
         recipe("hot_lines", CPU)
+
+
+def test_the_timeline_leaves_idle_time_out_and_keeps_the_clock():
+    profile = recording("(idle)", "f", "(idle)")
+    assert recipe("timeline", profile, idle=False)["hottest"] == [None, "f", None]
+    assert recipe("timeline", profile, idle=True)["hottest"] == ["(idle)", "f", "(idle)"]
+
+
+def test_a_databases_path_is_a_connection_that_only_reads(tmp_path):
+    path = tmp_path / "a #1.db"
+    with pytest.raises(FileNotFoundError):
+        query("SELECT 1", conn=path)
+    with closing(sqlite_pprof.connect(path)) as db, db:
+        db.execute("CREATE VIRTUAL TABLE profiles USING pprof_store")
+        db.execute("INSERT INTO profiles(profile) VALUES (?)", [CPU])
+    stored = query("SELECT profile FROM profiles", conn=path)["profile"]
+    assert recipe("hot_functions", stored, conn=str(path)).rows[0][:2] == HOTTEST
+    with pytest.raises(sqlite3.OperationalError, match="readonly"):
+        query("DELETE FROM profiles", conn=path)
 
 
 @pytest.mark.parametrize("several", [list, tuple, iter])

@@ -61,6 +61,8 @@ class Archive:
         self.added = self.had = 0
         session.execute("PRAGMA busy_timeout = 500")
         self._patiently("ATTACH :uri AS archive", uri=Path(path).resolve().as_uri())
+        # The file is then written only by a commit, so readers wait less and a kill rarely hits it.
+        self._patiently("PRAGMA archive.cache_spill = OFF")
         self.begin()
         is_taken = "SELECT 1 FROM archive.sqlite_master WHERE name = 'profiles' COLLATE NOCASE"
         stores = [name.lower() for name in stores_in(session.conn, "archive", path)]

@@ -7,9 +7,10 @@ import re
 
 from .._bundled import recipe
 from .._output import printable
+from .._parameters import taking_filters
 from .arguments import Options, refuse
 from .display import first, show, table, write
-from .filters import Reader, taking_filters
+from .filters import Reader
 from .messages import Misuse
 from .session import Row, Session
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -17,14 +16,6 @@ _MANGLED = """SELECT EXISTS (
   SELECT 1 FROM pprof_functions(:source) WHERE pprof_demangle(name) <> name)"""
 _HAS_LABEL = "SELECT EXISTS (SELECT 1 FROM pprof_labels(:source) WHERE key = :key)"
 _IS_EMPTY = "SELECT samples = 0 FROM pprof_info(:source)"
-
-
-def taking_filters(recipe: str) -> str:
-    """The recipe with `:filters` in place of each `NULL /* or :filters */`, and so on.
-
-    A ready query cannot gain a parameter, since drivers make their callers bind every one.
-    """
-    return re.sub(r":?\w+ /\* or (:\w+) \*/", r"\1", recipe)
 
 
 class Reader:

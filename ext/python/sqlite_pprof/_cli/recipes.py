@@ -8,10 +8,10 @@ import sqlite3
 from typing import Any
 
 from .._bundled import recipe
-from .._parameters import names_in
+from .._parameters import names_in, taking_filters
 from . import top
 from .arguments import Options, given, refuse, spelling
-from .filters import Reader, taking_filters
+from .filters import Reader
 from .messages import Misuse, reworded
 from .queries import deliver, is_parameter, parameters_of
 from .session import Session
