@@ -12,7 +12,7 @@ bool pp_load_elfutils(pp_elfutils *lib, pp_context *ctx) {
     static const char *const names[] = {PP_ELFUTILS_FUNCTIONS(PP_NAME_OF) NULL};
     if (lib->is_loaded || lib->obstacle)
         return lib->is_loaded;
-    // libelf's functions are looked up through libdw, and so are those of the copy that it uses.
+    // libdw brings its libelf along, and a lookup in the first finds the functions of both.
     pp_loading outcome = pp_load_library(ctx, "libdw.so.1", names, lib);
     if (outcome == PP_LIBRARY_ABSENT)
         lib->obstacle = NEEDS "whose libdw.so.1 cannot be loaded; install the package libdw1 "
@@ -28,7 +28,7 @@ bool pp_load_elfutils(pp_elfutils *lib, pp_context *ctx) {
 bool pp_has_headroom(const pp_elfutils *lib, pp_context *ctx) {
     if (!pp_has_room_for_library(ctx))
         return false;
-    // Each library's first use of its error code allocates it.
+    // The loader allocates a library's thread-local error code when it is first used.
     lib->elf_errno();
     lib->dwarf_errno();
     errno = 0;

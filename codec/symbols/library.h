@@ -12,8 +12,8 @@ typedef enum {
     PP_LIBRARY_FAILED,    // the context has an error
 } pp_loading;
 
-// Stores the address of each function of `names`, which end with NULL, in `functions`. That is a
-// structure which starts with as many pointers to functions. They stay valid for good.
+// Loads the library and looks up `names`, which end with NULL. `functions` is a structure that
+// starts with a pointer for each of them, in that order. The library is never unloaded.
 pp_loading pp_load_library(pp_context *ctx, const char *file, const char *const *names,
                            void *functions);
 

@@ -10,6 +10,7 @@
 
 #include "base/parallel.h"
 #include "support/check.h"
+#include "symbols/library.h"
 #include "system/system.h"
 
 // The sanitizers stop the process when they cannot map memory of their own.
@@ -51,6 +52,14 @@ static uint64_t limit_address_space(void) {
     if (limit.rlim_cur != bytes) // an emulator ignores it
         skip();
     return bytes;
+}
+
+TEST(a_library_is_not_entered_without_room_for_it) {
+    pp_context ctx = test_context();
+    assert_true(pp_has_room_for_library(&ctx));
+    limit_address_space();
+    assert_false(pp_has_room_for_library(&ctx));
+    assert_int_equal(ctx.status, PP_OUT_OF_MEMORY);
 }
 
 TEST(running_out_of_address_space_names_the_limit) {
@@ -119,6 +128,7 @@ TEST(discarding_less_than_a_page_loses_no_byte) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(a_library_is_not_entered_without_room_for_it, restore_limit),
         cmocka_unit_test_teardown(running_out_of_address_space_names_the_limit, restore_limit),
         cmocka_unit_test_teardown(the_caller_does_all_tasks_if_no_thread_can_start, restore_limit),
         cmocka_unit_test(tasks_run_if_only_one_core_is_allowed),

@@ -98,6 +98,8 @@ TEST(each_style_shows_more) {
         {"_RINvC1a1bFEhE", "a::b::<>", "a::b::<fn() -> u8>", "a::b::<fn() -> u8>"},
         {"_Z10a_operatorIiEvv", "a_operator", "a_operator<int>", "void a_operator<int>()"},
         {"_Z1fIXgtLi1ELi2EEEvv", "f", "f<((1)>(2))>", "void f<((1)>(2))>()"},
+        {"_ZN1AcvT_IiEEPT_", "A::operator int", "A::operator int<int>",
+         "A::operator int<int>(int*)"},
         {"_ZN3cvt1TE", "cvt::T", "cvt::T", "cvt::T"},
         {"_Z1fIJiEEv1AIXsZT_EE", "f", "f<int>", "void f<int>(A<1>)"},
         {"_ZZ1fIJiEEvDpT_ENKUlvE_clEv", "f()::{lambda()#1}::operator()",
@@ -127,6 +129,14 @@ TEST(a_name_with_a_pack_may_have_an_unresolved_name_in_either_spelling) {
     const char *expected = "void f<int>(B<A<int>::x>, int)";
     assert_string_equal(demangled("_Z1fIJiEEv1BIXsr1AIiEE1xEEDpT_", "full"), expected);
     assert_string_equal(demangled("_Z1fIJiEEv1BIXsr1AIiE1xEEDpT_", "full"), expected);
+}
+
+// The expected name is that of c++filt. libstdc++ 12 does not know the type.
+TEST(a_name_with_a_pack_may_have_a_type_that_only_some_releases_know) {
+#ifndef PP_WITH_IBERTY
+    skip();
+#endif
+    assert_string_equal(demangled("_Z1fIJiEEvDpT_DF16_", "full"), "void f<int>(int, _Float16)");
 }
 
 static const char *times(const char *piece, size_t count) {
@@ -217,6 +227,7 @@ int main(void) {
         SQL_TEST(names_are_those_of_pprof),
         SQL_TEST(each_style_shows_more),
         SQL_TEST(a_name_with_a_pack_may_have_an_unresolved_name_in_either_spelling),
+        SQL_TEST(a_name_with_a_pack_may_have_a_type_that_only_some_releases_know),
         SQL_TEST(a_name_that_would_take_for_ever_is_kept),
         SQL_TEST(a_name_that_is_malformed_or_too_long_is_kept),
         SQL_TEST(the_filter_names_functions_that_have_only_a_system_name),
