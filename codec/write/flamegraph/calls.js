@@ -25,11 +25,11 @@ class Calls {
     this.name = new Int32Array(room);
     this.depth = new Int32Array(room);
     this.parent = new Int32Array(room);
-    this.size = new Int32Array(room); // of the subtree, so the next sibling is that far on
+    this.size = new Int32Array(room); // It counts a call's subtree, so the next sibling is that far on.
     const column = () => new Float64Array(room);
     this.sides = Array.from({ length: sideCount }, () => (
       { self: column(), selfWeight: column(), cum: column(), weight: column() }));
-    this.lastAtDepth = [-1]; // from the row above the root
+    this.lastAtDepth = [-1]; // It starts from the row above the root.
   }
 
   /** Returns the call's number. @param {number} name @param {number} depth */
@@ -43,7 +43,7 @@ class Calls {
     return call;
   }
 
-  // Once all calls have their self values.
+  // Adds the subtrees up, once all calls have their self values.
   sum() {
     const { count, parent, size } = this;
     for (let call = count - 1; call > 0; call--) size[parent[call]] += ++size[call];
@@ -114,7 +114,7 @@ function turnRound(calls, lastRow) {
     if (sides[0].selfWeight[call] > 0 || sides[1]?.selfWeight[call] > 0) leaves.push(call);
   const reached = Int32Array.from(leaves);
   const total = leaves.length;
-  const keys = Float64Array.from(leaves.keys()); // of stacks: the next name * total + its number
+  const keys = Float64Array.from(leaves.keys()); // A stack's key is its next name * total + its number.
   const room = lastRow > 1 ? MAX_BOXES : 2 * total + 1;
   const turned = new Calls(room, sides.length);
   const groups = [{ from: 0, to: total, name: ROOT_NAME, depth: 0 }];

@@ -2,10 +2,10 @@
 /* global CONTROLS_HEIGHT, FIRST_FUNCTION, NO_BOX, ROW_HEIGHT, Controls, Finder, Legends, Matches, Outline,
    Painter, Tooltip, View, bottomUp, describe, describeMatches, describeView, html, readData, set, svg, visibleArea */
 
-const ROWS_AT_ONCE = 250; // a taller graph is drawn only around what is visible
-const STEPPED_WIDTH = 3; // in pixels: arrow keys pass over narrower boxes
-const READABLE_WIDTH = 80; // in pixels: a match that is gone to gets as much
-const [MOUSE_SLACK, TOUCH_SLACK] = [2, 8]; // in pixels: by how much one may miss a thin match
+const ROWS_AT_ONCE = 250; // A taller graph is drawn only around what is visible.
+const STEPPED_WIDTH = 3; // Arrow keys pass over boxes of fewer pixels.
+const READABLE_WIDTH = 80; // Going to a match zooms until it has this many pixels.
+const [MOUSE_SLACK, TOUCH_SLACK] = [2, 8]; // A click may miss a thin match by this many pixels.
 
 class Graph {
   controls = new Controls();
@@ -13,9 +13,9 @@ class Graph {
   outlines = {
     pointed: new Outline("pprof-pointed"), zoomed: new Outline("pprof-zoom"), chosen: new Outline("pprof-focus"),
   };
-  chosen = NO_BOX; // by the keys, or by a tap
+  chosen = NO_BOX; // The keys or a tap choose a box.
   clicked = NO_BOX;
-  isTouch = false; // of the last press
+  isTouch = false; // This is of the last press.
   /** Where the mouse is, while it is over the boxes. @type {{clientX: number, clientY: number} | null} */
   pointer = null;
   /** @type {Finding | null} */
@@ -26,7 +26,7 @@ class Graph {
   markedName = null;
   /** @type {Matches | null} */
   marked = null;
-  /** Enter came before the search's result: the direction to go in then. */
+  /** If Enter came before the search's result, this is the direction to go in once it has come. */
   awaitedStep = 0;
   /** Tells whether a scroll or a resize calls for painting. */
   painted = "";
@@ -127,7 +127,7 @@ class Graph {
     return this.data.names[this.view.nameOf(box)].text;
   }
 
-  // After the zoom, the search or the view has changed.
+  // This must follow each change of the zoom, the search or the view.
   update() {
     const { controls, data, view, matches } = this;
     const isZoomed = view.zoom !== NO_BOX;
@@ -142,7 +142,7 @@ class Graph {
     this.follow();
   }
 
-  // After that, or a scroll or a resize.
+  // Paints what is visible now, as after a scroll or a resize.
   follow() {
     const { view } = this;
     const visible = this.areaInPlot(visibleArea(this.root));

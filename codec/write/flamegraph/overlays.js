@@ -5,7 +5,7 @@
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Area */
 /** @typedef {Record<string, string | number>} Attributes */
 
-const CONTROLS_HEIGHT = 56; // flamegraph.c leaves as much
+const CONTROLS_HEIGHT = 56; // flamegraph.c leaves this much room.
 const UNCOVERED_ROWS = 5;
 
 /** @template {Element} E @param {E} element @param {Attributes} attributes */

@@ -5,7 +5,7 @@
 const ROW_HEIGHT = 18;
 const [NEUTRAL, BLUE, RED] = [0xe4e4e7, 0x6fabf7, 0xf7766a];
 const MATCH_COLOUR = "#e879f9";
-const SPACED_WIDTH = 4; // in pixels, like the next two
+const SPACED_WIDTH = 4; // This and the next two are in pixels.
 const LABELLED_WIDTH = 24;
 const PADDING = 4;
 
@@ -112,7 +112,7 @@ class Painter {
   paint(view, matches, marked, first, last) {
     const [ink, found, outlines] = [new Brush(), new Brush(), new Brush()];
     const labels = document.createDocumentFragment();
-    const faded = svg("g", { class: "pprof-faded" }); // the labels of the zoomed box's callers
+    const faded = svg("g", { class: "pprof-faded" }); // It holds the labels of the zoomed box's callers.
     const zoomedRow = view.zoom === NO_BOX ? 0 : view.rowOf(view.zoom);
     const grey = changeColour(0);
 

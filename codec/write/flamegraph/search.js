@@ -2,9 +2,12 @@
 /* global FIRST_FUNCTION, NO_BOX */
 /* exported Finder, Matches */
 
-/** @typedef {{isMatch: Uint8Array, problem: string}} Finding By name; and why only text was tried. */
+/**
+ * A finding flags the names that match, and says why if only text was tried.
+ * @typedef {{isMatch: Uint8Array, problem: string}} Finding
+ */
 
-const PATIENCE = 2000; // milliseconds
+const MOST_MILLISECONDS = 2000;
 
 // An expression can take for ever, so it runs in a worker, which can be stopped.
 const WORKER = `let names;
@@ -63,7 +66,7 @@ class Finder {
       this.stop();
       finish(problem);
     };
-    this.timer = setTimeout(() => giveUp("The expression takes too long"), PATIENCE);
+    this.timer = setTimeout(() => giveUp("The expression takes too long"), MOST_MILLISECONDS);
     this.worker.onerror = (event) => {
       event.preventDefault();
       giveUp("This expression cannot run here");
@@ -91,7 +94,7 @@ class Finder {
 class Matches {
   /** @type {number[]} */
   calls = [];
-  position = -1; // among those, of the one that was gone to
+  position = -1; // This is the place among them of the match that was last gone to.
 
   /** @param {Data} data @param {View} view @param {Finding} finding */
   constructor(data, view, { isMatch, problem }) {
@@ -99,7 +102,7 @@ class Matches {
     this.isMatch = isMatch;
     this.problem = problem;
     const { count, name } = view.calls;
-    this.before = new Int32Array(count + 1); // how many matches precede each call
+    this.before = new Int32Array(count + 1); // It counts the matches that precede each call.
     for (let call = 0; call < count; call++) {
       if (isMatch[name[call]]) this.calls.push(call);
       this.before[call + 1] = this.calls.length;
@@ -107,7 +110,7 @@ class Matches {
     this.values = isMatch.includes(1) ? this.sum(data.calls) : null;
   }
 
-  /** For each side. A sample counts once: at the outermost match in its stack. @param {Calls} calls */
+  /** Sums each side. A sample counts once: at the outermost match in its stack. @param {Calls} calls */
   sum({ count, name, size, sides }) {
     return sides.map(({ cum }) => {
       let sum = 0;

@@ -3,7 +3,7 @@
 /* global GONE_NAME */
 /* exported View */
 
-const NO_BOX = -1; // also the zoom that shows everything, and so the roots' parent
+const NO_BOX = -1; // It is also the zoom that shows everything, and so the roots' parent.
 
 class View {
   zoom = NO_BOX;
@@ -17,7 +17,7 @@ class View {
     this.isCut = isCut;
     this.isBottomUp = isBottomUp;
     const { count, parent, sides: [own, base] } = calls;
-    this.shares = new Float64Array(count * calls.sides.length); // by box; 0 if there is no such box
+    this.shares = new Float64Array(count * calls.sides.length); // A box that does not exist has 0.
     for (let call = count - 1; call >= 0; call--) {
       if (own.weight[call] > 0) this.shares[call] = own.weight[call] / own.weight[0];
       else if (base?.weight[call] > 0) this.shares[count + call] = base.weight[call] / base.weight[0];

@@ -12,7 +12,7 @@
 
 export const SOURCE_FOLDER = "/source";
 
-const [WRITE_VERSION, READ_VERSION] = [18, 19]; // in a database's header
+const [WRITE_VERSION, READ_VERSION] = [18, 19]; // These are offsets in a database's header.
 const [ROLLBACK_JOURNAL, WAL] = [1, 2];
 
 /** @param {Uint8Array} bytes @param {string} magic */

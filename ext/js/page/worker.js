@@ -37,7 +37,8 @@ const calls = instantiate(pausing).then((c) => {
 
     /** @param {string} path @param {string | undefined} schema */
     unmount(path, schema) {
-      const isAttached = db.all("PRAGMA database_list").some(({ name }) => name === schema); // SQL may have detached it
+      // The user's SQL may have detached it.
+      const isAttached = db.all("PRAGMA database_list").some(({ name }) => name === schema);
       if (isAttached) db.table("DETACH ?", [String(schema)]);
       c.FS.unlink(path);
     },
