@@ -6,32 +6,46 @@ import { engine, rowsOf } from "./work.js";
 /**
  * @typedef {object} Kind
  * @property {string} type The default sample type.
- * @property {string[]} types
+ * @property {string[]} types One that repeats the name of an earlier one is given by its position.
  *
  * @typedef {Kind & { name: string, source: string, time: number | null, error: string | null }} OpenFile
  *
+ * @typedef {object} Stored
+ * @property {string} rows A store's table and a WHERE clause.
+ * @property {number[]} times Those that the rows have, ascending.
+ *
  * @typedef {object} Runs
  * @property {string} key Names it in the address.
- * @property {string} group
+ * @property {string} group Its heading in the menu.
  * @property {number} count
- * @property {number[]} times Of its runs, ascending, in Unix milliseconds. It is empty unless each has one.
- * @property {OpenFile[]} files In the order of `times`, and none for a store.
- * @property {string} [rows] For a store, its table and a WHERE clause.
+ * @property {number[]} times In Unix milliseconds, ascending and distinct. It is empty unless each run has one.
+ * @property {OpenFile[]} files In the order of `times`. It is empty for a store.
+ * @property {Stored} [stored]
  *
  * @typedef {Kind & Runs} Choice
  */
 
+/** SQL for a profile's `types`, as JSON. @param {string} profile */
+const typesOf = (profile) => `(
+  SELECT json_group_array(CASE WHEN is_repeat THEN CAST(position AS TEXT) ELSE type END) FROM (
+    SELECT type, position, position > min(position) OVER (PARTITION BY type) AS is_repeat
+    FROM pprof_sample_types(${profile}) ORDER BY position))`;
+
 const FILES = `
   SELECT pprof_error(value) AS error, time_nanos / 1000000 AS time, default_type AS type,
-         (SELECT json_group_array(type) FROM pprof_sample_types(info.profile)) AS types
+         ${typesOf("info.profile")} AS types
   FROM json_each(:sources) LEFT JOIN pprof_info(CASE WHEN pprof_error(value) IS NULL THEN value END) AS info`;
 
 const SERVICE = "CAST(json_extract(tags, '$.service') AS TEXT)";
+const TAG_VALUE = "CASE WHEN tag.type IN ('true', 'false', 'null') THEN tag.type ELSE CAST(tag.value AS TEXT) END";
 
 // A tag with more values than this, such as a request's id, offers no choices.
 const MOST_TAG_VALUES = 100;
 
-/** Each series, and after it the part of it that has each tag. @param {string} store */
+/**
+ * Each series, and after it the part of it that has each tag. Only a series' latest run is opened, for its types.
+ * @param {string} store
+ */
 const seriesIn = (store) => `
   WITH runs AS (
     SELECT profile, type, ${SERVICE} AS service, tags,
@@ -42,65 +56,72 @@ const seriesIn = (store) => `
            1 AS siblings
     FROM runs GROUP BY 1, 2
     UNION ALL
-    SELECT runs.type, service, key, CAST(value AS TEXT), json_group_array(time), max(time), profile,
+    SELECT runs.type, service, key, ${TAG_VALUE}, json_group_array(time), max(time), NULL,
            count(*) OVER (PARTITION BY runs.type, service, key)
-    FROM runs, json_each(tags) WHERE key <> 'service' GROUP BY 1, 2, 3, 4
+    FROM runs, json_each(tags) AS tag WHERE key <> 'service' GROUP BY 1, 2, 3, 4
   )
-  SELECT type, service, tag, value, times,
-         (SELECT json_group_array(type) FROM pprof_sample_types(series.profile)) AS types
-  FROM series WHERE tag IS NULL OR siblings BETWEEN 2 AND ${MOST_TAG_VALUES}
+  SELECT type, service, tag, value, times, ${typesOf("series.profile")} AS types
+  FROM series WHERE siblings <= ${MOST_TAG_VALUES}
   ORDER BY type IS NOT 'cpu', type, service, tag, last`;
 
-/** @param {string} name @param {string} store @param {AbortSignal} signal @returns {Promise<Choice[]>} */
+/** Moves equal times a millisecond apart, so that a span can end between any two runs. @param {number[]} times */
+function distinct(times) {
+  let last = -Infinity;
+  return times.map((time) => last = Math.max(time, last + 1));
+}
+
+/** @param {string} name @param {string} store @param {AbortSignal} signal */
 async function readStore(name, store, signal) {
-  return (await rowsOf(seriesIn(store), {}, signal)).map(({ type, service, tag, value, types, times: listed }) => {
-    const times = /** @type {number[]} */ (JSON.parse(listed)).sort((a, b) => a - b);
-    const hasTag = `EXISTS (SELECT 1 FROM json_each(tags)
-                WHERE key = ${quote(tag)} AND CAST(value AS TEXT) IS ${quote(value)})`;
-    const tests = [`type IS ${quote(type)}`, `${SERVICE} IS ${quote(service)}`, ...tag === null ? [] : [hasTag]];
-    return {
+  /** @type {Choice[]} */
+  const choices = [];
+  let whole = { count: 0, types: [] };
+  for (const { type, service, tag, value, ...lists } of await rowsOf(seriesIn(store), {}, signal)) {
+    const times = /** @type {number[]} */ (JSON.parse(lists.times)).sort((a, b) => a - b);
+    const tests = [`type IS ${quote(type)}`, `${SERVICE} IS ${quote(service)}`];
+    if (tag === null) whole = { count: times.length, types: JSON.parse(lists.types) };
+    else if (times.length === whole.count) continue;
+    else tests.push(`EXISTS (SELECT 1 FROM json_each(tags) AS tag
+                WHERE key = ${quote(tag)} AND ${TAG_VALUE} = ${quote(value)})`);
+    choices.push({
       key: `${name}: ${[type, service, tag !== null && `${tag}=${value}`].filter(Boolean).join(", ")}`,
-      group: name, type, types: JSON.parse(types), count: times.length, times, files: [],
-      rows: `${store}\n    WHERE ${tests.join(" AND ")}`,
-    };
-  });
+      group: name, type, types: whole.types, count: times.length, times: distinct(times), files: [],
+      stored: { rows: `${store}\n    WHERE ${tests.join(" AND ")}`, times },
+    });
+  }
+  if (choices.length === 0) throw new Error("there is no profile to show");
+  return choices;
 }
 
 /** @param {string} key @param {string} group @param {OpenFile[]} given @returns {Choice} */
-export function choiceOfFiles(key, group, given) {
+function choiceOfFiles(key, group, given) {
   const isTimed = given.every(({ time }) => time !== null);
   const files = isTimed ? given.toSorted((a, b) => Number(a.time) - Number(b.time)) : given;
   return {
     key, group, files, count: files.length, type: files[0].type,
     types: files[0].types.filter((type) => files.every(({ types }) => types.includes(type))),
-    times: isTimed ? files.map(({ time }) => Number(time)) : [],
+    times: isTimed ? distinct(files.map(({ time }) => Number(time))) : [],
   };
 }
 
-/** All the files of each kind, and those of each folder if they are fewer. @param {OpenFile[]} files */
+/** All the files of each kind, and those of each folder if there are several folders. @param {OpenFile[]} files */
 function mergesOf(files) {
-  /** @type {Map<string, OpenFile[]>} */
-  const merges = new Map();
-  const allOf = (/** @type {string} */ type) => `All ${type} files`;
-  const folderOf = (/** @type {OpenFile} */ { name, type }) => `${name.replace(/[^/\\]*$/, "")}* (${type})`;
-  for (const keyOf of [(/** @type {OpenFile} */ file) => allOf(file.type), folderOf]) {
-    for (const file of files) {
-      const members = merges.get(keyOf(file)) ?? [];
-      merges.set(keyOf(file), members);
-      members.push(file);
-    }
+  const merges = [];
+  for (const [type, ofKind] of Map.groupBy(files, (file) => file.type)) {
+    merges.push(choiceOfFiles(`All ${type} files`, "Merged", ofKind));
+    const folders = Map.groupBy(ofKind, ({ name }) => name.replace(/[^/\\]*$/, ""));
+    if (folders.size === 1) continue;
+    for (const [folder, within] of folders) merges.push(choiceOfFiles(`${folder}* (${type})`, "Merged", within));
   }
-  return [...merges]
-    .filter(([key, { length, 0: { type } }]) => length > 1
-      && (key === allOf(type) || length < Number(merges.get(allOf(type))?.length)))
-    .map(([key, members]) => choiceOfFiles(key, "Merged", members));
+  return merges.filter(({ count }) => count > 1);
 }
 
 export class Catalogue {
   /** Counts the times that the inputs have changed, since a name may then stand for other bytes. */
   edition = 0;
-  /** With those that are no profile. @type {OpenFile[]} */
+  /** The files that are profiles. @type {OpenFile[]} */
   files = [];
+  /** The message about each input that cannot be shown, by its name. @type {Map<string, string>} */
+  faults = new Map();
   /** @type {Choice[]} */
   choices = [];
   /** What was read of each input. @type {WeakMap<Input, OpenFile>} */
@@ -108,54 +129,57 @@ export class Catalogue {
 
   /** Looks at the engine's inputs again. @param {AbortSignal} signal */
   async read(signal) {
+    const all = await this.#readFiles(signal);
+    const faults = new Map(all.flatMap(({ name, error }) => (error === null ? [] : [[name, error]])));
+    const series = [];
+    for (const { name, store } of engine.inputs.filter((input) => "store" in input)) {
+      try {
+        series.push(await readStore(name, store, signal));
+      } catch (error) {
+        signal.throwIfAborted();
+        faults.set(name, `${name}: ${/** @type {Error} */ (error).message}`);
+      }
+    }
+    this.faults = faults;
+    this.files = all.filter(({ error }) => error === null);
+    const singles = this.files.map((file) => choiceOfFiles(file.name, "Files", [file]));
+    this.choices = [...series.flat(), ...mergesOf(this.files), ...singles];
+    this.edition++;
+  }
+
+  /** @param {AbortSignal} signal */
+  async #readFiles(signal) {
     const inputs = engine.inputs.filter((input) => "source" in input);
     const unknown = inputs.filter((input) => !this.#known.has(input));
     const rows = await rowsOf(FILES, { sources: JSON.stringify(unknown.map(({ source }) => source)) }, signal);
     rows.forEach(({ error, time, type, types }, i) => {
       this.#known.set(unknown[i], { ...unknown[i], error, time, type: type ?? "", types: JSON.parse(types) });
     });
-    const files = inputs.flatMap((input) => this.#known.get(input) ?? []);
-    const series = [];
-    for (const input of engine.inputs) {
-      if (!("store" in input)) continue;
-      try {
-        const found = await readStore(input.name, input.store, signal);
-        if (found.length === 0) throw new Error("there is no profile to show");
-        series.push(...found);
-      } catch (error) {
-        signal.throwIfAborted();
-        const why = `${input.name}: ${error instanceof Error ? error.message : error}`;
-        files.push({ name: input.name, source: "", error: why, time: null, type: "", types: [] });
-      }
-    }
-    const good = files.filter(({ error }) => error === null);
-    this.files = files;
-    this.choices = [...series, ...mergesOf(good), ...good.map((file) => choiceOfFiles(file.name, "Files", [file]))];
-    this.edition++;
+    return inputs.flatMap((input) => this.#known.get(input) ?? []);
   }
 
   /** The choice that a state names, if it is still open. @param {string[]} keys */
   find(keys) {
     if (keys.length === 1) return this.choices.find(({ key }) => key === keys[0]);
     const wanted = new Set(keys);
-    const files = this.files.filter(({ name, error }) => wanted.has(name) && error === null);
+    const files = this.files.filter(({ name }) => wanted.has(name));
     return files.length > 0 ? choiceOfFiles("The ticked files", "Merged", files) : undefined;
   }
 
   /** The choices that are made of these inputs alone. @param {string[]} names */
   within(names) {
     const wanted = new Set(names);
-    return this.choices.filter(({ group, files, rows }) => (
-      rows ? wanted.has(group) : files.every(({ name }) => wanted.has(name))));
+    return this.choices.filter(({ group, files, stored }) => (
+      stored ? wanted.has(group) : files.every(({ name }) => wanted.has(name))));
   }
 }
 
 /**
- * What to show first: a store, or many files merged, or else the latest file. Of two, the earlier is so left to be
- * the base.
+ * What to show first: a store, or over two files merged, or else the latest file. That leaves the earlier of two
+ * files to be the base.
  * @param {Choice[]} choices
  */
 export function firstOf(choices) {
   const singles = choices.filter(({ count }) => count === 1).sort((a, b) => (a.times[0] ?? 0) - (b.times[0] ?? 0));
-  return choices.find(({ rows, count }) => rows || count > 2) ?? singles.at(-1);
+  return choices.find(({ stored, count }) => stored || count > 2) ?? singles.at(-1);
 }

@@ -1,13 +1,14 @@
 // The verdict on two sets of runs: the fewest functions that account for their difference.
-import { button, fill, make } from "./dom.js";
+import { arrowKeys, button, fill, make } from "./dom.js";
 import { quote } from "./sql.js";
-import { go, parse } from "./state.js";
+import { inspect } from "./state.js";
 import { View } from "./view.js";
 import { percent, signed } from "./words.js";
 /** @import { Scope } from "./scope.js" */
 /** @import { Row } from "./work.js" */
 
 const view = new View("causes");
+arrowKeys(view.body, "button");
 
 /** The columns of pprof_causes and pprof_changes that `describeCause` needs. */
 export const CAUSE = `pprof_demangle(name) AS name, verdict, base_pct, pct,
@@ -32,7 +33,7 @@ FROM pprof_causes(
   ${quote(type)}, ${profile.optionsOfRuns()})`;
   view.show(scope, sql, (rows) => {
     const items = rows.map((row) => make("li", {},
-      button(row.name, () => go({ function: row.name, tab: parse().tab ?? "calls" }), { className: "link" }),
+      button(row.name, () => inspect(row.name), { className: "link" }),
       ...describeCause(row), row.impact_pct !== null && `: ${signed(percent(row.impact_pct))} on the total`));
     fill(view.body, items.length > 0 ? make("ol", {}, ...items)
       : make("p", {}, "No function's share changed by more than the noise of these runs."));

@@ -1,6 +1,7 @@
 // Lanes of bars over one axis of time, on which a drag or the keys choose a span.
-import { button, fill, make } from "./dom.js";
+import { arrowKeys, button, fill, make } from "./dom.js";
 /** @import { Span } from "./state.js" */
+/** @import { View } from "./view.js" */
 
 /**
  * @typedef {object} Lane
@@ -21,7 +22,7 @@ import { button, fill, make } from "./dom.js";
  */
 
 const SVG = "http://www.w3.org/2000/svg";
-const ZOOM_BUTTON = { className: "quiet", name: "zoom" };
+const ZOOM_BUTTON = { className: "quiet", name: "zoom" }; // With one name, each takes the focus over from the other.
 
 /** @param {number[]} values */
 export const largest = (values) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
@@ -68,8 +69,8 @@ export class Chart {
   #legend = make("span", { className: "legend when-fresh" });
   marks = make("div", { className: "marks" });
 
-  /** @param {HTMLElement} section has a header and a body @param {string} label */
-  constructor(section, label) {
+  /** @param {View} view @param {string} label */
+  constructor(view, label) {
     const surface = this.#surface;
     for (const [name, band] of Object.entries(this.#bands)) Object.assign(band, { className: name, hidden: true });
     surface.ariaLabel = `${label}. Arrow keys move, and with Shift they extend; Enter chooses, and Shift-Enter a base.`;
@@ -79,8 +80,9 @@ export class Chart {
     surface.onpointerup = (event) => this.#isDragging && this.#commit(event.shiftKey);
     surface.onpointercancel = surface.onpointerleave = surface.onblur = () => this.#cancel();
     surface.onkeydown = (event) => this.#onKey(event);
-    section.querySelector(".sql")?.before(this.#legend, this.#forBase, this.#zoom);
-    section.querySelector(".body")?.append(this.marks,
+    arrowKeys(this.#lanes, "button");
+    view.showSql.before(this.#legend, this.#forBase, this.#zoom);
+    view.body.append(this.marks,
       make("div", { className: "scroller" }, make("div", { className: "plot" }, this.#lanes, surface)),
       this.#axis, this.#readout);
     this.#cancel();
@@ -180,8 +182,7 @@ export class Chart {
     this.#setForBase(false);
     this.#cancel();
     const [from, to] = this.#pending.map(this.#plot.timeAt);
-    // Runs may have the same time, which is in milliseconds there.
-    this.#plot.onChoose([from, to > from ? to : from + 1], isBase);
+    this.#plot.onChoose([from, to], isBase);
   }
 
   #cancel() {

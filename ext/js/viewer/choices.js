@@ -5,6 +5,7 @@ import { go, NO_BASE, NO_TIMES } from "./state.js";
 import { count } from "./words.js";
 /** @import { Catalogue, Choice } from "./catalogue.js" */
 /** @import { Scope } from "./scope.js" */
+/** @import { State } from "./state.js" */
 
 const profileMenu = element("profile", HTMLSelectElement);
 const baseMenu = element("base", HTMLSelectElement);
@@ -21,8 +22,24 @@ function offer(menu, choices, chosen, ...first) {
     const text = choice.group === "Files" ? choice.key : `${choice.key} · ${count(choice.count, "run")}`;
     return new Option(text, choice.key, false, choice === chosen);
   };
-  fill(menu, ...first, ...[...new Set(all.map(({ group }) => group))].map((label) => (
-    make("optgroup", { label }, ...all.filter(({ group }) => group === label).map(optionOf)))));
+  const groups = [...Map.groupBy(all, ({ group }) => group)];
+  fill(menu, ...first, ...groups.map(([label, members]) => make("optgroup", { label }, ...members.map(optionOf))));
+}
+
+/** A type is known by its position if its name is taken. @param {string} type */
+const titleOfType = (type) => (/^\d+$/.test(type) ? `(at position ${type})` : type || "(unnamed)");
+
+/**
+ * The change that turns the sides round, or null if there is none.
+ * @param {Scope} scope @param {string[]} keys Those of the profile. @returns {Partial<State> | null}
+ */
+function swapped({ state, profile, base, isWithItself }, keys) {
+  if (!base) return null;
+  const spans = { seconds: base.seconds, runs: base.span, baseSeconds: profile.seconds, baseRuns: profile.span };
+  if (!isWithItself) return { ...NO_TIMES, ...spans, profile: state.base, base: keys };
+  // A base without runs of its own would take those of the profile.
+  if (base.span) spans.baseRuns ??= [profile.times[0], Number(profile.times.at(-1)) + 1];
+  return spans.baseRuns || spans.baseSeconds ? spans : null;
 }
 
 /**
@@ -44,15 +61,12 @@ export function showChoices(scope, catalogue) {
   const itself = isWithItself ? [new Option("Another part of it", "itself", false, true)] : [];
   offer(profileMenu, catalogue.choices, profile.choice);
   offer(baseMenu, bases, isWithItself ? undefined : base?.choice, new Option("Nothing", ""), ...itself);
-  fill(typeMenu, ...types.map((name) => new Option(name || "(unnamed)", name, false, name === type)));
-  swap.disabled = !base || (isWithItself && !profile.seconds && !profile.span);
+  fill(typeMenu, ...types.map((name) => new Option(titleOfType(name), name, false, name === type)));
+  const turned = swapped(scope, keys);
+  swap.disabled = !turned;
 
   profileMenu.onchange = () => chooseProfile([profileMenu.value], scope, catalogue);
   baseMenu.onchange = () => go({ ...NO_BASE, profile: keys, base: baseMenu.value ? [baseMenu.value] : [] });
   typeMenu.onchange = () => go({ type: typeMenu.value });
-  swap.onclick = () => {
-    if (!base) return;
-    const sides = isWithItself ? {} : { ...NO_TIMES, profile: state.base, base: keys };
-    go({ ...sides, seconds: base.seconds, runs: base.span, baseSeconds: profile.seconds, baseRuns: profile.span });
-  };
+  swap.onclick = () => go(turned ?? {});
 }

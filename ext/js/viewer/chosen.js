@@ -1,10 +1,11 @@
 // The chosen function: its name, its cost, and the filters that can be made of it.
 import { button, element, fill, make } from "./dom.js";
-import { patternOfFrame, quote } from "./sql.js";
+import { exactly, quote } from "./sql.js";
 import { addFilter, go } from "./state.js";
 import { View } from "./view.js";
 import { percent } from "./words.js";
-/** @import { Scope, Side } from "./scope.js" */
+/** @import { Scope } from "./scope.js" */
+/** @import { Side } from "./side.js" */
 /** @import { Row } from "./work.js" */
 
 const view = new View("chosen");
@@ -28,7 +29,7 @@ export function showChosen(scope) {
   fill(element("chosen-name"), name);
   fill(element("chosen-actions"),
     ...FILTERS.map(([text, option, title]) => (
-      button(text, () => addFilter(`${option}=${patternOfFrame(name)}`), { title, name: option }))),
+      button(text, () => addFilter(`${option}=${exactly(name)}`), { title, name: option }))),
     button("×", () => go({ function: null }), { ariaLabel: "Choose no function" }));
 
   const isMean = Boolean(base) && Math.max(profile.count, base?.count ?? 0) > 1;

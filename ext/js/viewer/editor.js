@@ -20,7 +20,7 @@ const answer = element("answer");
 const running = new Slot(answer);
 const saving = new Slot(element("save-csv"));
 
-/** By their values in the menu. @type {Map<string, Draft>} */
+/** Each draft by its value in the menu, which is "" for the user's own. @type {Map<string, Draft>} */
 const drafts = new Map([["", { sql: editor.value, typed: new Map() }]]);
 const draft = () => /** @type {Draft} */ (drafts.get(menu.value));
 
@@ -81,14 +81,28 @@ function runDraft() {
   });
 }
 
-/** @param {string | null} saved is the user's own query, from a saved page */
+/**
+ * Keeps the user's own query, if it is given, for as long as the tab lasts; and returns what is kept.
+ * @param {string | null} sql
+ */
+function keepOverReloads(sql) {
+  try {
+    if (sql !== null) sessionStorage.setItem(location.pathname, sql);
+    return sessionStorage.getItem(location.pathname);
+  } catch { // A browser may forbid storage.
+    return sql;
+  }
+}
+
+/** @param {string | null} saved The user's own query, from a saved page. */
 export function startEditor(saved) {
-  if (saved !== null) draft().sql = editor.value = saved;
+  draft().sql = editor.value = keepOverReloads(saved) ?? editor.value;
   for (const [name, sql] of Object.entries(engine.readyQueries)) addDraft(name, sql, element("ready-queries"));
   answer.before(running.alert, saving.alert);
   menu.onchange = showDraft;
   editor.oninput = () => {
     draft().sql = editor.value;
+    if (menu.value === "") keepOverReloads(editor.value);
     clearAnswer();
     showFields(draft(), scope, clearAnswer);
   };

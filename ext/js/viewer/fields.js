@@ -1,7 +1,7 @@
 // The fields for a query's parameters, and the names that each offers.
 import { element, fill, make } from "./dom.js";
 import { quote } from "./sql.js";
-import { rowsOf } from "./work.js";
+import { rowsOf, Slot } from "./work.js";
 /** @import { Values } from "./engine.js" */
 /** @import { Scope } from "./scope.js" */
 
@@ -11,6 +11,9 @@ import { rowsOf } from "./work.js";
 const PARAMETER = /--.*|\/\*[^]*?\*\/|'[^']*'|"[^"]*"|:(\w+)/g;
 const CHOICES = ["profile", "base", "sample_type"];
 const MOST_NAMES = 2000;
+
+// Its errors are not shown, since the views tell of a profile that does not load.
+const suggesting = new Slot(make("span"));
 
 /** The parameters that are not chosen above. @param {string} sql */
 function fieldNames(sql) {
@@ -35,12 +38,10 @@ function offerSuggestions(input, name, scope) {
   if (!sql) return;
   const list = make("datalist", { id: `names-of-${name}` });
   input.setAttribute("list", list.id);
-  const load = async () => {
-    // A profile that does not load has its error shown elsewhere.
-    const rows = await rowsOf(sql, scope.values, new AbortController().signal).catch(() => []);
+  input.onfocus = () => list.hasChildNodes() || suggesting.run(async (signal) => {
+    const rows = await rowsOf(sql, scope.values, signal);
     fill(list, ...rows.map((row) => make("option", { value: row.name })));
-  };
-  input.addEventListener("focus", load, { once: true });
+  });
   input.after(list);
 }
 

@@ -1,7 +1,7 @@
 // All that narrows the views, as chips that can be removed; and the field that adds a filter.
 import { button, element, fill, make } from "./dom.js";
 import { plainText } from "./sql.js";
-import { addFilter, go } from "./state.js";
+import { addFilter, go, NO_SECONDS } from "./state.js";
 import { clockTime, decimal } from "./words.js";
 /** @import { Scope } from "./scope.js" */
 /** @import { Span, State } from "./state.js" */
@@ -10,7 +10,10 @@ const kind = element("filter-kind", HTMLSelectElement);
 const pattern = element("filter-pattern", HTMLInputElement);
 const chips = element("chips");
 
-kind.onchange = () => { pattern.disabled = kind.value.startsWith("no"); };
+kind.onchange = () => {
+  pattern.disabled = kind.value.startsWith("no");
+  pattern.placeholder = kind.value.startsWith("tag") ? "key=pattern" : "a pattern";
+};
 element("filter").onsubmit = (event) => {
   event.preventDefault();
   addFilter(pattern.disabled ? kind.value : `${kind.value}=${pattern.value}`);
@@ -29,8 +32,9 @@ function chip(title, text, without) {
 
 /** @param {string} option @param {string[]} all */
 function chipOfFilter(option, all) {
-  const [, title, key = "", rest] = /^(tag\w+)=([^=]*=)([^]*)/.exec(option) ?? /^([^=]*)()=?([^]*)/.exec(option) ?? [];
-  return chip(title, key + plainText(rest), { filter: all.filter((each) => each !== option) });
+  const [title, ...parts] = option.split("=");
+  const key = title.startsWith("tag") && parts.length > 1 ? `${parts.shift()}=` : "";
+  return chip(title, key + plainText(parts.join("=")), { filter: all.filter((each) => each !== option) });
 }
 
 const inSeconds = (/** @type {Span} */ span) => `${span.map(decimal).join(" to ")} s`;
@@ -42,11 +46,13 @@ function inTimes(span) {
 }
 
 /** @param {Scope} scope */
-export function showFilters({ state: { filter, seconds, baseSeconds, runs, baseRuns } }) {
+export function showFilters({ state: { filter, seconds, baseSeconds, zoomSeconds, runs, baseRuns, zoomRuns } }) {
   fill(chips,
-    runs && chip("runs", inTimes(runs), { runs: null }),
+    runs && chip("runs", inTimes(runs), { ...NO_SECONDS, runs: null }),
     baseRuns && chip("base runs", inTimes(baseRuns), { baseRuns: null }),
     seconds && chip("time", inSeconds(seconds), { seconds: null }),
     baseSeconds && chip("base time", inSeconds(baseSeconds), { baseSeconds: null }),
+    zoomRuns && chip("zoom", inTimes(zoomRuns), { zoomRuns: null }),
+    zoomSeconds && chip("zoom", inSeconds(zoomSeconds), { zoomSeconds: null }),
     ...filter.map((option) => chipOfFilter(option, filter)));
 }

@@ -47,10 +47,11 @@ function frameDocument() {
 }
 
 export class Flame {
-  /** As tall as the graph, which scrolls if a style limits that. Files dropped on it make a `drop` event here. */
+  /** It is as tall as the graph, which scrolls if a style limits that. Dropped files make a `drop` event here. */
   element = document.createElement("iframe");
   #svg = "";
-  #serial = 0; // of that graph
+  /** Counts the graphs, so that the frame can say which one it has drawn. */
+  #serial = 0;
   /** @type {string | null} */
   #mark = null;
   #painted = Promise.resolve();
@@ -90,6 +91,10 @@ export class Flame {
     this.element.style.height = `${/^<svg[^>]* height="(\d+)"/.exec(svg)?.[1] ?? 0}px`;
     this.#sendGraph();
     return this.#painted;
+  }
+
+  get svg() {
+    return this.#svg;
   }
 
   /** Outlines the boxes of one function, in this graph and in later ones. @param {string | null} name */

@@ -4,16 +4,18 @@ import { Flame } from "./flame.js";
 import { quote } from "./sql.js";
 import { go } from "./state.js";
 import { View } from "./view.js";
+import { count } from "./words.js";
 import { stopAll } from "./work.js";
-/** @import { Scope, Side } from "./scope.js" */
+/** @import { Scope } from "./scope.js" */
+/** @import { Side } from "./side.js" */
 
 class Graph {
   /** @param {string} id @param {string} label */
   constructor(id, label) {
     this.view = new View(id);
     this.flame = new Flame({ label, onChoose: (name) => go({ function: name }), onEscape: stopAll });
-    this.save = button("Save SVG", () => {}, { className: "quiet when-fresh" });
-    this.view.section.querySelector(".sql")?.before(this.save);
+    const save = () => download(`${id}.svg`, this.flame.svg);
+    this.view.showSql.before(button("Save SVG", save, { className: "quiet when-fresh" }));
     fill(this.view.body, this.flame.element);
   }
 
@@ -26,10 +28,10 @@ class Graph {
       : `(SELECT pprof_merge(${sourceOf(side)}, ${profile.count}.0 / ${side.count}))`);
     const parts = [sourceOf(profile), typeArgument, base ? asManyRuns(base) : "NULL", ...options.map(quote)];
     const sql = `SELECT pprof_flamegraph(\n  ${parts.join(",\n  ")}) AS svg`;
-    this.view.show(scope, sql, ([{ svg }]) => {
-      this.save.onclick = () => download(`${this.view.section.id}.svg`, svg);
-      return this.flame.show(svg);
-    });
+    this.view.explain(
+      profile.count > 1 && `Sums over ${count(profile.count, "run")}.`,
+      base && base.count !== profile.count && `The base is scaled to ${count(profile.count, "run")}.`);
+    this.view.show(scope, sql, ([{ svg }]) => this.flame.show(svg));
   }
 }
 

@@ -1,12 +1,15 @@
 // The cost of each run in a series, and of the chosen function; and the changes, each of which opens a comparison.
 import { CAUSE, describeCause } from "./causes.js";
 import { Chart, largest } from "./chart.js";
-import { button, element, fill, make } from "./dom.js";
+import { arrowKeys, button, fill, make } from "./dom.js";
+import { MOST_RUNS } from "./scope.js";
+import { placeAt } from "./side.js";
 import { quote } from "./sql.js";
-import { go, NO_BASE } from "./state.js";
+import { go, NO_BASE, NO_SECONDS } from "./state.js";
 import { View } from "./view.js";
 import { clockTime } from "./words.js";
-/** @import { Scope, Side } from "./scope.js" */
+/** @import { Scope } from "./scope.js" */
+/** @import { Side } from "./side.js" */
 /** @import { Row } from "./work.js" */
 
 const FEWEST_RUNS = 3;
@@ -15,7 +18,8 @@ const FEWEST_A_SIDE = 5; // Fewer runs show few causes, so a side reaches past a
 
 const history = new View("history");
 const changes = new View("changes");
-const chart = new Chart(history.section, "History");
+const chart = new Chart(history, "History");
+arrowKeys(changes.body, "button");
 
 /** The time of the run at that place, or just after the last. @param {Side} side @param {number} place */
 const timeAt = ({ times, span, choice }, place) => times[place] ?? span?.[1] ?? Number(choice.times.at(-1)) + 1;
@@ -42,24 +46,26 @@ function drawCosts({ history: side, type, state: { function: name } }, runs) {
   chart.draw({
     slots: runs.length, spell: clockTime, highlighted: name,
     timeAt: (place) => timeAt(side, place),
-    slotAt: (time) => side.times.filter((each) => each < time).length,
+    slotAt: (time) => placeAt(side.times, time),
     lanes: [{ title: `Total ${type}`, values, parts, top: largest(values), describe }, ...own],
-    onChoose: (span, isBase) => {
-      go({ seconds: null, zoomSeconds: null, ...isBase ? { ...NO_BASE, baseRuns: span } : { runs: span } });
-    },
+    onChoose: (span, isBase) => go({ ...NO_SECONDS, ...isBase ? { ...NO_BASE, baseRuns: span } : { runs: span } }),
   });
 }
 
 /**
- * Compares the runs after a change with those before, as far as the next changes.
+ * Compares the runs after a change with those before, as far as the next changes, and about MOST_RUNS a side at most.
+ * In a thinned history, runs that were passed over at the change may belong to either side, so neither has them.
  * @param {Side} side @param {Row} change @param {Row[]} all
  */
-function compareAround(side, { place, runs, name }, all) {
-  const edges = all.flatMap((change) => [change.place, change.place + change.runs]);
+function compareAround({ times, stride }, { place, runs, name }, all) {
+  const reach = Math.max(FEWEST_A_SIDE, Math.floor(MOST_RUNS / stride));
+  const edges = [place - reach, place + reach, ...all.flatMap((change) => [change.place, change.place + change.runs])];
   const from = Math.max(0, ...edges.filter((edge) => edge <= place - FEWEST_A_SIDE));
   const to = Math.min(place + runs, ...edges.filter((edge) => edge >= place + FEWEST_A_SIDE));
-  const [start, since, end] = [from, place, to].map((each) => timeAt(side, each));
-  go({ ...NO_BASE, baseRuns: [start, since], runs: [since, end], seconds: null, zoomSeconds: null, function: name });
+  go({
+    ...NO_BASE, ...NO_SECONDS, function: name,
+    baseRuns: [times[from], times[place - 1] + 1], runs: [times[place], times[to - 1] + 1],
+  });
 }
 
 /** @param {Side} side @param {Row[]} rows */
@@ -83,7 +89,7 @@ export function showHistory(scope) {
   const hasHistory = profile.choice.times.length >= FEWEST_RUNS && side.count > 0;
   if (hasHistory) {
     chart.select(profile.span, isWithItself ? state.baseRuns : null);
-    fill(element("history-note"), side.stride > 1 && `One run in ${side.stride}; zoom in to see all.`);
+    history.explain(side.stride > 1 && `One run in ${side.stride}; zoom in to see all.`);
     chart.offerZoom(profile.span, state.zoomRuns, (zoomRuns) => go({ zoomRuns }));
     history.show(scope, costsQuery(scope), (rows) => drawCosts(scope, rows));
   } else {

@@ -1,14 +1,18 @@
 // The table of all functions: their costs or, with a base, how those have changed.
 import { arrowKeys, button, element, fill, make } from "./dom.js";
 import { quote } from "./sql.js";
-import { go, parse } from "./state.js";
+import { go, inspect, parse } from "./state.js";
 import { View } from "./view.js";
-import { percent, signed } from "./words.js";
+import { count, percent, signed } from "./words.js";
 import { rowsOf, Slot } from "./work.js";
-/** @import { Scope, Side } from "./scope.js" */
+/** @import { Scope } from "./scope.js" */
+/** @import { Side } from "./side.js" */
 /** @import { Row } from "./work.js" */
 
 const PAGE = 100; // Further rows come as the table is scrolled.
+
+// This is what comes before the last two parts of a name, such as "java.util." of "java.util.HashMap.resize".
+const QUALIFIER = /^[\w./:~-]{1,200}[./:](?=[\w$~-]+(\.|::)[^.:])/;
 
 const view = new View("hot");
 const search = element("search", HTMLInputElement);
@@ -34,20 +38,28 @@ function tableOf({ profile, base, type }) {
 }
 
 /** Times of different lengths can only be compared by their shares. @param {Scope} scope */
-function orderOf({ state: { sort }, profile, base }) {
+function isUneven({ profile, base }) {
   const length = (/** @type {Side} */ { seconds }) => (seconds ? seconds[1] - seconds[0] : 0).toPrecision(6);
+  return base !== null && length(base) !== length(profile);
+}
+
+/** Until the user chooses an order, the largest come first, whatever their sign. @param {Scope} scope */
+function orderOf(scope) {
+  const { sort } = scope.state;
   const column = sort?.replace(/^-/, "") ?? "";
   if (Object.hasOwn(COSTS, column)) return { column, isReversed: sort !== column, isByChoice: true };
-  const isUneven = base && length(base) !== length(profile);
-  return { column: isUneven ? "flat_pct" : "flat", isReversed: false, isByChoice: false };
+  return { column: isUneven(scope) ? "flat_pct" : "flat", isReversed: false, isByChoice: false };
 }
+
+/** Numbers start from the largest, and names from A. @param {string} column @param {boolean} isReversed */
+const isDescending = (column, isReversed) => (column === "name" ? isReversed : !isReversed);
 
 /** @param {Scope} scope @param {number} offset */
 function pageOf(scope, offset) {
   const { column, isReversed, isByChoice } = orderOf(scope);
-  const direction = isReversed === (column === "name") ? " DESC" : "";
-  const order = isByChoice ? ` ORDER BY ${column}${direction}, name`
-    : scope.base ? ` ORDER BY abs(${column}) DESC, abs(cum) DESC, name` : "";
+  let order = ""; // That of pprof_top is the right one.
+  if (isByChoice) order = ` ORDER BY ${column}${isDescending(column, isReversed) ? " DESC" : ""}, name`;
+  else if (scope.base) order = ` ORDER BY abs(${column}) DESC, abs(cum) DESC, name`;
   const text = scope.state.search?.trim();
   const where = text ? ` WHERE instr(lower(name), lower(${quote(text)}))` : "";
   return `WITH functions AS (
@@ -60,13 +72,21 @@ FROM (SELECT * FROM functions${where}${order} LIMIT ${PAGE}${offset > 0 ? ` OFFS
 /** @param {Scope} scope */
 function headOf(scope) {
   const { column: sorted, isReversed, isByChoice } = orderOf(scope);
+  const direction = isDescending(sorted, isReversed) ? "descending" : "ascending";
   return Object.entries(scope.base ? CHANGES : COSTS).map(([column, title]) => {
     const isSorted = column === sorted;
-    const isFresh = !isSorted || isReversed || (scope.base && !isByChoice);
-    const ariaSort = !isSorted ? null : isReversed === (column === "name") ? "descending" : "ascending";
-    const sortBy = button(title, () => go({ sort: isFresh ? column : `-${column}` }), { name: column });
-    return make("th", { ariaSort, className: column === "name" ? "" : "number" }, sortBy);
+    const reverses = isSorted && !isReversed && (isByChoice || !scope.base);
+    const sortBy = button(title, () => go({ sort: reverses ? `-${column}` : column }), { name: column });
+    return make("th", { ariaSort: isSorted ? direction : null, className: column === "name" ? "" : "number" }, sortBy);
   });
+}
+
+/** Where a name is too long, its folders or packages give way first. @param {string} name */
+function buttonOf(name) {
+  const prefix = QUALIFIER.exec(name)?.[0] ?? "";
+  const rest = name.slice(prefix.length);
+  return make("button", { type: "button", name, title: name, tabIndex: -1 },
+    prefix && make("span", { style: `--rest: ${rest.length}ch` }, prefix), rest);
 }
 
 /** @param {Row} row @param {boolean} isChange */
@@ -74,10 +94,9 @@ function rowOf({ flat, flat_pct, cum, cum_pct, name }, isChange) {
   const texts = isChange ? [flat, flat_pct.toFixed(1), cum, cum_pct.toFixed(1)].map(signed)
     : [flat, percent(flat_pct), cum, percent(cum_pct)];
   const trend = (/** @type {string} */ text) => (isChange && { "+": " grew", "-": " shrank" }[text[0]]) || "";
-  const choose = () => go({ function: name, tab: parse().tab ?? "calls" });
-  return make("tr", { onclick: choose, style: `--share: ${Math.min(100, Math.abs(cum_pct))}%` },
+  return make("tr", { onclick: () => inspect(name), style: `--share: ${Math.min(100, Math.abs(cum_pct))}%` },
     ...texts.map((text) => make("td", { className: `number${trend(text)}` }, text)),
-    make("td", { className: "name" }, make("button", { type: "button", name, title: name, tabIndex: -1 }, name)));
+    make("td", { className: "name" }, buttonOf(name)));
 }
 
 /** Marks the chosen function's row, and brings it into sight without moving the page. */
@@ -113,16 +132,27 @@ function append(scope, rows) {
   };
 }
 
+/** What the figures are, where that is not plain. @param {Scope} scope */
+function noteOf(scope) {
+  const { profile, base } = scope;
+  const ofRuns = Math.max(profile.count, base?.count ?? 0) > 1;
+  return [
+    base && `Δ is the change from the base${ofRuns ? " in a mean run" : ""}, and pts that of its share, in points.`,
+    isUneven(scope) && "The two times differ in length, so go by the shares.",
+    !base && ofRuns && `Values are sums over ${count(profile.count, "run")}.`,
+    profile.options.length > 0 && "Shares are of what the chips leave.",
+  ].filter(Boolean).join(" ");
+}
+
 arrowKeys(rowList, "button");
 search.oninput = () => go({ search: search.value || null }, { replaces: parse().search !== null });
 
 /** @param {Scope} scope */
 export function showHot(scope) {
-  const { base, profile, state } = scope;
+  const { base, state } = scope;
   if (search.value !== (state.search ?? "")) search.value = state.search ?? "";
   fill(element("hot-title"), base ? "What grew and shrank" : "Hot functions");
-  element("about-changes").hidden = !base;
-  element("about-means").hidden = !base || Math.max(base.count, profile.count) === 1;
+  fill(element("hot-note"), noteOf(scope));
   fill(head, ...headOf(scope));
   view.show(scope, pageOf(scope, 0), (rows) => {
     loader.clear();

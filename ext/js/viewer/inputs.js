@@ -5,7 +5,8 @@ import { go, NO_BASE } from "./state.js";
 import { clockTime, count } from "./words.js";
 import { engine } from "./work.js";
 /** @import { Catalogue } from "./catalogue.js" */
-/** @import { Scope, Side } from "./scope.js" */
+/** @import { Scope } from "./scope.js" */
+/** @import { Side } from "./side.js" */
 
 const list = element("inputs", HTMLDetailsElement);
 
@@ -25,10 +26,10 @@ function boxesFor(title, side, choose) {
 export function showInputs(scope, catalogue, close) {
   const closer = (/** @type {string} */ name) => engine.files
     && button("Remove", () => close(name), { className: "quiet", ariaLabel: `Remove ${name}` });
-  const bad = catalogue.files.filter(({ error }) => error !== null);
-  fill(element("bad-inputs"), ...bad.map(({ name, error }) => make("li", {}, `Left out: ${error} `, closer(name))));
+  const { faults } = catalogue;
+  fill(element("bad-inputs"), ...[...faults].map(([name, why]) => make("li", {}, `Left out: ${why} `, closer(name))));
 
-  const inputs = engine.inputs.filter(({ name }) => !bad.some((file) => file.name === name));
+  const inputs = engine.inputs.filter(({ name }) => !faults.has(name));
   list.hidden = inputs.length < (engine.files ? 1 : 2);
   fill(element("input-count"), `${count(inputs.length, "file")} open`);
   list.ontoggle = () => showInputs(scope, catalogue, close);

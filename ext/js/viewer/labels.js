@@ -1,25 +1,15 @@
 // Each label's values with their shares. A click on one filters by it.
 import { arrowKeys, button, fill, make } from "./dom.js";
-import { optionList } from "./scope.js";
-import { exactly, quote } from "./sql.js";
+import { labelFilter, optionList, quote } from "./sql.js";
 import { addFilter } from "./state.js";
 import { View } from "./view.js";
 import { count, percent } from "./words.js";
 /** @import { Scope } from "./scope.js" */
 /** @import { Row } from "./work.js" */
 
-const MOST_VALUES = 200; // For each key.
+const MOST_VALUES_OF_A_KEY = 200;
 
 const view = new View("labels");
-
-/**
- * The option that keeps the samples with that value, or those without it. Null stands for having no such label.
- * @param {string} key @param {unknown} label @param {boolean} keeps
- */
-export function labelFilter(key, label, keeps = true) {
-  const [isFocus, pattern] = label === null ? [!keeps, "^"] : [keeps, exactly(String(label))];
-  return `${isFocus ? "tagfocus" : "tagignore"}=${key}=${pattern}`;
-}
 
 /** @param {Row} row @param {number} place */
 function rowOf({ key, label, shown, total, pct }, place) {
@@ -47,6 +37,7 @@ function tableOf(key, rows) {
 /** @param {Scope} scope @param {string} tab */
 export function showLabels(scope, tab) {
   if (tab !== "labels") return view.hide();
+  view.explain("Click a value to keep only its samples.", scope.base && "The base is not counted here.");
   const { readable, options } = scope.profile;
   const sql = `SELECT key, label, pprof_humanize(total, unit) AS total, pct, all_values,
        CASE WHEN typeof(label) = 'integer' AND num_unit NOT NULL THEN pprof_humanize(label, num_unit)
@@ -57,10 +48,9 @@ FROM (
   FROM pprof_tags(${readable}, ${quote(scope.type)}, ${optionList(options)})
   WHERE total <> 0
 )
-WHERE place <= ${MOST_VALUES} AND (label NOT NULL OR all_values > 1) ORDER BY key, place`;
+WHERE place <= ${MOST_VALUES_OF_A_KEY} AND (label NOT NULL OR all_values > 1) ORDER BY key, place`;
   view.show(scope, sql, (rows) => {
-    const keys = [...new Set(rows.map(({ key }) => key))];
-    fill(view.body, keys.length === 0 && make("p", {}, "These samples have no labels."),
-      ...keys.map((key) => tableOf(key, rows.filter((row) => row.key === key))));
+    const tables = [...Map.groupBy(rows, ({ key }) => key)].map(([key, values]) => tableOf(key, values));
+    fill(view.body, rows.length === 0 && make("p", {}, "These samples have no labels."), ...tables);
   });
 }

@@ -50,6 +50,8 @@ export function showLines(scope, tab) {
   const { profile, type, state: { function: name } } = scope;
   if (tab !== "lines" || name === null) return view.hide();
   element("source").hidden = !engine.files;
+  view.explain(scope.base && "The base is not counted here.");
+  // The subquery gives no pattern, and so no rows, where pprof_source would fail for lack of the function.
   const sql = `SELECT filename, line, pprof_humanize(nullif(flat, 0), unit) AS flat,
        pprof_humanize(nullif(cum, 0), unit) AS cum, abs(cum) * 1.0 AS weight, text
 FROM pprof_source(
@@ -62,11 +64,11 @@ FROM pprof_source(
       return go({});
     }
     const lines = rows.filter(({ line }) => line > 0);
-    const filenames = [...new Set(lines.map(({ filename }) => filename))];
+    const tables = [...Map.groupBy(lines, ({ filename }) => filename)].map(([file, own]) => tableOf(file, own));
     const advice = engine.files ? "Choose the folder that holds it." : "Start the command in the folder that holds it.";
     fill(view.body,
-      lines.length === 0 && make("p", {}, "The profile has no line numbers for this function."),
+      lines.length === 0 && make("p", {}, "No sample here has a line number of this function."),
       lines.some(({ text }) => text === null) && make("p", {}, `Its source was not found. ${advice}`),
-      ...filenames.map((filename) => tableOf(filename, lines.filter((line) => line.filename === filename))));
+      ...tables);
   });
 }

@@ -21,11 +21,13 @@ import { showTimeline } from "./timeline.js";
 import { engine, Slot, stopAll, useEngine } from "./work.js";
 /** @import { Engine, Files } from "./engine.js" */
 
+const TITLE_SUFFIX = " · sqlite-pprof";
+
 const catalogue = new Catalogue();
 const reading = new Slot(element("views"));
 const saving = new Slot(element("save"));
 
-/** The names of the inputs that were added since the views last changed to a new one. @type {string[]} */
+/** The names of the inputs that were added since the catalogue was last read. @type {string[]} */
 let added = [];
 /** Files are added and removed in the order in which that was asked for, and Stop loses none. */
 let changing = Promise.resolve();
@@ -33,11 +35,11 @@ let changing = Promise.resolve();
 // The engine answers in the order of these calls, so what answers a click most directly comes first.
 function show() {
   const scope = scopeOf(parse(), catalogue);
+  document.title = scope ? `${scope.profile.choice.key}${TITLE_SUFFIX}` : "sqlite-pprof";
   element("views").hidden = element("save").hidden = !scope;
   element("welcome").hidden = !engine.files || engine.inputs.length > 0;
   showInputs(scope, catalogue, (name) => change(async (files) => files.remove(name)));
   if (!scope) return;
-  document.title = `${scope.profile.choice.key} · sqlite-pprof`;
   const tab = showTabs(scope.state);
   showChoices(scope, catalogue);
   showFilters(scope);
@@ -61,7 +63,8 @@ function readInputs() {
     // An address that was opened before its files keeps its view.
     const isAwaited = added.length === engine.inputs.length && catalogue.find(parse().profile);
     added = [];
-    go(first && !isAwaited ? { ...parse(""), profile: [first.key] } : {});
+    if (first && !isAwaited) go({ ...parse(""), profile: [first.key] });
+    else show();
   });
 }
 
@@ -100,7 +103,7 @@ function offerFiles(files) {
   offerOpening(open);
   element("example").onclick = () => open([files.example]);
   element("save").onclick = () => saving.run(async () => {
-    const name = document.title.replace(/ · sqlite-pprof$/, "").replace(/[^\w.-]+/g, "-");
+    const name = document.title.replace(TITLE_SUFFIX, "").replace(/[^\w.-]+/g, "-");
     download(`${name}.html`, await files.save(hashWith({ sql: editedQuery() })));
   });
   if (!location.hash && files.savedView) history.replaceState(null, "", hashWith(parse(files.savedView)));

@@ -1,6 +1,6 @@
 // What is chosen. It lives in the address alone, so Back, a bookmark and a saved page all bring a view back.
 
-/** From the first number up to, but without, the second. @typedef {[number, number]} Span */
+/** A span goes from the first number up to, but without, the second. @typedef {[number, number]} Span */
 
 /**
  * @typedef {object} State
@@ -13,15 +13,15 @@
  * @property {string | null} sort A column of the hot functions, after "-" for the reverse order.
  * @property {string | null} search
  * @property {string | null} sql The query that a page was saved with.
- * @property {Span | null} seconds Of the timeline, as are the next two.
+ * @property {Span | null} seconds This and the next two are parts of the timeline.
  * @property {Span | null} baseSeconds
  * @property {Span | null} zoomSeconds
- * @property {Span | null} runs Unix milliseconds in the history, as are the next two.
+ * @property {Span | null} runs This and the next two are parts of the history, in Unix milliseconds.
  * @property {Span | null} baseRuns
  * @property {Span | null} zoomRuns
  */
 
-const LATEST_TIME = 253402300800000; // The year 10000, past which a time has no spelling.
+const LATEST_TIME = 253402300800000; // From the year 10000 on, a store cannot spell a time.
 
 /** @type {(() => void) | undefined} */
 let listener;
@@ -51,7 +51,7 @@ export function hashWith(changes) {
   return `#${new URLSearchParams([...lists, ...others])}`;
 }
 
-/** Changes the state. A step that `replaces` the last is none for Back. @param {Partial<State>} changes */
+/** Changes the state. With `replaces`, Back passes over the present state. @param {Partial<State>} changes */
 export function go(changes, { replaces = false } = {}) {
   const hash = hashWith(changes);
   if (hash !== hashWith({})) history[replaces ? "replaceState" : "pushState"](null, "", hash);
@@ -63,6 +63,11 @@ export function addFilter(option) {
   go({ filter: [...new Set([...parse().filter, option])] });
 }
 
+/** Chooses a function. Until the user has chosen a tab, that brings its calls up. @param {string} name */
+export function inspect(name) {
+  go({ function: name, tab: parse().tab ?? "calls" });
+}
+
 /** @param {() => void} onChange */
 export function watch(onChange) {
   listener = onChange;
@@ -72,5 +77,8 @@ export function watch(onChange) {
 /** @satisfies {Partial<State>} */
 export const NO_BASE = { base: [], baseSeconds: null, baseRuns: null };
 
-/** Times mean nothing in another profile. */
-export const NO_TIMES = { seconds: null, zoomSeconds: null, runs: null, zoomRuns: null };
+/** Seconds count from the first chosen run, so they mean nothing among other runs. */
+export const NO_SECONDS = { seconds: null, baseSeconds: null, zoomSeconds: null };
+
+/** No time means anything in another profile. */
+export const NO_TIMES = { ...NO_SECONDS, runs: null, zoomRuns: null };

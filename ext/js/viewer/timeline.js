@@ -1,9 +1,8 @@
 // What each thread did, second by second, with the chosen function's part of it.
 import { Chart, largest } from "./chart.js";
 import { button } from "./dom.js";
-import { labelFilter } from "./labels.js";
-import { between, optionList } from "./scope.js";
-import { quote } from "./sql.js";
+import { between } from "./side.js";
+import { labelFilter, optionList, quote } from "./sql.js";
 import { addFilter, go, NO_BASE } from "./state.js";
 import { View } from "./view.js";
 import { count, decimal } from "./words.js";
@@ -15,11 +14,11 @@ const MOST_THREADS = 50;
 const MOST_RUNS = 50; // Past that, the history serves better.
 
 const view = new View("timeline");
-const chart = new Chart(view.section, "Timeline");
+const chart = new Chart(view, "Timeline");
 
-/** @param {Scope} scope */
-function queryOf({ profile, type, state }) {
-  const options = [...state.zoomSeconds ? [between(state.zoomSeconds)] : [], ...state.filter];
+/** The query has a row for each slot of the whole, and one for each slot of each thread. @param {Scope} scope */
+function queryOf({ profile, type, filter, state }) {
+  const options = [...state.zoomSeconds ? [between(state.zoomSeconds)] : [], ...filter];
   const timelineOf = (/** @type {string[]} */ kept) => (
     `pprof_timeline(${profile.readable}, thread_key, ${quote(type)}, ${SLOTS}, ${optionList(kept)})`);
   const chosen = state.function === null ? "" : `
@@ -40,7 +39,7 @@ FROM costs CROSS JOIN lanes
 GROUP BY is_thread, thread, slot`;
 }
 
-/** All the slots, from any one. @param {Row} row */
+/** The slots are of one width, so any row tells where all of them are. @param {Row} row */
 function axisOf({ slot: known, last_slot, from_second, to_second }) {
   const width = Number(decimal(to_second - from_second));
   return {
@@ -68,15 +67,9 @@ function laneOf(title, rows, { slots, timeAt, spell }, chosen) {
 
 /** The rows of each thread that has a cost, the busiest first. @param {Row[]} rows */
 function threadsOf(rows) {
-  /** @type {Map<unknown, { rows: Row[], cost: number }>} */
-  const threads = new Map();
-  for (const row of rows.filter(({ is_thread, value }) => is_thread && value !== 0)) {
-    const thread = threads.get(row.thread) ?? { rows: [], cost: 0 };
-    threads.set(row.thread, thread);
-    thread.rows.push(row);
-    thread.cost += Math.abs(row.value);
-  }
-  return [...threads.values()].sort((a, b) => b.cost - a.cost).map((thread) => thread.rows);
+  const byThread = Map.groupBy(rows.filter(({ is_thread, value }) => is_thread && value !== 0), ({ thread }) => thread);
+  const costOf = (/** @type {Row[]} */ own) => own.reduce((sum, { value }) => sum + Math.abs(value), 0);
+  return [...byThread.values()].sort((a, b) => costOf(b) - costOf(a));
 }
 
 /** @param {Row[]} rows @param {string | null} chosen */
@@ -90,9 +83,10 @@ function draw(rows, chosen) {
     const [{ thread_key, thread }] = own;
     const name = String(thread ?? "(none)");
     const keep = () => addFilter(labelFilter(thread_key, thread));
-    const title = button(name, keep, { className: "link", title: `Only ${name}` });
+    const title = button(name, keep, { className: "link", name, title: `Only ${name}` });
     return laneOf(title, own, axis, chosen);
   });
+  view.explain(threads.length > MOST_THREADS && `The ${MOST_THREADS} busiest threads have a lane.`);
   const top = largest(lanes.map((lane) => lane.top));
   const title = threads.length > 1 ? count(threads.length, "thread") : String(threads[0]?.[0].thread ?? "All");
   chart.draw({

@@ -7,6 +7,7 @@ import { BROWSER, page, scratch, screenshot, user } from "./session.mjs";
 import { PAGE } from "./user.mjs";
 
 const COUNTING = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n";
+const ONLY_CHROMIUM = { skip: BROWSER !== "chromium" && "only Chromium emulates it" };
 
 const total = () => user.text("#summary .body");
 const alerts = () => user.text('[role="alert"]');
@@ -53,6 +54,14 @@ test("files of one name are all kept, and each folder's are a choice", async () 
   assert.equal((await user.rows("#hot"))[0][0], "+4.50");
 });
 
+test("a file and a folder can be dropped from the disk", ONLY_CHROMIUM, async () => {
+  await user.dropPaths("testdata/go-cpu.pb.gz");
+  assert.equal(await total(), "2.35s of cpu.");
+  await user.dropPaths("testdata/runs");
+  await user.choose("#profile", "runs/main/* (cpu)");
+  assert.equal(await total(), "2.31s of cpu in 5 runs.");
+});
+
 test("a load that was stopped can be taken up again", async () => {
   await page.evaluate(() => {
     document.getElementById("example").click();
@@ -78,17 +87,19 @@ test("a saved page opens with the files and the view, and runs no SQL by itself"
   await user.visit(join(scratch, name));
   assert.deepEqual(await seen(), before);
   assert.equal(await user.text('#tabs [aria-selected="true"]'), "Callers and callees");
+  await page.reload();
+  await user.idle();
+  assert.deepEqual(await seen(), before);
 });
 
 test("an address that makes no sense shows the first view", async () => {
   await user.click("#example");
-  await page.evaluate(() => { location.hash = "profile=gone&base=gone&type=no&sort=;&tab=no&runs=0,1e99&seconds=a"; });
-  await page.waitForFunction(() => location.hash.includes("gone"));
+  await user.go("profile=gone&base=go-cpu.pb.gz&type=no&sort=;&tab=no&runs=0,1e99&seconds=a");
   await user.press("#hot", "main.cheapest");
   assert.deepEqual([await total(), await alerts()], ["2.35s of cpu.", ""]);
 });
 
-test("it follows the dark mode", { skip: BROWSER !== "chromium" && "only Chromium emulates it" }, async () => {
+test("it follows the dark mode", ONLY_CHROMIUM, async () => {
   await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]);
   await user.upload("testdata/jfr/shop.jfr.gz");
   await user.click("#hot-rows tr");
@@ -158,6 +169,10 @@ test("from a server, the page asks for nothing more and cannot; the module runs 
   assert.equal((await user.rows("#hot"))[0][0], "540ms");
   assert.equal(await page.evaluate(() => fetch("/blank").then(() => "sent", () => "refused")), "refused");
   assert.deepEqual(requests, ["/page"]);
+  if (BROWSER === "chromium") { // From a server, a folder is read in the way that other browsers use.
+    await user.dropPaths("testdata/runs/main");
+    assert.equal(await total(), "2.31s of cpu in 5 runs.");
+  }
 
   await page.goto(`${origin}/blank`);
   assert.deepEqual(await page.evaluate(async () => {

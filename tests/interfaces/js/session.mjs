@@ -18,7 +18,10 @@ const faults = [];
 // Firefox reports as an error the one request that a test makes in order to see it refused.
 page.on("pageerror", ({ message }) => message.includes("at http://page.invalid/blank") || faults.push(message));
 beforeEach(() => page.setViewport({ width: 1280, height: 1400 }));
-afterEach(() => assert.deepEqual(faults.splice(0), []));
+afterEach(async () => {
+  await page.evaluate(() => sessionStorage.clear()); // It holds the query in the editor.
+  assert.deepEqual(faults.splice(0), []);
+});
 after(async () => {
   await browser.close();
   rmSync(scratch, { recursive: true });

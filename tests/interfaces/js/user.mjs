@@ -34,10 +34,24 @@ export class User {
   /** Drops files, given as an object of their texts by name. */
   async drop(texts) {
     await this.page.evaluate((entries) => {
-      const event = new Event("drop", { bubbles: true, cancelable: true });
-      const files = entries.map(([name, text]) => new File([text], name));
-      document.body.dispatchEvent(Object.assign(event, { dataTransfer: { types: ["Files"], items: [], files } }));
+      const dataTransfer = new DataTransfer();
+      for (const [name, text] of entries) dataTransfer.items.add(new File([text], name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
     }, Object.entries(texts));
+    await this.idle();
+  }
+
+  /** Drops files or folders of the disk, as the desktop does. Only Chromium can be made to. */
+  async dropPaths(...paths) {
+    await this.page.evaluate(() => {
+      window.dropped = new Promise((done) => addEventListener("drop", () => done(), { once: true }));
+    });
+    const session = await this.page.createCDPSession();
+    const data = { items: [], files: paths.map((path) => resolve(path)), dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await session.send("Input.dispatchDragEvent", { type, x: 30, y: 10, data });
+    }
+    await this.page.evaluate(() => window.dropped);
     await this.idle();
   }
 
@@ -81,6 +95,15 @@ export class User {
     await mouse.move(x + to * width, y + 10);
     await mouse.up();
     if (isBase) await keyboard.up("Shift");
+    await this.idle();
+  }
+
+  /** Goes to the address that has this state. */
+  async go(state) {
+    await this.page.evaluate((hash) => new Promise((done) => {
+      addEventListener("hashchange", () => done(), { once: true });
+      location.hash = hash;
+    }), String(new URLSearchParams(state)));
     await this.idle();
   }
 

@@ -1,7 +1,7 @@
 // Every view, on both engines. The figures of Go's profiles are those of `go tool pprof`.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test, { afterEach } from "node:test";
 import { page, scratch, screenshot, user } from "./session.mjs";
@@ -24,13 +24,27 @@ const TIMED = synthetic("timed.txt", Array.from({ length: 100 }, (_, tick) => (
     `${thread} 1/${tid} ${(100 + tick / 10).toFixed(6)}: 100000000 cpu-clock:\n`
     + `\t${leaf.length}${tid}0 ${leaf}+0x1 (/bin/app)\n\t100 main+0x1 (/bin/app)\n\n`)).join(""))).join(""));
 
-const STORE = join(scratch, "history.db");
-execFileSync(process.env.SQLITE3 ?? "sqlite3", [STORE, `.load ${process.env.PPROF_EXTENSION}`, `
-  CREATE VIRTUAL TABLE profiles USING pprof_store;
+const shell = (path, sql) => (
+  execFileSync(process.env.SQLITE3 ?? "sqlite3", ["-bail", path, `.load ${process.env.PPROF_EXTENSION}`, sql]));
+
+function storeOf(name, inserts) {
+  rmSync(join(scratch, name), { force: true });
+  shell(join(scratch, name), `CREATE VIRTUAL TABLE profiles USING pprof_store; ${inserts}`);
+  return join(scratch, name);
+}
+
+/** Synthetic runs, numbered `i` from 0. Each has 100 samples, and in the later half 50 more in `slow`. */
+const seriesOf = (runs, time, tags) => storeOf(`${runs}.db`, `
+  INSERT INTO profiles(profile, time, tags) WITH n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT ${runs})
+  SELECT CAST('main;a 60' || char(10) || 'main;b 40' || char(10)
+              || CASE WHEN i >= ${runs / 2} THEN 'main;slow 50' || char(10) ELSE '' END AS BLOB), ${time}, ${tags}
+  FROM n`);
+
+const STORE = storeOf("history.db", `
   INSERT INTO profiles(profile, tags)
   SELECT path, json_object('version', CASE WHEN path GLOB '*branch*' THEN 'v8' ELSE 'v7' END)
   FROM pprof_files('testdata/runs/*/*.pb.gz');
-  INSERT INTO profiles(profile) VALUES ('${HEAPS[0]}')`]);
+  INSERT INTO profiles(profile) VALUES ('${HEAPS[0]}')`);
 
 let server;
 afterEach(async () => {
@@ -58,6 +72,7 @@ function both(name, body) {
 
 const hot = () => user.rows("#hot");
 const hotNames = async () => (await hot()).map((row) => row[4]);
+const summary = () => user.text("#summary .body");
 const alerts = () => user.text('[role="alert"]');
 const optionOf = (menu, text) => page.$$eval(`${menu} option`,
   (options, wanted) => options.find((each) => each.text.includes(wanted)).value, text);
@@ -70,7 +85,7 @@ async function labelsIn(section) {
 
 both("the table has every function, and can be sorted and searched", async (open) => {
   await open(CPU);
-  assert.equal(await user.text("#summary .body"), "2.35s of cpu.");
+  assert.equal(await summary(), "2.35s of cpu.");
   assert.deepEqual((await hot())[0], ["540ms", "23.0%", "540ms", "23.0%", "main.cheapest"]);
   await page.$eval("#hot-scroller", (scroller) => { scroller.scrollTop = scroller.scrollHeight; });
   await page.waitForSelector("#hot-more:not(:has(button))");
@@ -83,7 +98,7 @@ both("the table has every function, and can be sorted and searched", async (open
   await user.press("#hot-head", "Cum");
   assert.deepEqual(await hotNames(), ["main.cheapest", "main.checkout"]);
   await user.choose("#sample_type", "samples");
-  assert.equal(await user.text("#summary .body"), "235 samples.");
+  assert.equal(await summary(), "235 samples.");
 });
 
 both("a function is chosen in every view, and Back takes each step back", async (open, engine) => {
@@ -140,10 +155,10 @@ both("labels and functions become filters, which are chips", async (open, engine
   assert.deepEqual((await user.rows("#labels")).map((row) => row.slice(0, 3)),
     [["1.44s", "61.3%", "/search"], ["800ms", "34.0%", "/checkout"], ["110ms", "4.7%", "(none)"]]);
   await user.press("#labels", "(none)");
-  assert.match(await user.text("#summary .body"), /^110ms /);
+  assert.match(await summary(), /^110ms /);
   await user.back();
   await user.press("#labels", "/checkout");
-  assert.equal(await user.text("#summary .body"), "800ms (34.0%) out of 2.35s of cpu.");
+  assert.equal(await summary(), "800ms (34.0%) out of 2.35s of cpu.");
   await user.press("#hot", "main.cheapest");
   await user.press("#chosen", "Hide");
   assert.deepEqual((await hot())[0], ["540ms", "67.5%", "800ms", "100.0%", "main.checkout"]);
@@ -152,7 +167,7 @@ both("labels and functions become filters, which are chips", async (open, engine
   await user.click("#chips button");
   await user.click("#chips button");
   await user.press("#chosen", "Ignore");
-  assert.match(await user.text("#summary .body"), /^1\.81s /);
+  assert.match(await summary(), /^1\.81s /);
 
   await user.type("#filter-pattern", "a(b\n");
   assert.match(await alerts(), /bad pattern 'a\(b'/);
@@ -192,7 +207,7 @@ both("the later of two files is compared with the earlier, and they can be swapp
   assert.deepEqual(await change(), ["+1.55MB", "main.checkout"]);
   await user.click("#swap");
   assert.deepEqual(await change(), ["-1.55MB", "main.checkout"]);
-  assert.match(await user.text("#summary .body"), /The base is the later of the two/);
+  assert.match(await summary(), /The base is the later of the two/);
 });
 
 both("a base of another kind is neither offered nor kept", async (open) => {
@@ -207,10 +222,10 @@ both("a base of another kind is neither offered nor kept", async (open) => {
 
 both("a store's history marks its change, and a click on that names the cause", async (open, engine) => {
   await open(STORE);
-  assert.equal(await user.text("#summary .body"), "8.42s of cpu in 10 runs.");
+  assert.equal(await summary(), "8.42s of cpu in 10 runs.");
   assert.match(await user.text("#changes .body"), /^2026-12-25 19:21:46 main\.validateCoupon grew from 0 /);
   await user.click("#history .marks button");
-  assert.equal(await user.text("#summary .body"),
+  assert.equal(await summary(),
     "6.11s of cpu in 5 runs of 10, against a base of 2.31s of cpu in 5 runs of 10.");
   assert.match(await user.text("#causes li:first-child"), /^main\.validateCoupon grew from 0 \(0\.0%\) to 438ms /);
   assert.equal(await user.text("#chosen-name"), "main.validateCoupon");
@@ -229,17 +244,110 @@ both("a store's history marks its change, and a click on that names the cause", 
   assert.equal(await alerts(), "");
 });
 
+both("runs of one time can be told apart", async (open) => {
+  await open(seriesOf(20, "'2026-01-01'", "NULL"));
+  assert.match(await user.text("#hot-note"), /^Values are sums over 20 runs/);
+  await user.click("#history .marks button");
+  assert.equal(await summary(), "1500 samples in 10 runs of 20, against a base of 1000 samples in 10 runs of 20.");
+  await user.drag("#history", 0.41, 0.59);
+  assert.match(await summary(), /^500 samples in 4 runs of 20,/);
+  assert.equal(await user.text("#flamegraph .note"), "Sums over 4 runs. The base is scaled to 4 runs.");
+  await user.click("#chips button");
+  await user.click("#swap");
+  assert.equal(await summary(), "1000 samples in 10 runs of 20, against a base of 2500 samples in 20 runs.");
+});
+
+test("a long history is thinned, and a click on its change compares the nearest runs", async () => {
+  const tags = "json_object('id', i, 'app', 'shop', CASE WHEN i % 100 THEN 'stable' ELSE 'canary' END, json('true'))";
+  await ENGINES.page(seriesOf(6000, "1767225600 + i / 4", tags));
+  assert.equal(await summary(), "300000 samples in 2,000 runs of 6,000.");
+  assert.equal(await user.text("#history .note"), "One run in 3; zoom in to see all.");
+  await user.click("#history .marks button");
+  assert.match(await user.text("#causes .body"), /^slow grew from 0 \(0\.0%\) to 50 \(33\.3%\) a run/);
+  assert.match(await summary(), /^299400 samples in 1,996 runs of 6,000, against a base of 199600 samples in 1,996 /);
+  assert.deepEqual(await page.$$eval("#profile option", (all) => all.map(({ text }) => text.replace(/.*: /, ""))),
+    ["samples · 6,000 runs", "samples, canary=true · 60 runs", "samples, stable=true · 5,940 runs"]);
+  await pick("#profile", "canary");
+  assert.equal(await summary(), "7500 samples in 60 runs.");
+});
+
+test("a frame without a function is filtered by its name, and its binary's functions are not", async () => {
+  const sample = (ms, frame) => `app 1 1.0: ${ms}000000 cpu-clock:\n\t${ms}0 ${frame}\n\t9 main+0x1 (/bin/app)\n\n`;
+  await ENGINES.page(synthetic("nameless.txt", sample(4, "[unknown] (/lib/libc.so)")
+    + sample(2, "memcpy+0x1 (/lib/libc.so)") + sample(1, "[unknown] ([unknown])")));
+  await user.press("#hot", "[libc.so]");
+  await user.press("#chosen", "Ignore");
+  assert.deepEqual(await hotNames(), ["memcpy", "<unknown>", "main"]);
+  await user.press("#hot", "<unknown>");
+  await user.press("#chosen", "Focus");
+  assert.equal(await summary(), "1ms (14.3%) out of 7ms of cpu-clock.");
+});
+
+test("a label keeps just its own samples, whatever is in its value", async () => {
+  const values = ["a,b", "a", "k=v", "[x,y", "1", "12", "1:20"];
+  const path = join(scratch, "labels.pb");
+  shell(":memory:", `
+    SELECT writefile('${path}', pprof_merge(pprof_filter(CAST('f 1' AS BLOB), 'tag=k=' || value), key + 1))
+    FROM json_each('${JSON.stringify(values)}')`);
+  await ENGINES.page(path);
+  await user.press("#tabs", "Labels");
+  for (const [i, value] of values.entries()) {
+    await user.press("#labels", value);
+    assert.deepEqual([await user.text("#chips span"), (await hot())[0][0]], [`k=${value}`, String(i + 1)]);
+    await user.back();
+  }
+  await user.choose("#filter-kind", "tagignore");
+  await user.type("#filter-pattern", "k=^1\n");
+  assert.match(await summary(), /^10 /);
+});
+
+test("sample types that have no name, or the same one, can be chosen", async () => {
+  // This is profile.proto: the types n, n and one without a name, and one sample whose values are 1, 2 and 3.
+  const bytes = Buffer.from("0a020801 0a020801 0a00 12051203010203 3200 32016e".replaceAll(" ", ""), "hex");
+  await ENGINES.page(synthetic("types.pb", bytes));
+  await user.choose("#sample_type", "n");
+  assert.equal(await summary(), "1 n.");
+  for (const [title, total] of [["(at position 1)", "2 n."], ["(unnamed)", "3 samples."]]) {
+    await pick("#sample_type", title);
+    assert.equal(await summary(), total);
+  }
+});
+
+test("a zoom that leaves no samples can be undone", async () => {
+  await ENGINES.page(TIMED);
+  await user.go({ zoomSeconds: "6,8", filter: "focus=parse" });
+  assert.equal(await user.text("#timeline"), "");
+  await user.click('#chips [aria-label^="Remove zoom"]');
+  assert.deepEqual(await user.texts("#timeline .lanes span"), ["worker"]);
+});
+
+test("a long name loses its packages before its own part", async () => {
+  const name = `example.com/${"deep/".repeat(30)}shop.(*Cart).Total`;
+  await ENGINES.page(synthetic("long.txt", `${name} 1\n`));
+  assert.deepEqual(await page.$eval("#hot-rows button", (button) => (
+    [button.scrollWidth <= button.clientWidth + 1, button.lastChild.textContent])), [true, "shop.(*Cart).Total"]);
+});
+
+test("a reload keeps the view and the user's query", async () => {
+  await ENGINES.view(CPU);
+  await user.press("#hot", "main.cheapest");
+  await user.write("SELECT 'mine'");
+  await page.reload();
+  await page.waitForSelector("#chosen:not([hidden])");
+  assert.deepEqual([await user.text("#chosen-name"), await user.value("#sql")], ["main.cheapest", "SELECT 'mine'"]);
+});
+
 both("files have a history too, and those that are ticked are runs", async (open) => {
   await open(...RUNS);
   assert.match(await user.text("#changes .body"), /main\.validateCoupon grew/);
   await user.drag("#history", 0.01, 0.49);
-  assert.equal(await user.text("#summary .body"), "2.31s of cpu in 5 runs of 10.");
+  assert.equal(await summary(), "2.31s of cpu in 5 runs of 10.");
   await user.click("#input-count");
   await page.waitForSelector("#input-rows tr");
   for (const row of [1, 2, 3, 4, 5]) {
     for (const side of [1, 2]) await user.click(`#input-rows tr:nth-child(${row}) td:nth-child(${side}) input`);
   }
-  assert.equal(await user.text("#summary .body"), "6.11s of cpu in 5 runs, against a base of 2.31s of cpu in 5 runs.");
+  assert.equal(await summary(), "6.11s of cpu in 5 runs, against a base of 2.31s of cpu in 5 runs.");
   assert.match(await user.text("#causes li:first-child"), /^main\.validateCoupon grew/);
 });
 
