@@ -32,9 +32,8 @@ static const uint32_t *assign_files(pp_pool *pool, struct addends *addends) {
     struct group *group;
     for (size_t i = 0; i < files->len && (group = pp_item_for(&groups, files->at[i].group)); i++)
         *group = (struct group){group->files + 1, PP_NONE};
-    for (size_t i = 0; i < files->len && pp_proceed(pool->ctx, 1); i++) {
+    for (size_t i = 0; i < files->len && (group = pp_item_for(&groups, files->at[i].group)); i++) {
         const pp_file *file = &files->at[i];
-        group = pp_item_for(&groups, file->group);
         if (!file->group || group->files < file->least_group || group->addend >= addends->len ||
             addends->at[group->addend].bytes + (uint64_t)file->size > limit) {
             group->addend = (uint32_t)addends->len;
