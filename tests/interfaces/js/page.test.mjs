@@ -105,7 +105,6 @@ test("it follows the dark mode", ONLY_CHROMIUM, async () => {
   await user.click("#hot-rows tr");
   assert.equal(await page.$eval("body", (body) => getComputedStyle(body).backgroundColor), "rgb(20, 24, 29)");
   await screenshot("dark");
-  await page.emulateMediaFeatures([]);
 });
 
 test("a bad query shows its message, and no old rows", async () => {

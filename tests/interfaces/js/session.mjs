@@ -1,4 +1,4 @@
-// The browser of a suite of the viewer. A test fails if the page throws.
+// The browser of a suite of the viewer. Each test has a tab of its own, and fails if its page throws.
 import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -11,15 +11,19 @@ export const { BROWSER, SCREENSHOTS } = process.env;
 export const scratch = mkdtempSync(join(tmpdir(), "sqlite-pprof-viewer-"));
 
 const browser = await launch(BROWSER);
-export const page = await browser.newPage();
-export const user = new User(page);
+export let page;
+export let user;
 
 const faults = [];
-// Firefox reports as an error the one request that a test makes in order to see it refused.
-page.on("pageerror", ({ message }) => message.includes("at http://page.invalid/blank") || faults.push(message));
-beforeEach(() => page.setViewport({ width: 1280, height: 1400 }));
+beforeEach(async () => {
+  page = await browser.newPage();
+  user = new User(page);
+  // Firefox reports as an error the one request that a test makes in order to see it refused.
+  page.on("pageerror", ({ message }) => message.includes("at http://page.invalid/blank") || faults.push(message));
+  await page.setViewport({ width: 1280, height: 1400 });
+});
 afterEach(async () => {
-  await page.evaluate(() => sessionStorage.clear()); // It holds the query in the editor.
+  await page.close();
   assert.deepEqual(faults.splice(0), []);
 });
 after(async () => {

@@ -1,4 +1,5 @@
 // A person at the viewer: what the tests and the benchmark do to a browser's page, and what they read off it.
+// Reading is one call of evaluate(), since Puppeteer's $$eval() makes a round trip for each element.
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
@@ -11,12 +12,15 @@ export class User {
   }
 
   idle() {
-    return this.page.waitForFunction(() => !document.body.classList.contains("busy"), { polling: "mutation" });
+    return this.page.evaluate(() => new Promise((done) => {
+      const check = () => document.body.classList.contains("busy") || done();
+      new MutationObserver(check).observe(document.body, { attributeFilter: ["class"] });
+      check();
+    }));
   }
 
   /** Opens the page of `make page`, or one that was saved from it. */
   async visit(path = PAGE) {
-    await this.page.goto("about:blank");
     await this.page.goto(pathToFileURL(path).href);
     await this.idle();
   }
@@ -56,20 +60,36 @@ export class User {
   }
 
   async click(selector) {
-    await this.page.click(selector);
-    await this.idle();
+    await this.#clickOn(selector, null);
   }
 
   /** Clicks the button with just that text, within `selector`. */
   async press(selector, text) {
-    const found = await this.page.evaluateHandle((within, wanted) => (
-      [...document.querySelectorAll(`${within} button`)].find((each) => each.textContent === wanted)), selector, text);
-    await found.click();
+    await this.#clickOn(`${selector} button`, text);
+  }
+
+  /** Clicks with the mouse, in fewer round trips than Puppeteer's own click takes. */
+  async #clickOn(selector, text) {
+    const [x, y] = await this.page.evaluate((all, wanted) => {
+      const found = [...document.querySelectorAll(all)].find((each) => wanted === null || each.textContent === wanted);
+      if (!found?.checkVisibility()) throw new Error(`nothing to click: ${all} ${wanted ?? ""}`);
+      const centre = () => {
+        const { left, top, width, height } = found.getClientRects()[0];
+        return [left + width / 2, top + height / 2];
+      };
+      if (!found.contains(document.elementFromPoint(...centre()))) found.scrollIntoView({ block: "center" });
+      return centre();
+    }, selector, text);
+    await this.page.mouse.click(x, y);
     await this.idle();
   }
 
   async choose(selector, value) {
-    await this.page.select(selector, value);
+    await this.page.evaluate((id, wanted) => {
+      const menu = document.querySelector(id);
+      menu.value = wanted;
+      menu.dispatchEvent(new Event("change"));
+    }, selector, value);
     await this.idle();
   }
 
@@ -117,8 +137,8 @@ export class User {
 
   /** The text that can be seen of each such element, with its white space run together. */
   texts(selector) {
-    return this.page.$$eval(selector, (all) => all.filter((each) => each.checkVisibility())
-      .map((each) => each.innerText.replace(/\s+/g, " ").trim()));
+    return this.page.evaluate((all) => [...document.querySelectorAll(all)].filter((each) => each.checkVisibility())
+      .map((each) => each.innerText.replace(/\s+/g, " ").trim()), selector);
   }
 
   async text(selector) {
@@ -126,12 +146,12 @@ export class User {
   }
 
   value(selector) {
-    return this.page.$eval(selector, (field) => field.value);
+    return this.page.evaluate((field) => document.querySelector(field).value, selector);
   }
 
   rows(selector) {
-    return this.page.$$eval(`${selector} tbody tr`, (rows) => rows.filter((row) => row.checkVisibility())
-      .map((row) => [...row.cells].map((cell) => cell.textContent)));
+    return this.page.evaluate((rows) => [...document.querySelectorAll(rows)].filter((row) => row.checkVisibility())
+      .map((row) => [...row.cells].map((cell) => cell.textContent)), `${selector} tbody tr`);
   }
 
   async graph(section) {
@@ -139,7 +159,8 @@ export class User {
   }
 
   write(sql) {
-    return this.page.$eval("#sql", (editor, text) => {
+    return this.page.evaluate((text) => {
+      const editor = document.getElementById("sql");
       editor.value = text;
       editor.dispatchEvent(new Event("input"));
     }, sql);

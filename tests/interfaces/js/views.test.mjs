@@ -74,13 +74,13 @@ const hot = () => user.rows("#hot");
 const hotNames = async () => (await hot()).map((row) => row[4]);
 const summary = () => user.text("#summary .body");
 const alerts = () => user.text('[role="alert"]');
-const optionOf = (menu, text) => page.$$eval(`${menu} option`,
-  (options, wanted) => options.find((each) => each.text.includes(wanted)).value, text);
+const optionOf = (menu, text) => page.$eval(menu,
+  ({ options }, wanted) => [...options].find((each) => each.text.includes(wanted)).value, text);
 const pick = async (menu, text) => user.choose(menu, await optionOf(menu, text));
 
 async function labelsIn(section) {
   const graph = await user.graph(section);
-  return graph.$$eval(".pprof-labels text", (labels) => labels.map((label) => label.textContent).filter(Boolean));
+  return graph.evaluate(() => Array.from(document.querySelectorAll(".pprof-labels text"), (text) => text.textContent));
 }
 
 both("the table has every function, and can be sorted and searched", async (open) => {
@@ -395,7 +395,7 @@ both("fields offer names and keys, and each query has its own", async (open) => 
   async function offered(field) {
     await page.focus(`[name=":${field}"]`);
     await page.waitForSelector("#fields datalist option");
-    return page.$$eval("#fields datalist option", (options) => options.map(({ value }) => value));
+    return page.$eval("#fields datalist", ({ options }) => Array.from(options, ({ value }) => value));
   }
   await user.choose("#ready", "cost_by_label");
   assert.deepEqual(await offered("key"), ["route"]);
