@@ -313,6 +313,14 @@ test("sample types that have no name, or the same one, can be chosen", async () 
   }
 });
 
+test("a name may have the character 0 in it", async () => {
+  // This is profile.proto: one sample of 1, in the function "a\0b".
+  const bytes = "0a00 120408011001 2206080122020801 2a0408011001 3200 3203610062";
+  await ENGINES.page(synthetic("zero.pb", Buffer.from(bytes.replaceAll(" ", ""), "hex")));
+  await user.click("#hot-rows tr");
+  assert.equal(await user.text("#chosen .body"), "flat 1 (100.0%), cum 1 (100.0%)");
+});
+
 test("a zoom that leaves no samples can be undone", async () => {
   await ENGINES.page(TIMED);
   await user.go({ zoomSeconds: "6,8", filter: "focus=parse" });
