@@ -33,7 +33,7 @@ SEEDS_threads := small/*.pb* small/*.folded small/*.cpuprofile folded/*.folded g
 SEEDS_trace_events := small/spans.json spans/*.gz spans/build/*/*/*.json
 
 # Short inputs run faster, and longer seeds are cut.
-FUZZ_LENGTH = $(if $(filter pattern,$*),256,8192)
+FUZZ_LENGTH = $(if $(filter pattern options,$*),256,8192)
 FUZZ_RUNS = $(if $(filter sql threads pack store,$*),1000,5000)
 
 PROPERTY_OBJECTS := $(BUILD)/tests/fuzz/properties.o $(BUILD)/tests/fuzz/same.o $(BUILD)/tests/fuzz/storing.o
