@@ -71,7 +71,7 @@ class Reader:
 
     @property
     def run_filters(self) -> str:
-        """The argument `options` of the tables of runs."""
+        """The argument `filter_options` of the tables of runs."""
         return json.dumps(self._options, ensure_ascii=False)
 
     def filtered_files(self, word: str) -> str:
