@@ -158,8 +158,8 @@ $(SUITES): %: $(BUILD)/% $(EXTENSION)
 test: $(SUITES)
 
 C_FILES = $(shell find codec ext tests -name '*.[ch]' -not -path '*/node_modules/*' | sort)
-# `make test-platforms` has the headers for Windows, and lints its files.
-TIDY = $(addprefix tidy/,$(filter-out codec/system/windows%,$(filter %.c,$(C_FILES))))
+# `make test-platforms` and `make test-wasm` have the headers for Windows and WebAssembly, and lint their files.
+TIDY = $(addprefix tidy/,$(filter-out codec/system/windows% ext/js/%,$(filter %.c,$(C_FILES))))
 
 lint: $(TIDY)
 	sh .scripts/check-includes

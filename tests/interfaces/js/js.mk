@@ -9,11 +9,16 @@
 PROFILES ?= testdata
 PAGE_TESTS ?= engines views page
 
-.PHONY: test-web test-wasm test-page test-npm
+.PHONY: test-web test-wasm test-page test-npm lint-wasm
 test-web: test-wasm test-page test-npm
 
+lint-wasm: emscripten
+	@sh .scripts/debian-packages clang-tidy
+	clang-tidy --quiet ext/js/wasm/*.c -- -std=c11 -Icodec $(WARNINGS) -fno-caret-diagnostics \
+		-idirafter $(EMSCRIPTEN)/lib/emscripten-*/system/include
+
 # The comparison needs node:sqlite, which the Node that came with Emscripten has.
-test-wasm: wasm $(EXTENSION)
+test-wasm: wasm lint-wasm $(EXTENSION)
 	@node --test-reporter=spec tests/interfaces/js/wasm.test.mjs
 	@$(EMSCRIPTEN)/bin/node tests/interfaces/js/same_rows.mjs '$(abspath $(EXTENSION))' '$(PROFILES)'
 
