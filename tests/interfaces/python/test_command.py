@@ -222,3 +222,11 @@ def test_a_dash_is_standard_output(folder):
 )
 def test_errors(arguments, status, message):
     assert message in command(*arguments, status=status)
+
+
+@pytest.mark.parametrize("words, status", [("a >&-", 0), ("a 2>&-", 0), ("missing 2>&-", 1)])
+def test_a_closed_stream_is_no_error(words, status):
+    script = f'"$0" -m sqlite_pprof {words}'
+    done = subprocess.run(["sh", "-c", script, sys.executable], capture_output=True)
+    assert (done.returncode, done.stderr) == (status, b"")
+    assert (b"flat" in done.stdout) == (words == "a 2>&-")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import sqlite3
 import sys
@@ -14,6 +15,9 @@ from .messages import Misuse, complain, described, warn
 
 
 def main() -> int:
+    # A stream that was closed, as for a daemon, is None.
+    sys.stdout = sys.stdout or open(os.devnull, "w")
+    sys.stderr = sys.stderr or open(os.devnull, "w")
     # Python's own handlers would wait for a query to end, and complain of `| head`.
     for name in {"SIGINT", "SIGPIPE"} & set(dir(signal)):
         signal.signal(getattr(signal, name), signal.SIG_DFL)
